@@ -1,0 +1,36 @@
+// Package lockstep describes a game's simulation and steps it.
+//
+// A [Game] names the state, the input and the two functions that make and advance the state.
+// A [Sim] runs one match of it, and can checksum, save and restore that match with no more code from the game.
+package lockstep
+
+import (
+	"image"
+	"io/fs"
+	"math/rand/v2"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// Game describes a simulation with state S and per-player input I.
+// I is any value that package state can encode.
+type Game[S, I any] struct {
+	Name     string
+	Version  string // changes whenever Step's results change
+	TickRate int    // ticks per second; 0 means 60
+
+	// New makes the state at tick 0.
+	New func(Setup) (*S, error)
+	// Step advances the state by one tick.
+	Step func(*S, *Tick[I])
+
+	// The rest is optional.
+
+	Rules   []state.Rule                           // exceptions to how S and I are compared and saved
+	Assets  fs.FS                                  // data that the rules read
+	Bot     func(s *S, player int, r *rand.Rand) I // default: seeded random inputs
+	Predict func(last I) I                         // guesses an input that has not arrived; default: repeat it
+	Loaded  func(*S, Setup) error                  // rebuilds skipped fields after a load
+	Draw    func(*S) image.Image                   // for reports, and to check that drawing changes nothing
+	Outcome func(*S) (result string, over bool)    // how the match ended
+}
