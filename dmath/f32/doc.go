@@ -1,0 +1,9 @@
+// Package f32 is dmath for float32.
+//
+// Its functions are correctly rounded: each returns the float32 nearest to the
+// true value, and the even one of two that are equally near. There is only one
+// such answer, so results can never differ between CPUs or releases. Special
+// values are as in package math, and every NaN returned has the same bits.
+//
+// dmath.Saturate converts float32 values too.
+package f32
