@@ -4,6 +4,8 @@ import "math"
 
 // Asin returns the arcsine of x, in radians. Asin(±0) = ±0, and the result is
 // NaN outside [-1, 1].
+//
+//go:noinline
 func Asin(x float64) float64 {
 	switch a := math.Abs(x); {
 	case a < tinyAngle/2:
@@ -21,6 +23,8 @@ func Asin(x float64) float64 {
 }
 
 // Acos returns the arccosine of x, in radians. The result is NaN outside [-1, 1].
+//
+//go:noinline
 func Acos(x float64) float64 {
 	switch a := math.Abs(x); {
 	case a <= 0.5:

@@ -15,6 +15,8 @@ type atanPoint struct{ hi, lo float64 }
 
 // Atan returns the arctangent of x, in radians. Atan(±0) = ±0 and
 // Atan(±Inf) = ±Pi/2.
+//
+//go:noinline
 func Atan(x float64) float64 {
 	a := math.Abs(x)
 	switch {
@@ -34,6 +36,8 @@ func Atan(x float64) float64 {
 
 // Atan2 returns the angle of the point (x, y), in [-Pi, Pi]. Zeros and
 // infinities give what they give in [math.Atan2].
+//
+//go:noinline
 func Atan2(y, x float64) float64 {
 	ay, ax := math.Abs(y), math.Abs(x)
 	q := ay / ax

@@ -15,8 +15,8 @@ const (
 // angleStepBits is Pi/64 in units of 2^-68.
 const angleStepBits = 0xc90fdaa22168c235
 
-// The cube roots of 2 and 4.
-const cbrtOf2, cbrtOf4 = 0x1.428a2f98d728bp+00, 0x1.965fea53d6e3dp+00
+// The cube roots of 1, 2 and 4.
+var cbrtOfPowers = [3]float64{1, 0x1.428a2f98d728bp+00, 0x1.965fea53d6e3dp+00}
 
 // Coefficients of (sin x - x) / x^3 in x^2 on [0, 0.0006036], to within 2^-54.
 const (
@@ -30,6 +30,14 @@ const (
 	cos0 = -0x1.ffffffffffffdp-02
 	cos1 = 0x1.55555554a2808p-05
 	cos2 = -0x1.6c153fa56aee4p-10
+)
+
+// Coefficients of (tan x - x) / x^3 in x^2 on [0, 0.0006036], to within 2^-55.
+const (
+	tan0 = 0x1.5555555555555p-02
+	tan1 = 0x1.11111111155aep-03
+	tan2 = 0x1.ba1b9f8f198f3p-05
+	tan3 = 0x1.667c2d0e4b431p-06
 )
 
 // Coefficients of (atan x - x) / x^3 in x^2 on [0, 0.0002441], to within 2^-55.

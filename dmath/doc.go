@@ -14,6 +14,8 @@
 package dmath
 
 // Every product in this package sits inside a conversion, float64(a*b). That
-// is the only way in which Go forbids fusing it with a later sum.
+// is the only way in which Go forbids fusing it with a later sum. The functions
+// are marked noinline because a profile-guided build could otherwise inline
+// them and fuse a caller's product with their first sum.
 
 //go:generate go run ./internal/gen

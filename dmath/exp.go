@@ -15,6 +15,8 @@ const (
 )
 
 // Exp returns e^x. It overflows to +Inf and underflows to 0.
+//
+//go:noinline
 func Exp(x float64) float64 {
 	k, r := expReduce(x)
 	if x*x < 690*690 {
@@ -27,6 +29,8 @@ func Exp(x float64) float64 {
 }
 
 // Exp2 returns 2^x. It overflows to +Inf and underflows to 0.
+//
+//go:noinline
 func Exp2(x float64) float64 {
 	const stepRounder = rounder / expSteps
 	n := x + stepRounder

@@ -61,3 +61,7 @@ func moderator(a float64) float64 {
 	}
 	return 0x1p-700
 }
+
+func isPositiveNormal(bits uint64) bool {
+	return bits-minNormal < infBits-minNormal
+}

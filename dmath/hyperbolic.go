@@ -10,6 +10,8 @@ const (
 )
 
 // Sinh returns the hyperbolic sine of x. Sinh(±0) = ±0 and Sinh(±Inf) = ±Inf.
+//
+//go:noinline
 func Sinh(x float64) float64 {
 	switch a := math.Abs(x); {
 	case a < tinyAngle:
@@ -31,6 +33,8 @@ func Cosh(x float64) float64 {
 
 // expMean returns (e^a + sign*e^-a) / 2 for a >= 0. The two exponentials share
 // one reduction and one polynomial, and need no division.
+//
+//go:noinline
 func expMean(a, sign float64) float64 {
 	k, r := expReduce(a)
 	if !(a < hyperbolicLarge) {
@@ -49,6 +53,8 @@ func expMean(a, sign float64) float64 {
 }
 
 // Tanh returns the hyperbolic tangent of x. Tanh(±0) = ±0 and Tanh(±Inf) = ±1.
+//
+//go:noinline
 func Tanh(x float64) float64 {
 	a := math.Abs(x)
 	switch {

@@ -13,9 +13,19 @@ const logIndexShift = fractionBits - 7
 
 // Log returns the natural logarithm of x. Log(0) = -Inf, and the result is NaN
 // for a negative x.
+//
+//go:noinline
 func Log(x float64) float64 {
-	hi, lo := logParts(x)
-	return hi + lo
+	b := math.Float64bits(x)
+	if !isPositiveNormal(b) {
+		if b == 0 || b >= infBits {
+			return logSpecial(x)
+		}
+		b = subnormalBits(x)
+	}
+	octave, point, r := logReduce(b)
+	hi, lo := quickSum(madd(octave, ln2Hi, point.hi), r)
+	return hi + (logTail(r) + (lo + madd(octave, ln2Lo, point.lo)))
 }
 
 // Log2 returns the binary logarithm of x. Special values are as for [Log].
@@ -29,34 +39,38 @@ func Log10(x float64) float64 {
 }
 
 // scaledLog returns log(x) * (scaleHi+scaleLo), for a scaleHi of 26 bits.
+//
+//go:noinline
 func scaledLog(x, scaleHi, scaleLo float64) float64 {
-	hi, lo := logParts(x)
-	if !isFinite(hi) {
-		return hi
-	}
-	h := head(hi)
-	return madd(h, scaleHi, madd((hi-h)+lo, scaleHi+scaleLo, float64(h*scaleLo)))
-}
-
-// logParts returns log x as hi+lo, to about 2^-59 of itself.
-func logParts(x float64) (hi, lo float64) {
 	b := math.Float64bits(x)
-	if b-minNormal >= infBits-minNormal {
-		switch {
-		case x == 0:
-			return math.Inf(-1), 0
-		case b == infBits:
-			return x, 0
-		case b > infBits:
-			return math.NaN(), 0
+	if !isPositiveNormal(b) {
+		if b == 0 || b >= infBits {
+			return logSpecial(x)
 		}
 		b = subnormalBits(x)
 	}
 	octave, point, r := logReduce(b)
-	hi, lo = quickSum(madd(octave, ln2Hi, point.hi), r)
+	whole := madd(octave, ln2Hi, point.hi)
+	hi := head(whole + r)
+	lo := logTail(r) + (((whole - hi) + r) + madd(octave, ln2Lo, point.lo))
+	return madd(hi, scaleHi, madd(lo, scaleHi+scaleLo, float64(hi*scaleLo)))
+}
+
+// logSpecial returns the logarithm of anything but a positive finite number.
+func logSpecial(x float64) float64 {
+	switch {
+	case x == 0:
+		return math.Inf(-1)
+	case x > 0:
+		return x
+	}
+	return math.NaN()
+}
+
+// logTail returns log(1+r) - r for the r of logReduce.
+func logTail(r float64) float64 {
 	z := float64(r * r)
-	tail := madd(z, madd(z, madd(log5, r, log4), madd(log3, r, log2)), madd(log1, r, log0))
-	return hi, madd(z, tail, lo+madd(octave, ln2Lo, point.lo))
+	return float64(z*madd(log1, r, log0)) + float64(z*z*madd(z, madd(log5, r, log4), madd(log3, r, log2)))
 }
 
 // logReduce writes the number with bits b as 2^octave * (1+r) / point.inverse,

@@ -4,12 +4,14 @@ import "math"
 
 // Pow returns x^y. Zeros, infinities, NaN and negative x give what they give
 // in [math.Pow].
+//
+//go:noinline
 func Pow(x, y float64) float64 {
 	if y == 2 && !math.IsNaN(x) {
 		return float64(x * x)
 	}
 	b := math.Float64bits(x)
-	if b-minNormal >= infBits-minNormal || !isFinite(y) {
+	if !isPositiveNormal(b) || !isFinite(y) {
 		switch {
 		case y == 0 || x == 1:
 			return 1

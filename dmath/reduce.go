@@ -35,7 +35,7 @@ func reduceCarefully(x float64) (k uint64, t, w float64) {
 	k, hi, lo := reduceExactly(x)
 	t = hi
 	if k%quarterTurn != 0 {
-		t = (hi + 1.5) - 1.5 // a multiple of 2^-52, so that advance adds it exactly
+		t = (hi + 1.5) - 1.5 // a multiple of 2^-52, so that along adds it exactly
 	}
 	return k, t, (t - hi) - lo
 }
@@ -58,8 +58,8 @@ func reduceExactly(x float64) (k uint64, hi, lo float64) {
 	negative := uint64(int64(turn0<<7) >> 63)
 	f0, f1 := joinBits(turn0, turn1, 7)^negative, joinBits(turn1, turn2, 7)^negative
 
-	// No float64 is within 2^-61 of a multiple of Pi/2, so none is within 2^-62
-	// steps of a multiple of Pi/64, and f0 is never zero.
+	// A small remainder matters only next to a multiple of Pi/2. No float64
+	// comes within 2^-61 of one, so f0 holds the leading bit there.
 	zeros := uint64(bits.LeadingZeros64(f0))
 	r0, r1 := bits.Mul64(joinBits(f0, f1, zeros), angleStepBits)
 	scale := math.Float64frombits((exponentBias-68-zeros)<<fractionBits | (negative^b)&signBit)

@@ -3,9 +3,11 @@ package dmath
 import "math"
 
 // Cbrt returns the cube root of x. Cbrt(±0) = ±0 and Cbrt(±Inf) = ±Inf.
+//
+//go:noinline
 func Cbrt(x float64) float64 {
 	b := math.Float64bits(x) &^ signBit
-	if b-minNormal >= infBits-minNormal {
+	if !isPositiveNormal(b) {
 		switch {
 		case b == 0 || b == infBits:
 			return x
@@ -32,10 +34,10 @@ func Cbrt(x float64) float64 {
 	return float64(root * math.Float64frombits(scale))
 }
 
-var cbrtOfPowers = [3]float64{1, cbrtOf2, cbrtOf4}
-
 // Hypot returns Sqrt(p*p + q*q) with no needless overflow or underflow. It is
 // +Inf if either argument is infinite, even if the other is NaN.
+//
+//go:noinline
 func Hypot(p, q float64) float64 {
 	p, q = math.Abs(p), math.Abs(q)
 	sum := p + q

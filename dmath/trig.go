@@ -26,6 +26,8 @@ func Cos(x float64) float64 {
 }
 
 // shiftedSin returns the sine of x plus a whole number of steps.
+//
+//go:noinline
 func shiftedSin(x float64, steps uint64) float64 {
 	k, t, w := reduce(x)
 	if !reducedWell(x, t-w) {
@@ -39,12 +41,14 @@ func shiftedSin(x float64, steps uint64) float64 {
 		}
 		k, t, w = reduceCarefully(x)
 	}
-	r := t - w
-	hi, lo := sineTable[(k+steps)%stepsPerTurn].advance(t, w, sinTail(r), cosTail(r))
-	return hi + lo
+	p := &sineTable[(k+steps)%stepsPerTurn]
+	hi, lo := p.along(t, w-sinTail(t-w))
+	return hi + madd(p.hi, cosTail(t-w), lo)
 }
 
 // Sincos returns Sin(x) and Cos(x), for less than the cost of both.
+//
+//go:noinline
 func Sincos(x float64) (sin, cos float64) {
 	k, t, w := reduce(x)
 	if !reducedWell(x, t-w) {
@@ -57,12 +61,15 @@ func Sincos(x float64) (sin, cos float64) {
 		k, t, w = reduceCarefully(x)
 	}
 	s, c := sinTail(t-w), cosTail(t-w)
-	sinHi, sinLo := sineTable[k%stepsPerTurn].advance(t, w, s, c)
-	cosHi, cosLo := sineTable[(k+quarterTurn)%stepsPerTurn].advance(t, w, s, c)
-	return sinHi + sinLo, cosHi + cosLo
+	p, q := &sineTable[k%stepsPerTurn], &sineTable[(k+quarterTurn)%stepsPerTurn]
+	sinHi, sinLo := p.along(t, w-s)
+	cosHi, cosLo := q.along(t, w-s)
+	return sinHi + madd(p.hi, c, sinLo), cosHi + madd(q.hi, c, cosLo)
 }
 
 // Tan returns the tangent of x radians. Tan(±0) = ±0 and Tan(±Inf) = NaN.
+//
+//go:noinline
 func Tan(x float64) float64 {
 	k, t, w := reduce(x)
 	if !reducedWell(x, t-w) {
@@ -74,27 +81,27 @@ func Tan(x float64) float64 {
 		}
 		k, t, w = reduceCarefully(x)
 	}
-	s, c := sinTail(t-w), cosTail(t-w)
-	sinHi, sinLo := sineTable[k%stepsPerTurn].advance(t, w, s, c)
-	cosHi, cosLo := sineTable[(k+quarterTurn)%stepsPerTurn].advance(t, w, s, c)
-
-	// A short quotient, then the quotient of what that leaves over.
-	cos := cosHi + cosLo
-	inverse := 1 / cos
-	q, d := head((sinHi+sinLo)*inverse), head(cos)
-	rest := (sinHi - float64(q*d)) + (sinLo - float64(q*((cosHi-d)+cosLo)))
-	return madd(rest, inverse, q)
+	// tan x = (sin + cos tan r) / (cos - sin tan r). A short quotient with r
+	// for tan r need not wait for the polynomial; the rest is divided after it.
+	sin, cos := &sineTable[k%stepsPerTurn], &sineTable[(k+quarterTurn)%stepsPerTurn]
+	numHi, numLo := sin.along(t, w)
+	denHi, denLo := cos.along(t, w)
+	den := denHi + denLo
+	q, d := head((numHi+numLo)/den), head(den)
+	tail := tanTail(t - w)
+	denTail := float64(tail * sin.hi)
+	rest := ((numHi - float64(q*d)) + madd(tail, cos.hi, numLo)) - float64(q*(((denHi-d)+denLo)-denTail))
+	return q + rest/(den-denTail)
 }
 
-// advance returns the sine at r = t-w radians past p as hi+lo, given
-// s = sin(r)-r and c = cos(r)-1.
+// along follows the tangent line at p for t-w radians, and returns hi+lo.
 //
 // hi is exact: the slope has a whole part only where the sine is smaller than
 // the argument that t came from, so the sum needs no bits that it lacks. That
 // keeps full precision next to the zeros without a branch.
-func (p *sinePoint) advance(t, w, s, c float64) (hi, lo float64) {
+func (p *sinePoint) along(t, w float64) (hi, lo float64) {
 	hi = p.hi + float64(p.unit*t)
-	lo = (float64(p.hi*c) + p.lo) + float64(p.unit*(s-w)) + float64(p.slope*((t-w)+s))
+	lo = (p.lo - float64(p.unit*w)) + float64(p.slope*(t-w))
 	return hi, lo
 }
 
@@ -108,4 +115,10 @@ func sinTail(r float64) float64 {
 func cosTail(r float64) float64 {
 	z := float64(r * r)
 	return float64(z * madd(madd(cos2, z, cos1), z, cos0))
+}
+
+// tanTail returns tan(r) - r within half a step of 0.
+func tanTail(r float64) float64 {
+	z := float64(r * r)
+	return float64(r * z * madd(z*z, madd(tan3, z, tan2), madd(tan1, z, tan0)))
 }

@@ -7,3 +7,8 @@
 //
 // dmath.Saturate converts float32 values too.
 package f32
+
+// Each function makes up to three attempts, and stops at the first whose error
+// cannot change the rounding: a quick approximation, dmath's float64 result,
+// and arbitrary precision. The quick one is unfused like the rest, so that a
+// proof on one CPU holds on all.

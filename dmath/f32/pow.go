@@ -11,14 +11,18 @@ import (
 
 // Pow returns x^y.
 func Pow(x, y float32) float32 {
-	power := dmath.Pow(float64(x), float64(y))
-	if isClear(power) {
-		return float32(power)
+	if isPositiveNormal(x) {
+		// The logarithm's 2^-44 grows to 2^-37 here, still within isClear's allowance.
+		if t := float64(float64(y) * quickLog2(logReduce(x))); t*t < quickOctaves*quickOctaves {
+			if power := quickExp2(t); isClear(power) {
+				return float32(power)
+			}
+		}
 	}
-	return roundPow(power, x, y)
+	return roundPow(dmath.Pow(float64(x), float64(y)), x, y)
 }
 
-// roundPow returns x^y correctly rounded, given power, which is within 1 ulp of it.
+// roundPow returns x^y correctly rounded, given dmath's result.
 func roundPow(power float64, x, y float32) float32 {
 	if rounded, ok := settle(power); ok {
 		return rounded

@@ -9,6 +9,19 @@ import (
 
 // Cbrt returns the cube root of x.
 func Cbrt(x float32) float32 {
+	if sizeIn(x, -126, 128) {
+		b := math.Float32bits(x)
+		exponent := b&^signBit>>fractionBits + 2 // biased by 129, a multiple of 3
+		m := float64(math.Float32frombits(b&fractionMask | oneBits))
+		scale := math.Float64frombits(uint64(exponent/3+1023-129/3)<<52|uint64(b&signBit)<<32) * cbrtOfPowers[exponent%3]
+
+		// A guess of 16 bits, corrected by two terms of the binomial series.
+		guess := float64(scale * madd(m*m, madd(cbrt4, m*m, madd(cbrt3, m, cbrt2)), madd(cbrt1, m, cbrt0)))
+		h := float64(x)/(guess*guess*guess) - 1
+		if y := madd(guess*h, madd(-1.0/9, h, 1.0/3), guess); isClear(y) {
+			return float32(y)
+		}
+	}
 	return round(dmath.Cbrt(float64(x)), x, bigmath.Prec.Cbrt)
 }
 
@@ -16,7 +29,7 @@ func Cbrt(x float32) float32 {
 func Hypot(p, q float32) float32 {
 	pp, qq := float64(float64(p)*float64(p)), float64(float64(q)*float64(q))
 	y := math.Sqrt(pp + qq)
-	if isClear(y) {
+	if y >= 0x1p-126 && isClear(y) {
 		return float32(y)
 	}
 	return roundHypot(y, pp, qq)

@@ -7,19 +7,15 @@ import (
 	"github.com/lockstep/lockstep/dmath/internal/bigmath"
 )
 
-const nanBits = 0x7fc00000
-
-// isClear reports whether y is an ordinary result that rounds to the same
-// float32 as every number within 2 ulp of it. It is a quick test on the 29
-// bits that the conversion drops; settle decides the rest.
+// isClear reports whether every number within 2^-35 of y, relatively, rounds to
+// the same float32. That is the error allowed to the quick approximations. y
+// must be zero or at least the smallest normal float32 in size.
 func isClear(y float64) bool {
-	const dropped, midpoint, doubt = 1<<29 - 1, 1 << 28, 2
-	b := math.Float64bits(y)
-	return (b-(midpoint-doubt))&dropped > 2*doubt && y*y >= 0x1p-252
+	const dropped, midpoint, doubt = 1<<29 - 1, 1 << 28, 1 << 18
+	return (math.Float64bits(y)-(midpoint-doubt))&dropped > 2*doubt
 }
 
-// settle rounds y if that gives one answer throughout y's error. Unlike
-// isClear, it handles subnormal results and NaN.
+// settle rounds y, a result of dmath, if its error of 1 ulp cannot matter.
 func settle(y float64) (rounded float32, ok bool) {
 	if math.IsNaN(y) {
 		return math.Float32frombits(nanBits), true
@@ -28,17 +24,8 @@ func settle(y float64) (rounded float32, ok bool) {
 	return rounded, rounded == float32(y*(1+0x1p-51))
 }
 
-type preciseFunc func(bigmath.Prec, *big.Float) *big.Float
-
-// round returns f(x) correctly rounded, given y, which is within 1 ulp of it.
-func round(y float64, x float32, f preciseFunc) float32 {
-	if isClear(y) {
-		return float32(y)
-	}
-	return roundCarefully(y, x, f)
-}
-
-func roundCarefully(y float64, x float32, f preciseFunc) float32 {
+// round returns f(x) correctly rounded, given dmath's result y.
+func round(y float64, x float32, f func(bigmath.Prec, *big.Float) *big.Float) float32 {
 	if rounded, ok := settle(y); ok {
 		return rounded
 	}
@@ -57,9 +44,4 @@ func refine(value func(bigmath.Prec) *big.Float) float32 {
 			return below
 		}
 	}
-}
-
-// sqrt is correctly rounded: 53 bits are enough to round a root twice.
-func sqrt(x float32) float32 {
-	return float32(math.Sqrt(float64(x)))
 }

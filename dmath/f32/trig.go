@@ -1,56 +1,78 @@
 package f32
 
 import (
-	"math/big"
+	"math"
 
 	"github.com/lockstep/lockstep/dmath"
 	"github.com/lockstep/lockstep/dmath/internal/bigmath"
 )
 
+const (
+	stepsPerTurn = uint64(len(sineTable))
+	quarterTurn  = stepsPerTurn / 4
+)
+
 // Sin returns the sine of x radians.
 func Sin(x float32) float32 {
+	if isQuickAngle(x) {
+		k, r := reduce(float64(x))
+		if y := sinOfSum(k, r); isClear(y) {
+			return float32(y)
+		}
+	}
 	return round(dmath.Sin(float64(x)), x, bigmath.Prec.Sin)
 }
 
 // Cos returns the cosine of x radians.
 func Cos(x float32) float32 {
+	if isQuickAngle(x) {
+		k, r := reduce(float64(x))
+		if y := sinOfSum(k+quarterTurn, r); isClear(y) {
+			return float32(y)
+		}
+	}
 	return round(dmath.Cos(float64(x)), x, bigmath.Prec.Cos)
 }
 
 // Sincos returns Sin(x) and Cos(x), for less than the cost of both.
 func Sincos(x float32) (sin, cos float32) {
+	if isQuickAngle(x) {
+		k, r := reduce(float64(x))
+		if s, c := sinOfSum(k, r), sinOfSum(k+quarterTurn, r); isClear(s) && isClear(c) {
+			return float32(s), float32(c)
+		}
+	}
 	s, c := dmath.Sincos(float64(x))
 	return round(s, x, bigmath.Prec.Sin), round(c, x, bigmath.Prec.Cos)
 }
 
 // Tan returns the tangent of x radians.
 func Tan(x float32) float32 {
+	if isQuickAngle(x) {
+		k, r := reduce(float64(x))
+		if y := sinOfSum(k, r) / sinOfSum(k+quarterTurn, r); isClear(y) {
+			return float32(y)
+		}
+	}
 	return round(dmath.Tan(float64(x)), x, bigmath.Prec.Tan)
 }
 
-// Asin returns the arcsine of x, in radians.
-func Asin(x float32) float32 {
-	return round(dmath.Asin(float64(x)), x, bigmath.Prec.Asin)
+func isQuickAngle(x float32) bool {
+	return sizeIn(x, -125, 17)
 }
 
-// Acos returns the arccosine of x, in radians.
-func Acos(x float32) float32 {
-	return round(dmath.Acos(float64(x)), x, bigmath.Prec.Acos)
+// reduce splits x into k steps of Pi/64 and a remainder.
+func reduce(x float64) (k uint64, r float64) {
+	n := madd(x, 64/math.Pi, rounder)
+	k = math.Float64bits(n)
+	n -= rounder
+	return k, (x - float64(n*angleStepHi)) - float64(n*angleStepLo)
 }
 
-// Atan returns the arctangent of x, in radians.
-func Atan(x float32) float32 {
-	return round(dmath.Atan(float64(x)), x, bigmath.Prec.Atan)
-}
-
-// Atan2 returns the angle of the point (x, y), in [-Pi, Pi].
-func Atan2(y, x float32) float32 {
-	angle := dmath.Atan2(float64(y), float64(x))
-	if isClear(angle) {
-		return float32(angle)
-	}
-	if rounded, ok := settle(angle); ok {
-		return rounded
-	}
-	return refine(func(p bigmath.Prec) *big.Float { return p.Atan2(p.Float(float64(y)), p.Float(float64(x))) })
+// sinOfSum returns the sine of k steps plus r.
+func sinOfSum(k uint64, r float64) float64 {
+	z := float64(r * r)
+	sin := float64(r*z*(float64(sin1*z)+sin0)) + r
+	cos := float64(z*(float64(cos1*z)+cos0)) + 1
+	return float64(sineTable[k%stepsPerTurn]*cos) + float64(sineTable[(k+quarterTurn)%stepsPerTurn]*sin)
 }

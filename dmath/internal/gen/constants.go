@@ -69,6 +69,10 @@ func writeConstants(out *bytes.Buffer) {
 
 	stepBits, _ := p.Round(p.Shift(angleStep(), 68)).Uint64()
 	fmt.Fprintf(out, "// angleStepBits is Pi/64 in units of 2^-68.\nconst angleStepBits = %#x\n\n", stepBits)
-	fmt.Fprintf(out, "// The cube roots of 2 and 4.\nconst cbrtOf2, cbrtOf4 = %x, %x\n",
+	writeCubeRoots(out)
+}
+
+func writeCubeRoots(out *bytes.Buffer) {
+	fmt.Fprintf(out, "// The cube roots of 1, 2 and 4.\nvar cbrtOfPowers = [3]float64{1, %x, %x}\n",
 		nearest(p.Cbrt(p.Float(2))), nearest(p.Cbrt(p.Float(4))))
 }

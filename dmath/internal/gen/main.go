@@ -27,15 +27,21 @@ func main() {
 // generate returns every generated file by its path below root, dmath's folder.
 func generate(root string) (map[string][]byte, error) {
 	files := map[string][]byte{
-		"constants_gen.go": goFile(writeConstants, writePolynomials),
-		"tables_gen.go":    goFile(writeSineTable, writeTurnBits, writeAtanTable, writeExpTable, writeLogTable),
+		"constants_gen.go":     goFile("dmath", writeConstants, polynomialWriter(polynomials())),
+		"trig_gen.go":          goFile("dmath", writeSineTable, writeTurnBits, writeAtanTable),
+		"exp_gen.go":           goFile("dmath", writeExpTable, writeLogTable),
+		"random_gen.go":        goFile("dmath", writeZiggurats),
+		"f32/constants_gen.go": goFile("f32", writeQuickConstants, polynomialWriter(quickPolynomials())),
+		"f32/tables_gen.go":    goFile("f32", writeQuickTables, writeAcosTable),
 	}
-	for _, name := range []string{"vec2", "rot"} {
-		twin, err := float32Twin(root, name+".go")
+	for name, twinName := range map[string]string{
+		"vec2.go": "vec2_gen.go", "rot.go": "rot_gen.go", "vec2_test.go": "vec2_gen_test.go",
+	} {
+		twin, err := float32Twin(root, name)
 		if err != nil {
 			return nil, err
 		}
-		files["f32/"+name+"_gen.go"] = twin
+		files["f32/"+twinName] = twin
 	}
 	for name, text := range files {
 		formatted, err := format.Source(append([]byte(header), text...))
@@ -47,8 +53,8 @@ func generate(root string) (map[string][]byte, error) {
 	return files, nil
 }
 
-func goFile(sections ...func(*bytes.Buffer)) []byte {
-	out := bytes.NewBufferString("package dmath\n")
+func goFile(pkg string, sections ...func(*bytes.Buffer)) []byte {
+	out := bytes.NewBufferString("package " + pkg + "\n")
 	for _, write := range sections {
 		out.WriteString("\n")
 		write(out)

@@ -17,18 +17,18 @@ type polynomial struct {
 	f        func(*big.Float) *big.Float
 }
 
+// The margins cover an index that was chosen from a rounded argument.
+const (
+	halfAngleStep = 1.001 * math.Pi / stepsPerTurn
+	halfExpStep   = 1.02 * math.Ln2 / (2 * expSteps)
+)
+
 func polynomials() []polynomial {
-	// The margins cover an index that was chosen from a rounded argument.
-	const (
-		halfAngleStep = 1.001 * math.Pi / stepsPerTurn
-		halfExpStep   = 1.02 * math.Ln2 / (2 * expSteps)
-	)
 	radius := logRadius()
-	log1p := func(r *big.Float) *big.Float { return p.Log(p.Add(p.Float(1), r)) }
-	exp2 := func(r *big.Float) *big.Float { return p.Pow(p.Float(2), r) }
 	return []polynomial{
 		{"sin", "(sin x - x) / x^3 in x^2", 3, 0, halfAngleStep * halfAngleStep, inSquare(tail(p.Sin, 0, 1, 0))},
 		{"cos", "(cos x - 1) / x^2 in x^2", 3, 0, halfAngleStep * halfAngleStep, inSquare(tail(p.Cos, 1, 0))},
+		{"tan", "(tan x - x) / x^3 in x^2", 4, 0, halfAngleStep * halfAngleStep, inSquare(tail(p.Tan, 0, 1, 0))},
 		{"atan", "(atan x - x) / x^3 in x^2", 4, 0, 0x1p-12, inSquare(tail(p.Atan, 0, 1, 0))},
 		{"asin", "(asin x - x) / x^3 in x^2", 13, 0, 0.25, inSquare(tail(p.Asin, 0, 1, 0))},
 		{"sinh", "(sinh x - x) / x^3 in x^2", 4, 0, 0x1p-6, inSquare(tail(p.Sinh, 0, 1, 0))},
@@ -40,6 +40,10 @@ func polynomials() []polynomial {
 		{"cbrt", "the cube root of x", 5, 1, 2, p.Cbrt},
 	}
 }
+
+func log1p(x *big.Float) *big.Float { return p.Log(p.Add(p.Float(1), x)) }
+
+func exp2(x *big.Float) *big.Float { return p.Pow(p.Float(2), x) }
 
 // tail returns what is left of f after the given leading Taylor terms, divided
 // by the next power of x.
@@ -108,14 +112,16 @@ func (q polynomial) errorExponent(coefficients []float64) int {
 	return worst
 }
 
-func writePolynomials(out *bytes.Buffer) {
-	for _, q := range polynomials() {
-		coefficients := q.fit()
-		fmt.Fprintf(out, "// Coefficients of %s on [%.4g, %.4g], to within 2^%d.\nconst (\n",
-			q.formula, q.from, q.to, q.errorExponent(coefficients))
-		for power, c := range coefficients {
-			fmt.Fprintf(out, "%s%d = %x\n", q.name, power, c)
+func polynomialWriter(list []polynomial) func(*bytes.Buffer) {
+	return func(out *bytes.Buffer) {
+		for _, q := range list {
+			coefficients := q.fit()
+			fmt.Fprintf(out, "// Coefficients of %s on [%.4g, %.4g], to within 2^%d.\nconst (\n",
+				q.formula, q.from, q.to, q.errorExponent(coefficients))
+			for power, c := range coefficients {
+				fmt.Fprintf(out, "%s%d = %x\n", q.name, power, c)
+			}
+			out.WriteString(")\n\n")
 		}
-		out.WriteString(")\n\n")
 	}
 }

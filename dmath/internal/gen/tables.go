@@ -9,9 +9,10 @@ import (
 	"github.com/lockstep/lockstep/dmath/internal/bigmath"
 )
 
+// Rounding far below a float64's reach makes a sine's zeros and ones exact.
+const noiseFloor = -200
+
 func writeSineTable(out *bytes.Buffer) {
-	// Rounding far below a float64's reach makes the zeros and ones exact.
-	const noiseFloor = -200
 	out.WriteString("var sineTable = [...]sinePoint{\n")
 	for k := range stepsPerTurn {
 		angle := p.Mul(angleStep(), ratio(k, 1))
@@ -40,12 +41,17 @@ func writeTurnBits(out *bytes.Buffer) {
 	out.WriteString("}\n")
 }
 
+const atanPoints = 16*12 + 1
+
+// atanAt returns the arctangent at point i, of 16 to an octave from 2^-6 on.
+func atanAt(i int) *big.Float {
+	return p.Atan(p.Shift(ratio(16+i%16, 16), i/16-6))
+}
+
 func writeAtanTable(out *bytes.Buffer) {
-	const perOctave, firstOctave, octaves = 16, -6, 12
 	out.WriteString("var atanTable = [...]atanPoint{\n")
-	for i := range perOctave*octaves + 1 {
-		c := p.Shift(ratio(perOctave+i%perOctave, perOctave), firstOctave+i/perOctave)
-		hi, lo := split(p.Atan(c), angleGrid)
+	for i := range atanPoints {
+		hi, lo := split(atanAt(i), angleGrid)
 		fmt.Fprintf(out, "{%x, %x},\n", hi, lo)
 	}
 	out.WriteString("}\n")
@@ -54,7 +60,7 @@ func writeAtanTable(out *bytes.Buffer) {
 func writeExpTable(out *bytes.Buffer) {
 	out.WriteString("var expTable = [...]expPoint{\n")
 	for j := range expSteps {
-		power := p.Pow(p.Float(2), ratio(j, expSteps))
+		power := exp2(ratio(j, expSteps))
 		hi := nearest(power)
 		excess := nearest(p.Sub(p.Quo(power, p.Float(hi)), p.Float(1)))
 		fmt.Fprintf(out, "{%#x, %x},\n", math.Float64bits(hi), excess)
