@@ -3,6 +3,7 @@ package dmath_test
 import (
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/lockstep/lockstep/dmath"
@@ -31,7 +32,7 @@ func ulpsFrom(truth *big.Float, got float64) float64 {
 	return math.Abs(ulps)
 }
 
-func TestErrorStaysWithinTheDocumentedBound(t *testing.T) {
+func TestErrorStaysWellBelowOneUlp(t *testing.T) {
 	versions.ForEach(t, func(t *testing.T, f mathtest.Function, version func(x, y float64) float64) {
 		bound := map[string]float64{"Asin": 0.7, "Acos": 0.7, "Tan": 0.7, "Hypot": 0.95}[f.Name]
 		if bound == 0 {
@@ -48,6 +49,16 @@ func TestErrorStaysWithinTheDocumentedBound(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Rounding to 53 bits and then to a subnormal would cost up to 0.75 ulp.
+func TestSubnormalExponentialsAreRoundedOnce(t *testing.T) {
+	exp := mathtest.Functions[slices.IndexFunc(mathtest.Functions, func(f mathtest.Function) bool { return f.Name == "Exp" })]
+	for x := -709.0; x < -708.4; x += 1.0 / 128 {
+		if ulps := ulpsFrom(exp.TrueAt(x, 0), dmath.Exp(x)); ulps > 0.52 {
+			t.Fatalf("Exp(%v) is %.3g ulp off", x, ulps)
+		}
+	}
 }
 
 func expect(t *testing.T, name string, argument any, got, want float64) {

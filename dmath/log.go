@@ -39,6 +39,7 @@ func Log10(x float64) float64 {
 }
 
 // scaledLog returns log(x) * (scaleHi+scaleLo), for a scaleHi of 26 bits.
+// It repeats the start of Log, because a shared call costs both a fifth.
 //
 //go:noinline
 func scaledLog(x, scaleHi, scaleLo float64) float64 {
