@@ -1,5 +1,64 @@
-// Package state checksums, saves, encodes and compares any Go value.
 package state
 
-// Rule is an exception to how a schema treats values.
-type Rule struct{}
+import (
+	"reflect"
+	"slices"
+
+	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/rules"
+)
+
+// Rule is an exception to how a [Schema] treats values. [NewSchema] reports a rule that makes no sense.
+type Rule struct{ rule rules.Rule }
+
+// Skip leaves fields of T out of the state, as the tag `lockstep:"-"` does: they are never entered, compared,
+// restored or encoded. With no field names it covers every value of T and every pointer to one.
+func Skip[T any](fields ...string) Rule {
+	return exempt(rules.Skipped, reflect.TypeFor[T](), "", fields)
+}
+
+// Unhashed keeps fields of T out of checksums and diffs, as the tag `lockstep:"unhashed"` does. They are still
+// restored and encoded. With no field names it covers every value of T and every pointer to one.
+func Unhashed[T any](fields ...string) Rule {
+	return exempt(rules.Unhashed, reflect.TypeFor[T](), "", fields)
+}
+
+// SkipNamed is [Skip] for a type that cannot be imported, written as "package.Type" or "import/path.Type".
+// The name of a generic type covers all its instances. A name that matches nothing is an error.
+func SkipNamed(typeName string, fields ...string) Rule {
+	return exempt(rules.Skipped, nil, typeName, fields)
+}
+
+// UnhashedNamed is [Unhashed] for a type that is named as in [SkipNamed].
+func UnhashedNamed(typeName string, fields ...string) Rule {
+	return exempt(rules.Unhashed, nil, typeName, fields)
+}
+
+func exempt(mode rules.Mode, t reflect.Type, name string, fields []string) Rule {
+	return Rule{rules.Rule{Kind: rules.Exempt, Mode: mode, Type: t, Name: name, Fields: slices.Clone(fields)}}
+}
+
+// BehindInterface says that a named type is reached only through an interface, where [NewSchema] cannot look.
+// [Schema.Audit] then reports the rule for as long as it has matched nothing.
+func (r Rule) BehindInterface() Rule {
+	r.rule.Hidden = true
+	return r
+}
+
+// Register declares that T or *T may stand in an interface, so that another process can load it.
+// T is hashed and stored under the name given, which lets it be renamed or moved later.
+func Register[T any](name string) Rule {
+	return Rule{rules.Rule{Kind: rules.Register, Type: reflect.TypeFor[T](), Name: name}}
+}
+
+// Global makes a package variable part of the state, under a name that paths and saves use.
+// Each Sim has its own copy: see [Schema.OwnGlobals].
+func Global[T any](name string, variable *T) Rule { return declare(rules.Global, name, variable) }
+
+// Shared declares a package variable to be a read-only table. It is hashed once, when a schema first reads a
+// state, and is never saved. References to anything in it keep their identity through Marshal and Unmarshal.
+func Shared[T any](name string, table *T) Rule { return declare(rules.Shared, name, table) }
+
+func declare[T any](kind rules.Kind, name string, variable *T) Rule {
+	return Rule{rules.Rule{Kind: kind, Type: reflect.TypeFor[T](), Name: name, Variable: mem.Of(variable)}}
+}

@@ -1,0 +1,95 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/state/internal/inspect"
+	"github.com/lockstep/lockstep/state/internal/rules"
+	"github.com/lockstep/lockstep/state/internal/walk"
+	"github.com/lockstep/lockstep/state/internal/wire"
+)
+
+// Unseen is a part of a state that a schema cannot fully handle.
+type Unseen struct {
+	Path  string `json:"path"` // of the first one
+	Why   string `json:"why"`
+	Rule  string `json:"rule,omitempty"`  // Go source to paste into the rules, if a rule can help
+	Count int    `json:"count,omitempty"` // how many the state holds
+}
+
+// Audit lists what the schema cannot see in v: callbacks, channels, unsafe pointers, foreign handles and map keys
+// that nothing tells apart. Each field is listed once. Marshal refuses a state that has any.
+// Mistakes in rules and tags that only a value could reveal are listed too.
+func (s *Schema[T]) Audit(v *T) []Unseen {
+	var list []Unseen
+	if data, notes, _ := s.saved.encode(address(v)); !notes.Clean() {
+		list = s.unseen(data, notes)
+	}
+	if err := s.saved.compiler.Problem(); err != nil {
+		list = append(list, Unseen{Path: "(rules)", Why: err.Error()})
+	}
+	for _, name := range s.rules.Unmatched(slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met())) {
+		list = append(list, Unseen{Path: "(rules)", Why: fmt.Sprintf("the rule for %q has matched no type so far; check its spelling", name)})
+	}
+	return list
+}
+
+// Unregistered returns the rules to paste so that another process can load what this schema has so far met
+// inside interfaces. This process can load those types without them.
+func (s *Schema[T]) Unregistered() []string {
+	var list []string
+	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
+		if s.rules.IsDeclared(t) {
+			continue
+		}
+		for t.Name() == "" && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice) {
+			t = t.Elem()
+		}
+		source, _ := s.sourceName(t)
+		if rule := fmt.Sprintf("state.Register[%s](%q)", source, s.rules.Name(t)); !slices.Contains(list, rule) {
+			list = append(list, rule)
+		}
+	}
+	return list
+}
+
+// sourceName writes t as the state's own package would, and reports whether that package can.
+func (s *Schema[T]) sourceName(t reflect.Type) (name string, usable bool) {
+	if t.PkgPath() == reflect.TypeFor[T]().PkgPath() {
+		_, name, _ = strings.Cut(rules.DefaultName(t), ".")
+		return cmp.Or(name, t.String()), !strings.Contains(name, "[")
+	}
+	return rules.DefaultName(t), token.IsExported(t.Name()) && !strings.Contains(t.Name(), "[") && !strings.Contains(t.PkgPath(), "internal")
+}
+
+func (s *Schema[T]) unseen(data []byte, notes walk.Notes) []Unseen {
+	image, err := wire.Parse(data)
+	if err != nil || notes.TooLong {
+		return []Unseen{{Path: "(root)", Why: "the state, or a slice in it, is longer than the limit of 2 GiB"}}
+	}
+	var list []Unseen
+	for _, spot := range inspect.FindBlindSpots(image, notes, s.saved.compiler) {
+		list = append(list, Unseen{Path: spot.Path, Why: spot.Why, Rule: s.skipRule(spot.Owner, spot.Field), Count: spot.Count})
+	}
+	return list
+}
+
+func (s *Schema[T]) skipRule(owner reflect.Type, field string) string {
+	if owner == nil {
+		return ""
+	}
+	if name, usable := s.sourceName(owner); usable {
+		return fmt.Sprintf("state.Skip[%s](%q)", name, field)
+	}
+	name, _, _ := strings.Cut(owner.String(), "[")
+	rule := fmt.Sprintf("state.SkipNamed(%q, %q)", name, field)
+	if !s.rules.IsDeclared(owner) {
+		rule += ".BehindInterface()"
+	}
+	return rule
+}

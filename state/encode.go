@@ -1,0 +1,66 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lockstep/lockstep/state/internal/load"
+	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/snap"
+	"github.com/lockstep/lockstep/state/internal/wire"
+)
+
+// ErrNotEncodable is in the error from [Schema.Marshal] for a state that holds something, such as a callback,
+// that no other process could rebuild. Checksums and snapshots of such a state still work.
+var ErrNotEncodable = errors.New("the state cannot be encoded")
+
+// Marshal encodes v with the shape of its graph. Equal states give equal bytes on every CPU.
+func (s *Schema[T]) Marshal(v *T) ([]byte, error) {
+	data, notes, footprint := s.saved.encode(address(v))
+	if err := s.saved.compiler.Problem(); err != nil {
+		return nil, fmt.Errorf("state: %w", err)
+	}
+	if !notes.Clean() {
+		first := s.unseen(data, notes)[0]
+		if first.Rule != "" {
+			first.Why += "; to leave it out, add the rule " + first.Rule
+		}
+		return nil, fmt.Errorf("%w: %s: %s", ErrNotEncodable, first.Path, first.Why)
+	}
+	if footprint > load.Budget(len(data)) {
+		return nil, fmt.Errorf("%w: %d bytes of it would take %d bytes of memory to load, nearly all for skipped fields; "+
+			"put large skipped arrays behind pointers", ErrNotEncodable, len(data), footprint)
+	}
+	return data, nil
+}
+
+// Unmarshal replaces into with the state that data holds. Pointers to the encoded root become pointers to into.
+// The skipped fields of into stay as they are, and those of other values are zero.
+// After an error, which names the field if it can, into is as it was.
+func (s *Schema[T]) Unmarshal(data []byte, into *T) error {
+	image, err := wire.Parse(data)
+	if err == nil {
+		err = s.load(image, len(data), into)
+	}
+	if errors.Is(err, plan.ErrUndeclared) {
+		// A new game often holds the same types in its interfaces as a saved one.
+		s.saved.encode(address(into))
+		err = s.load(image, len(data), into)
+	}
+	if err != nil {
+		return fmt.Errorf("state: cannot load: %w", err)
+	}
+	return nil
+}
+
+func (s *Schema[T]) load(image *wire.Image, size int, into *T) error {
+	var before snap.Snapshot
+	s.memory.saveRoots(address(into), &before)
+	w := s.saved.take(address(into))
+	defer s.saved.put(w)
+	err := load.Load(image, size, load.Target{Compiler: s.saved.compiler, Roots: w.roots, Tables: s.saved.tables()})
+	if err != nil {
+		before.Restore()
+	}
+	return err
+}

@@ -1,0 +1,202 @@
+// Package rules decides how each type and field is treated, from struct tags and a schema's rules.
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lockstep/lockstep/state/internal/mem"
+)
+
+// Mode says how much of the schema's work covers a value. Each mode leaves out more than the one before.
+type Mode uint8
+
+// The modes.
+const (
+	Compared Mode = iota
+	Unhashed      // restored and encoded
+	Derived       // restored only: a form rebuilds it after a load
+	Skipped
+)
+
+// Kind is what a Rule does.
+type Kind uint8
+
+// The kinds of rule.
+const (
+	Exempt Kind = iota + 1
+	Register
+	Global
+	Shared
+)
+
+// Rule is one rule as the user wrote it, not yet checked.
+type Rule struct {
+	Kind     Kind
+	Mode     Mode
+	Type     reflect.Type // nil in an Exempt rule that goes by Name
+	Name     string
+	Fields   []string
+	Variable mem.Ptr
+	Hidden   bool // the named type may be found only inside interfaces
+}
+
+// Variable is a package variable that a rule declares.
+type Variable struct {
+	Name string
+	Type reflect.Type
+	At   mem.Ptr
+}
+
+// Set is the checked rules of one schema. It does not change after New.
+type Set struct {
+	Globals []Variable // sorted by name, so that the order of rules is not part of the format
+	Shared  []Variable
+
+	exempt  []Rule
+	names   map[reflect.Type]string
+	visible []reflect.Type // the types reachable without looking into an interface
+	byName  func() map[string][]reflect.Type
+}
+
+// New checks the rules against the types that root can reach.
+func New(root reflect.Type, list []Rule) (*Set, error) {
+	s := &Set{names: map[reflect.Type]string{}}
+	roots := []reflect.Type{root}
+	for i, r := range list {
+		if err := s.add(r); err != nil {
+			return nil, fmt.Errorf("rule %d: %w", i+1, err)
+		}
+		if r.Kind != Exempt {
+			roots = append(roots, r.Type)
+		}
+	}
+	for _, variables := range [][]Variable{s.Globals, s.Shared} {
+		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
+	}
+	s.visible, s.byName = reachable(roots), sync.OnceValue(s.indexNames)
+	for _, r := range s.exempt {
+		if err := s.checkMatches(r); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *Set) add(r Rule) error {
+	switch r.Kind {
+	case Exempt:
+		s.exempt = append(s.exempt, r)
+		return nil
+	case Register:
+		return s.register(r.Type, r.Name)
+	case Global:
+		return s.declare(&s.Globals, r)
+	case Shared:
+		return s.declare(&s.Shared, r)
+	}
+	return fmt.Errorf("it is the zero Rule; make rules with functions such as state.Skip")
+}
+
+func (s *Set) declare(list *[]Variable, r Rule) error {
+	if r.Variable == nil || !isPlainName(r.Name) {
+		return fmt.Errorf("a variable needs a name and its address, as in (%q, &nextID)", "nextID")
+	}
+	for _, v := range slices.Concat(s.Globals, s.Shared) {
+		if v.Name == r.Name || v.At == r.Variable && v.Type == r.Type {
+			return fmt.Errorf("%q and %q share a name or a variable; declare each variable once", v.Name, r.Name)
+		}
+	}
+	*list = append(*list, Variable{r.Name, r.Type, r.Variable})
+	return nil
+}
+
+func (s *Set) checkMatches(r Rule) error {
+	if r.Type != nil {
+		return checkFields(r, r.Type)
+	}
+	matched := false
+	for _, t := range s.visible {
+		if r.matches(t) {
+			matched = true
+			if err := checkFields(r, t); err != nil {
+				return err
+			}
+		}
+	}
+	if matched || r.Hidden {
+		return nil
+	}
+	return fmt.Errorf("the state holds no type named %q; write it as package.Type, "+
+		"and add .BehindInterface() to the rule if the type is only ever held in an interface", r.Name)
+}
+
+func checkFields(r Rule, t reflect.Type) error {
+	if len(r.Fields) == 0 {
+		return nil
+	}
+	if t.Kind() != reflect.Struct {
+		return fmt.Errorf("a rule names fields of %s, which is not a struct; name the struct type itself", t)
+	}
+	var fields []string
+	for f := range t.Fields() {
+		fields = append(fields, f.Name)
+	}
+	for _, name := range r.Fields {
+		if !slices.Contains(fields, name) {
+			return fmt.Errorf("a rule names the field %q, but %s has only %s", name, t, strings.Join(fields, ", "))
+		}
+	}
+	return nil
+}
+
+// matches accepts "pkg.Type" and "import/path.Type". Either covers every instance of a generic type.
+func (r Rule) matches(t reflect.Type) bool {
+	if r.Type != nil {
+		return r.Type == t
+	}
+	if t.Name() == "" {
+		return false
+	}
+	short, _, _ := strings.Cut(t.String(), "[")
+	bare, _, _ := strings.Cut(t.Name(), "[")
+	return r.Name == short || r.Name == t.PkgPath()+"."+bare
+}
+
+// Unmatched returns the names in rules that no type has matched, given the types met in interfaces so far.
+func (s *Set) Unmatched(met []reflect.Type) []string {
+	var names []string
+	for _, r := range s.exempt {
+		if r.Hidden && r.Type == nil && !slices.ContainsFunc(s.visible, r.matches) && !slices.ContainsFunc(reachable(met), r.matches) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
+func reachable(roots []reflect.Type) []reflect.Type {
+	var found []reflect.Type
+	seen := map[reflect.Type]bool{}
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		found = append(found, t)
+		switch t.Kind() {
+		case reflect.Map:
+			queue = append(queue, t.Key(), t.Elem())
+		case reflect.Pointer, reflect.Slice, reflect.Array:
+			queue = append(queue, t.Elem())
+		case reflect.Struct:
+			for f := range t.Fields() {
+				queue = append(queue, f.Type)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,144 @@
+package snap
+
+import (
+	"reflect"
+
+	"github.com/lockstep/lockstep/state/internal/forms"
+	"github.com/lockstep/lockstep/state/internal/mem"
+)
+
+type block = mem.Block[*Plan]
+
+// The roles of a block.
+const (
+	inMemory  = iota
+	inMap     // At is the map
+	inSyncMap // At is the sync.Map
+	inBuilder // At is the Builder's buffer
+	inBox     // immutable, so only followed
+)
+
+// Root is a value that a save starts from.
+type Root struct {
+	Plan *Plan
+	At   mem.Ptr
+}
+
+// Saver holds the working memory of a save, and keeps it for the next. It is not safe for concurrent use.
+type Saver struct {
+	compiler *Compiler
+	index    mem.Index[*Plan]
+	held     map[mem.Ptr]*Plan // by an interface's first word
+	into     *Snapshot
+	shared   func(mem.Ptr) bool
+
+	unwrapped any // here so that following a reflect.Value does not allocate
+}
+
+// NewSaver returns a Saver for the compiler's plans.
+func NewSaver(compiler *Compiler) *Saver {
+	return &Saver{compiler: compiler, held: map[mem.Ptr]*Plan{}}
+}
+
+// Save records all that the roots lead to, except at the addresses that shared accepts. shared may be nil.
+func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
+	into.reset(s.compiler)
+	s.into, s.shared = into, shared
+	s.index.Reset()
+	for _, r := range roots {
+		s.index.Intern(&into.blocks, block{At: r.At, Plan: r.Plan, Count: 1})
+	}
+	for i := 0; i < len(into.blocks); i++ {
+		switch b := into.blocks[i]; b.Role {
+		case inMemory:
+			into.copyMemory(b)
+			s.follow(b.Plan, b.At, b.Count, inMemory)
+		case inBox:
+			s.follow(b.Plan, b.At, b.Count, inBox)
+		case inMap, inSyncMap:
+			entries := into.copyEntries(b)
+			s.follow(b.Plan.key, entries.Keys, entries.Len, inBox)
+			s.follow(b.Plan.elem, entries.Values, entries.Len, inBox)
+		}
+	}
+	s.into = nil
+}
+
+// follow queues the blocks that count values lead to. role is that of the memory they are in.
+func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
+	if len(p.links) == 0 {
+		return
+	}
+	for i := range count {
+		for j := range p.links {
+			l := &p.links[j]
+			switch field := mem.Add(at, i*p.size+l.offset); l.kind {
+			case toPointee:
+				s.queue(*mem.As[mem.Ptr](field), l.plan.elem, 1, inMemory)
+			case toElements:
+				// Saved up to cap, not len: pools reslice past len and reuse what they find there.
+				elements := mem.As[mem.Slice](field)
+				s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
+			case toEntries:
+				s.queue(*mem.As[mem.Ptr](field), l.plan, 1, inMap)
+			case toHeld:
+				s.followHeld(l.plan.typ, field)
+			case toReflected:
+				s.followReflected(*mem.As[reflect.Value](field))
+			default:
+				s.followInner(l, field, role)
+			}
+		}
+	}
+}
+
+// followInner queues a part of the value itself that needs its own treatment.
+func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
+	switch {
+	case l.kind == toArray:
+		s.queue(at, l.plan.elem, l.plan.typ.Len(), role)
+	case l.kind == toSyncMap:
+		s.queue(at, l.plan, 1, inSyncMap)
+	case role == inMemory:
+		s.into.blocks = append(s.into.blocks, block{At: at, Role: inBuilder})
+	}
+}
+
+// Below this many bytes, saving a block twice is cheaper than looking it up.
+const smallBlock = 128
+
+func (s *Saver) queue(at mem.Ptr, p *Plan, count int, role uint8) {
+	if at == nil || count == 0 || len(p.spans)+len(p.links) == 0 || s.shared != nil && s.shared(at) {
+		return
+	}
+	if b := (block{At: at, Plan: p, Count: count, Role: role}); p.plain && count*p.size <= smallBlock {
+		s.into.blocks = append(s.into.blocks, b)
+	} else {
+		s.index.Intern(&s.into.blocks, b)
+	}
+}
+
+func (s *Saver) followHeld(iface reflect.Type, at mem.Ptr) {
+	words := *mem.As[mem.Interface](at)
+	if words.Tab == nil {
+		return
+	}
+	p := s.held[words.Tab]
+	if p == nil {
+		p = s.compiler.Plan(mem.Value(iface, at).Elem().Type())
+		s.held[words.Tab] = p
+	}
+	switch {
+	case len(p.links) == 0:
+	case p.inline:
+		s.follow(p, mem.Held(at, true), 1, inBox)
+	default:
+		s.queue(words.Data, p, 1, inBox)
+	}
+}
+
+func (s *Saver) followReflected(v reflect.Value) {
+	s.unwrapped = forms.Unwrap(v)
+	s.followHeld(reflect.TypeFor[any](), mem.Of(&s.unwrapped))
+	s.unwrapped = nil
+}

@@ -1,0 +1,253 @@
+// Package walk visits a state in its canonical order and writes its records, to a hash or to a file.
+//
+// The walk is breadth-first with a queue, so no shape of graph deepens the call stack. Each distinct view of
+// memory (address, type and length) is one block, numbered by the first reference to it. Views that overlap
+// are found afterwards, by address, and listed as aliases.
+package walk
+
+import (
+	"encoding/binary"
+	"reflect"
+	"slices"
+
+	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/wire"
+)
+
+type block = mem.Block[*plan.Plan]
+
+// Roles that the walker needs beside those of wire.Role.
+const (
+	sharedData = uint8(wire.AsTies) + 1 + iota
+	sharedMap
+)
+
+// Root is a value that a walk starts from.
+type Root struct {
+	Name string
+	Plan *plan.Plan
+	At   mem.Ptr
+}
+
+// Walker holds the working memory of a walk, and keeps it for the next. It is not safe for concurrent use.
+type Walker struct {
+	compiler *plan.Compiler
+	held     map[mem.Ptr]*heldType // by an interface's first word
+	lastHeld *heldType
+	walks    uint64
+
+	tables *Tables
+	blocks []block
+	index  mem.Index[*plan.Plan]
+	next   int // the first block that has not been written
+	arena  mem.Arena
+
+	out     []byte
+	text    []byte
+	hashing bool // out is handed to pages as it fills
+	pages   pageHash
+
+	dynamic  []*wire.Type
+	deferred []deferredMap
+	order    orderer
+	regions  regionFinder
+	spares   []spareSlice
+	notes    Notes
+	mapped   int64 // the footprint of the entries in maps' first blocks, whose Count is not their length
+}
+
+// Notes is what a walk met that a file cannot hold.
+type Notes struct {
+	Opaque  bool // an opaque value is set
+	TooLong bool
+	Flaws   []Flaw
+	Types   []*wire.Type // the file's table, if there is anything to note
+}
+
+// Flaw is a reason why the block with this number cannot be loaded.
+type Flaw struct {
+	Block int
+	Why   string
+}
+
+// Clean reports whether there is nothing to note.
+func (n *Notes) Clean() bool { return !n.Opaque && !n.TooLong && len(n.Flaws) == 0 }
+
+const (
+	whyInterned  = "it holds a unique.Handle, which would not equal a new one after a load; keep the value itself"
+	whyOverlap   = "it shares memory with a value of another type, or the root lies inside it; start from the outermost value"
+	whyLostKeys  = "its keys differ only in skipped fields, so a load would merge them"
+	whyNamesakes = "it holds a type with the same name as another; give one of them a name of its own with state.Register"
+	whyTied      = "some of its keys lead to equal values that no ordered path reaches, so they have no order, and are compared " +
+		"only 16 references deep; give the values an id, or keep them in a slice too"
+)
+
+func (w *Walker) flaw(block int, why string) {
+	if !w.hashing {
+		w.notes.Flaws = append(w.notes.Flaws, Flaw{block, why})
+	}
+}
+
+type heldType struct {
+	tab      mem.Ptr
+	plan     *plan.Plan
+	lastWalk uint64
+	hash     uint64 // in that walk
+}
+
+// New returns a Walker for the compiler's plans.
+func New(compiler *plan.Compiler) *Walker {
+	return &Walker{compiler: compiler, held: map[mem.Ptr]*heldType{}, lastHeld: &heldType{}}
+}
+
+// Checksum hashes the roots. tables may be nil.
+func (w *Walker) Checksum(roots []Root, tables *Tables) uint64 {
+	defer w.release()
+	w.walk(roots, tables, true)
+	return w.sum()
+}
+
+func (w *Walker) sum() uint64 {
+	w.write(w.text)
+	w.out = wire.AppendAliases(w.out, w.regions.aliases)
+	if w.tables != nil {
+		w.out = binary.LittleEndian.AppendUint64(w.out, w.tables.digest)
+	}
+	return w.pages.sum(w.out)
+}
+
+// Encode returns the file of the roots, which is fit for loading only if the notes are clean.
+// footprint is the memory that a load would need.
+func (w *Walker) Encode(roots []Root, tables *Tables) (data []byte, notes Notes, footprint int64) {
+	defer w.release()
+	w.walk(roots, tables, false)
+	f := wire.File{
+		Purpose: w.compiler.Purpose, Dynamic: w.dynamic, Records: w.out, Text: w.text,
+		Aliases: w.regions.aliases, Spares: w.sharedSpares(),
+	}
+	for _, r := range roots {
+		f.Roots = append(f.Roots, wire.Root{Name: r.Name, Type: r.Plan.Wire})
+	}
+	if tables != nil {
+		f.SharedNames, f.SharedDigest = tables.Names, tables.digest
+		if f.Purpose == wire.ForComparing {
+			f.Labels = w.labels()
+		}
+	}
+	for _, b := range w.blocks[len(roots):] {
+		footprint += Footprint(wire.Role(b.Role), b.Plan, b.Count)
+	}
+	w.notes.TooLong = w.notes.TooLong || len(w.out) > wire.MaxSize || len(w.text) > wire.MaxSize
+	if !w.notes.Clean() {
+		w.notes.Types, _ = f.Table()
+	}
+	return f.Encode(), w.notes, footprint + w.mapped
+}
+
+// Footprint returns the memory that loading a block takes.
+func Footprint(role wire.Role, p *plan.Plan, count int) int64 {
+	switch role {
+	case wire.AsData, wire.AsBox, wire.AsForm:
+		return int64(count) * int64(p.Size)
+	case wire.AsMap, wire.AsEntries:
+		return int64(count) * int64(p.Key.Size+p.Elem.Size+1)
+	}
+	return 0
+}
+
+func (w *Walker) walk(roots []Root, tables *Tables, hashing bool) {
+	w.walks++
+	w.tables, w.hashing, w.next, w.notes, w.mapped = tables, hashing, 0, Notes{}, 0
+	w.out, w.text, w.dynamic = w.out[:0], w.text[:0], w.dynamic[:0]
+	w.index.Reset()
+	w.pages.reset()
+	for _, r := range roots {
+		root := block{At: r.At, Plan: r.Plan, Count: 1, Role: uint8(wire.AsRoot)}
+		if _, added := w.index.Intern(&w.blocks, root); !added {
+			w.blocks = append(w.blocks, root)
+			w.flaw(len(w.blocks), whyOverlap)
+		}
+	}
+	w.drain()
+	w.writeDeferred()
+	w.regions.find(w.blocks)
+	for _, n := range w.regions.clashes {
+		w.flaw(n, whyOverlap)
+	}
+}
+
+// release drops every reference into the state, so that a pooled Walker keeps no garbage alive.
+func (w *Walker) release() {
+	clear(w.blocks)
+	clear(w.spares)
+	clear(w.deferred)
+	w.blocks, w.spares, w.deferred = w.blocks[:0], w.spares[:0], w.deferred[:0]
+	w.arena.Reset()
+}
+
+func (w *Walker) drain() {
+	for ; w.next < len(w.blocks); w.next++ {
+		switch b := w.blocks[w.next]; b.Role {
+		case uint8(wire.AsMap):
+			w.writeMap(b)
+		case sharedData, sharedMap:
+			host, offset, _ := w.tables.find(b)
+			w.words(uint32(b.Count)|wire.Flag, uint32(host), uint32(offset))
+		default:
+			w.writeBlock(b)
+		}
+	}
+}
+
+func (w *Walker) words(words ...uint32) {
+	for _, word := range words {
+		w.out = binary.LittleEndian.AppendUint32(w.out, word)
+	}
+}
+
+// reserve extends the output by n bytes, which the caller must all write.
+func (w *Walker) reserve(n int) []byte {
+	if w.hashing && len(w.out) >= pageSize {
+		w.out = w.pages.consume(w.out)
+	}
+	start := len(w.out)
+	if cap(w.out)-start < n {
+		w.out = slices.Grow(w.out, max(n, start))
+	}
+	w.out = w.out[:start+n]
+	return w.out[start:]
+}
+
+// Pointers to values of size zero may or may not be equal, as the compiler pleases.
+var zeroSized byte
+
+// intern returns the number of the block that shows count values at an address.
+func (w *Walker) intern(at mem.Ptr, p *plan.Plan, count int, role wire.Role) uint32 {
+	if p.Size == 0 || count == 0 && role == wire.AsData {
+		at = mem.Of(&zeroSized)
+	}
+	position, added := w.index.Intern(&w.blocks, block{At: at, Plan: p, Count: count, Role: uint8(role)})
+	if added && w.tables != nil {
+		w.markIfShared(&w.blocks[position])
+	}
+	return uint32(position + 1)
+}
+
+// add returns the number of a new block for a value that has no identity.
+func (w *Walker) add(at mem.Ptr, p *plan.Plan, role wire.Role) uint32 {
+	w.blocks = append(w.blocks, block{At: at, Plan: p, Count: 1, Role: uint8(role)})
+	return uint32(len(w.blocks))
+}
+
+// heldBy returns the plan of the value in the non-nil interface at an address.
+func (w *Walker) heldBy(iface reflect.Type, at mem.Ptr) *heldType {
+	tab := mem.As[mem.Interface](at).Tab
+	if w.lastHeld.tab != tab {
+		if w.held[tab] == nil {
+			w.held[tab] = &heldType{tab: tab, plan: w.compiler.Held(mem.Value(iface, at).Elem().Type())}
+		}
+		w.lastHeld = w.held[tab]
+	}
+	return w.lastHeld
+}
