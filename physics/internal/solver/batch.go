@@ -1,0 +1,79 @@
+package solver
+
+// width is the number of contacts in a batch. No result depends on it.
+const width = 8
+
+type lanes = [width]float32
+
+// batch holds contacts that share no dynamic body, a lane each, so that they can be solved at once.
+type batch struct {
+	// A body that contacts cannot move is read from its own place and written to one that nobody reads.
+	// Writing it back would be a race between threads, and could carry a changed sign of zero across the world.
+	readA, readB, writeA, writeB [width]uint32
+
+	invMassA, invInertiaA, invMassB, invInertiaB lanes
+	normalX, normalY, friction                   lanes
+	coupling                                     lanes // how an impulse at one point moves the other, along the normal
+	first, second                                batchPoint
+
+	count uint32
+	_     [width - 1]uint32 // keeps the next batch's lanes aligned
+}
+
+// batchPoint is one point of each contact in a batch.
+type batchPoint struct {
+	normalArmA, normalArmB   lanes // the turning effect of a unit impulse along the normal
+	tangentArmA, tangentArmB lanes
+	normalMass, tangentMass  lanes
+	normalImpulse            lanes
+	tangentImpulse           lanes
+	gap, startGap            lanes
+	totalImpulse             lanes // along the normal, over all substeps
+	startSpeed               lanes // along the normal; negative when closing
+}
+
+// frame is what a kernel needs beside its batch.
+type frame struct {
+	velocities []Motion
+	shifts     []Motion // since the start of the step
+	rate       float32  // substeps a second
+	pushLimit  float32  // the least that a bias can be: minus the top speed of pushing out of an overlap
+
+	biasRate, massScale, impulseScale float32 // a softness
+}
+
+// run is a range of batches that have the same colour and number of points.
+type run struct {
+	start, end uint32
+	twoPoints  bool
+	anchored   bool // against bodies that contacts cannot move
+}
+
+// kernel names a pass over the contacts.
+type kernel uint8
+
+const (
+	prepareKernel kernel = iota
+	warmStartKernel
+	pushKernel
+	relaxKernel
+)
+
+// runPortable does a pass lane by lane. It defines the bits that the vector code must give.
+func (k kernel) runPortable(batches []batch, f *frame, twoPoints bool) {
+	for n := range batches {
+		c := &batches[n]
+		for i := range min(c.count, width) {
+			switch k {
+			case prepareKernel:
+				prepare(c, i, f, twoPoints)
+			case warmStartKernel:
+				warmStart(c, i, f, twoPoints)
+			case pushKernel:
+				push(c, i, f, twoPoints)
+			case relaxKernel:
+				relax(c, i, f, twoPoints)
+			}
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/lockstep/lockstep/physics/internal/solver"
+)
+
+// JointDef is a [DistanceJoint], [RevoluteJoint], [PrismaticJoint], [WeldJoint] or [PulleyJoint].
+//
+// Its points and directions are in the world, with the bodies where they are when it is added. That pose is angle
+// and travel zero. The two bodies do not collide with each other unless Collide is set. To tie a body to the world,
+// use a static body, which needs no shapes.
+type JointDef interface {
+	describe(c *checker) jointDescription
+}
+
+// Spring pulls a joint back to its length, or to angle or travel zero. Its stiffness scales with the masses.
+type Spring struct {
+	Hertz   float32 // its natural frequency; 0 means no spring
+	Damping float32 // 0 swings on, and 1 just stops it from overshooting
+}
+
+// Motor drives a joint. With no Speed, it is friction.
+type Motor struct {
+	Speed    float32 // of B relative to A, in radians or metres a second
+	MaxForce float32 // or torque; 0 means no motor
+}
+
+// Limit bounds a joint's angle or travel.
+type Limit struct{ Lower, Upper float32 }
+
+// DistanceJoint keeps two points at a distance. It is a rod, a rope if Slack, a spring with a Spring,
+// and an elastic cord with both.
+type DistanceJoint struct {
+	A, B             BodyID
+	AnchorA, AnchorB Vec2
+	Length           float32 // 0 means the distance between the anchors
+	Slack            bool    // it only pulls
+	Spring           Spring
+	Collide          bool
+}
+
+// RevoluteJoint is a hinge.
+type RevoluteJoint struct {
+	A, B    BodyID
+	Anchor  Vec2
+	Limit   *Limit // within ±2π, and less than 2π wide
+	Motor   Motor
+	Spring  Spring
+	Collide bool
+}
+
+// PrismaticJoint lets B slide along a rail that is fixed to A, without turning.
+type PrismaticJoint struct {
+	A, B    BodyID
+	Anchor  Vec2
+	Axis    Vec2 // zero means +X
+	Limit   *Limit
+	Motor   Motor
+	Spring  Spring
+	Collide bool
+}
+
+// WeldJoint holds two bodies together. With a Spring it bends at the anchor.
+type WeldJoint struct {
+	A, B    BodyID
+	Anchor  Vec2
+	Spring  Spring
+	Collide bool
+}
+
+// PulleyJoint is a rope from AnchorA over two fixed wheels to AnchorB. It keeps the length on A's side,
+// plus Ratio times the length on B's, from exceeding Length. It does not stop an anchor from reaching its wheel.
+type PulleyJoint struct {
+	A, B             BodyID
+	AnchorA, AnchorB Vec2
+	WheelA, WheelB   Vec2
+	Ratio            float32 // 0 means 1
+	Length           float32 // 0 means that the rope starts taut
+	Collide          bool
+}
+
+// jointDescription is a joint whose anchors and axis are still in the world's frame.
+type jointDescription struct {
+	a, b BodyID
+	solver.Joint
+}
+
+func newDescription(kind solver.JointKind, a, b BodyID, anchorA, anchorB Vec2, collide bool) jointDescription {
+	return jointDescription{a, b, solver.Joint{Kind: kind, AnchorA: anchorA, AnchorB: anchorB, Flags: flag(collide, solver.Collide)}}
+}
+
+func (d jointDescription) with(s Spring, m Motor, l *Limit) jointDescription {
+	d.Hertz, d.Damping, d.MotorSpeed, d.MotorForce = s.Hertz, s.Damping, m.Speed, m.MaxForce
+	if l != nil {
+		d.Flags, d.Lower, d.Upper = d.Flags|solver.Limited, l.Lower, l.Upper
+	}
+	return d
+}
+
+func (j DistanceJoint) describe(*checker) jointDescription {
+	d := newDescription(solver.Distance, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide)
+	d.Flags |= flag(j.Slack, solver.Slack)
+	d.Length = cmp.Or(j.Length, j.AnchorA.Dist(j.AnchorB))
+	return d.with(j.Spring, Motor{}, nil)
+}
+
+func (j RevoluteJoint) describe(*checker) jointDescription {
+	return newDescription(solver.Revolute, j.A, j.B, j.Anchor, j.Anchor, j.Collide).with(j.Spring, j.Motor, j.Limit)
+}
+
+func (j PrismaticJoint) describe(c *checker) jointDescription {
+	c.vector("Axis", j.Axis, maxLength)
+	d := newDescription(solver.Prismatic, j.A, j.B, j.Anchor, j.Anchor, j.Collide)
+	d.Axis = cmp.Or(j.Axis, Vec2{X: 1}).Normalize()
+	return d.with(j.Spring, j.Motor, j.Limit)
+}
+
+func (j WeldJoint) describe(*checker) jointDescription {
+	return newDescription(solver.Weld, j.A, j.B, j.Anchor, j.Anchor, j.Collide).with(j.Spring, Motor{}, nil)
+}
+
+func (j PulleyJoint) describe(*checker) jointDescription {
+	d := newDescription(solver.Pulley, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide)
+	d.Flags |= solver.Slack
+	d.WheelA, d.WheelB, d.Ratio = j.WheelA, j.WheelB, cmp.Or(j.Ratio, 1)
+	d.Length = cmp.Or(j.Length, j.AnchorA.Dist(j.WheelA)+float32(d.Ratio*j.AnchorB.Dist(j.WheelB)))
+	return d
+}
+
+// checkJoint looks at what a definition or an edit can get wrong.
+func checkJoint(c *checker, j *solver.Joint) {
+	c.require(j.BodyA != j.BodyB, "a joint needs two different bodies")
+	c.vector("the anchor on A", j.AnchorA, maxLength)
+	c.vector("the anchor on B", j.AnchorB, maxLength)
+	c.vector("WheelA", j.WheelA, maxLength)
+	c.vector("WheelB", j.WheelB, maxLength)
+	c.between("Spring.Hertz", j.Hertz, 0, maxFactor)
+	c.between("Spring.Damping", j.Damping, 0, maxFactor)
+	c.within("Motor.Speed", j.MotorSpeed, maxFactor)
+	c.between("Motor.MaxForce", j.MotorForce, 0, maxForce)
+	c.within("Limit.Lower", j.Lower, maxLength)
+	c.between("Limit.Upper", j.Upper, j.Lower, maxLength)
+	switch j.Kind {
+	case solver.Distance:
+		if j.Hertz == 0 && j.Flags&solver.Slack == 0 {
+			c.between("a rod's Length", j.Length, minLength, maxLength)
+		}
+	case solver.Revolute:
+		c.require(j.Lower >= -2*math.Pi && j.Upper <= 2*math.Pi && j.Upper-j.Lower < 2*math.Pi,
+			"a hinge's Limit is in radians, and must be within ±2π and less than 2π wide")
+	case solver.Prismatic:
+		c.unit("Axis", j.Axis.X, j.Axis.Y)
+	case solver.Pulley:
+		c.between("Ratio", j.Ratio, 1e-3, 1e3)
+	}
+	c.between("Length", j.Length, 0, maxLength)
+}
