@@ -9,11 +9,11 @@ import (
 // Setup is all that a match starts from.
 type Setup struct {
 	Seed     uint64
-	Players  int   // slots, fixed for the match: 1 to MaxPlayers; 0 means 1
-	Vacant   Slots // slots where nobody sits at tick 0
+	Players  int // slots, fixed for the match: 1 to MaxPlayers; 0 means 1
 	Level    []byte
-	TickRate int  // filled in from the Game
-	Headless bool `lockstep:"-"` // local to this machine; must not change the state
+	TickRate int   // filled in from the Game
+	Headless bool  `lockstep:"-"` // local to this machine; must not change the state
+	Vacant   Slots // where nobody sits at tick 0
 }
 
 // Rand returns a new generator for the stream with this name. Keep it in the state.

@@ -1,8 +1,10 @@
 package lockstep
 
 import (
+	"fmt"
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // MaxPlayers is the most slots that a match can have.
@@ -39,5 +41,8 @@ func (s Slots) All() iter.Seq[int] {
 		}
 	}
 }
+
+// String lists the slots, as in "[0 3]".
+func (s Slots) String() string { return fmt.Sprint(slices.Collect(s.All())) }
 
 func firstSlots(n int) Slots { return 1<<n - 1 }

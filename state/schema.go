@@ -35,15 +35,25 @@ type Schema[T any] struct {
 
 // NewSchema compiles T under the given rules.
 func NewSchema[T any](list ...Rule) (*Schema[T], error) {
-	root := reflect.TypeFor[T]()
 	raw := make([]rules.Rule, len(list))
 	for i, r := range list {
 		raw[i] = r.rule
 	}
-	set, err := rules.New(root, raw)
+	set, err := rules.New(reflect.TypeFor[T](), raw)
 	if err != nil {
 		return nil, fmt.Errorf("state: %w", err)
 	}
+	return compile[T](set)
+}
+
+// NewSchemaLike compiles T under the rules of another schema, apart from its [Global] variables.
+// It suits values that travel beside a state, such as inputs.
+func NewSchemaLike[T, Other any](other *Schema[Other]) (*Schema[T], error) {
+	return compile[T](other.rules.For(reflect.TypeFor[T]()))
+}
+
+func compile[T any](set *rules.Set) (*Schema[T], error) {
+	root := reflect.TypeFor[T]()
 	s := &Schema[T]{rules: set, compared: newView(set, root, wire.ForComparing), saved: newView(set, root, wire.ForLoading)}
 	if err := s.saved.compiler.Problem(); err != nil {
 		return nil, fmt.Errorf("state: %w", err)

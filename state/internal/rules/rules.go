@@ -86,6 +86,13 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 	return s, nil
 }
 
+// For returns the same rules, without the global variables, for values of another type.
+func (s *Set) For(root reflect.Type) *Set {
+	other := &Set{Shared: s.Shared, exempt: s.exempt, names: s.names, visible: reachable(append([]reflect.Type{root}, s.visible...))}
+	other.byName = sync.OnceValue(other.indexNames)
+	return other
+}
+
 func (s *Set) add(r Rule) error {
 	switch r.Kind {
 	case Exempt:

@@ -1,0 +1,132 @@
+package lockstep
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// Snapshot is a moment of one Sim, in memory. The zero Snapshot is ready for [Sim.Save]; reuse it.
+type Snapshot struct {
+	owner  any // the Sim
+	root   any // its state
+	memory state.Snapshot
+	position
+}
+
+// Tick returns the tick at which the snapshot was saved.
+func (s *Snapshot) Tick() int64 { return s.number }
+
+// Save records the present moment, replacing what into held.
+func (s *Sim[S, I]) Save(into *Snapshot) {
+	s.With(func(v *S) { s.schema.Save(v, &into.memory) })
+	into.owner, into.root, into.position = s, s.state, s.position
+}
+
+// Restore goes back, or forward, to a saved moment. The state is rewritten in place.
+// It panics if the snapshot is not of this Sim.
+func (s *Sim[S, I]) Restore(from *Snapshot) {
+	if from.owner != s {
+		panic("lockstep: Restore needs a snapshot that this Sim has saved; between Sims, use Marshal and Unmarshal")
+	}
+	s.With(func(*S) { from.memory.Restore() })
+	s.state, s.position = from.root.(*S), from.position
+}
+
+// A save is saveMagic, the length of the encoded saveHeader in four bytes, that header, and the encoded state.
+const saveMagic = "LSSV\x01"
+
+type saveHeader struct {
+	Game     string
+	Seed     uint64
+	Players  int
+	Vacant   uint64
+	Level    string
+	TickRate int
+	Tick     int64
+	Present  uint64
+}
+
+var headerSchema = sync.OnceValue(func() *state.Schema[saveHeader] {
+	schema, _ := state.NewSchema[saveHeader]() // it has no rule or tag that could be wrong
+	return schema
+})
+
+// Marshal encodes the match, with its setup and tick, for any Sim of the same game on any CPU.
+// The error wraps [state.ErrNotEncodable] if the state holds something such as a callback.
+func (s *Sim[S, I]) Marshal() (data []byte, err error) {
+	if s.With(func(v *S) { data, err = s.schema.Marshal(v) }); err != nil {
+		return nil, err
+	}
+	header, err := headerSchema().Marshal(&saveHeader{
+		s.game.Name, s.setup.Seed, s.setup.Players, uint64(s.setup.Vacant), string(s.setup.Level), s.setup.TickRate, s.number, uint64(s.present),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(binary.LittleEndian.AppendUint32([]byte(saveMagic), uint32(len(header))), header, data), nil
+}
+
+// Unmarshal makes this Sim the match that data holds, and then calls the game's Loaded.
+// The state keeps its address and its own skipped fields. After an error, all that a snapshot covers is as it was.
+func (s *Sim[S, I]) Unmarshal(data []byte) (err error) {
+	setup, at, body, err := s.readHeader(data)
+	if err == nil {
+		s.With(func(v *S) { err = s.load(v, setup, body) })
+	}
+	if err != nil {
+		return fmt.Errorf("lockstep: game %q: %w", s.game.Name, err)
+	}
+	s.setup, s.position = setup, at
+	s.effects.reset()
+	return nil
+}
+
+func (s *Sim[S, I]) readHeader(data []byte) (setup Setup, at position, body []byte, err error) {
+	const start = len(saveMagic) + 4
+	switch {
+	case len(data) < start || string(data[:4]) != saveMagic[:4]:
+		return setup, at, nil, errors.New("the data is not a saved match")
+	case data[4] != saveMagic[4]:
+		return setup, at, nil, fmt.Errorf("the save has format version %d and this build reads version %d; update Lockstep", data[4], saveMagic[4])
+	}
+	end := start + int(min(int64(binary.LittleEndian.Uint32(data[len(saveMagic):])), int64(len(data)-start)))
+	var h saveHeader
+	if err := headerSchema().Unmarshal(data[start:end], &h); err != nil {
+		return setup, at, nil, err
+	}
+	setup, err = s.complete(Setup{Seed: h.Seed, Players: h.Players, Vacant: Slots(h.Vacant), Level: []byte(h.Level), Headless: s.setup.Headless})
+	switch {
+	case h.Game != s.game.Name:
+		err = fmt.Errorf("the save is of the game %q", h.Game)
+	case h.TickRate != s.setup.TickRate:
+		err = fmt.Errorf("the save runs at %d ticks a second and this build at %d; load it with the build that saved it", h.TickRate, s.setup.TickRate)
+	case err == nil && (h.Tick < 0 || h.Tick > maxSavedTick || Slots(h.Present)&^firstSlots(setup.Players) != 0):
+		err = errors.New("the save's tick or players are impossible; the data is damaged")
+	}
+	return setup, position{h.Tick, Slots(h.Present)}, data[end:], err
+}
+
+// maxSavedTick leaves the tick counter no way to overflow.
+const maxSavedTick = 1 << 62
+
+func (s *Sim[S, I]) load(v *S, setup Setup, body []byte) error {
+	if s.game.Loaded == nil {
+		return s.schema.Unmarshal(body, v)
+	}
+	var before state.Snapshot
+	s.schema.Save(v, &before)
+	if err := s.schema.Unmarshal(body, v); err != nil {
+		return err
+	}
+	setup.Level = slices.Clone(setup.Level)
+	if err := s.game.Loaded(v, setup); err != nil {
+		before.Restore()
+		return fmt.Errorf("its Loaded: %w", err)
+	}
+	return nil
+}

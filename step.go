@@ -1,0 +1,124 @@
+package lockstep
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// Frame is all that reaches the simulation from outside on one tick.
+type Frame[I any] struct {
+	Inputs []I // one a slot; missing ones at the end read as zero
+	Joined Slots
+	Left   Slots
+	Missed Slots
+}
+
+// Step runs the next tick with one input a slot, and nobody joining or leaving.
+func (s *Sim[S, I]) Step(inputs ...I) error { return s.StepFrame(Frame[I]{Inputs: inputs}) }
+
+// StepFrame runs the next tick. A frame that makes no sense is refused, and nothing changes.
+// A panic in the game's Step passes through, and leaves a state that only Restore or Reset can mend.
+func (s *Sim[S, I]) StepFrame(frame Frame[I]) error {
+	s.globals.Lock()
+	defer s.globals.Unlock()
+	if err := s.fillTick(frame); err != nil {
+		return fmt.Errorf("lockstep: tick %d: %w", s.number+1, err)
+	}
+	if s.twice != nil {
+		return s.runTwice(frame)
+	}
+	s.run()
+	return nil
+}
+
+func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
+	present := s.present&^frame.Left | frame.Joined
+	switch {
+	case len(frame.Inputs) > s.setup.Players:
+		return fmt.Errorf("there are %d inputs for %d players; give one a slot", len(frame.Inputs), s.setup.Players)
+	case frame.Left&^s.present != 0:
+		return fmt.Errorf("slots %v cannot leave, because nobody sits there", frame.Left&^s.present)
+	case frame.Joined&(s.present|^firstSlots(s.setup.Players)) != 0:
+		return fmt.Errorf("slots %v cannot join, because they are taken or do not exist", frame.Joined&(s.present|^firstSlots(s.setup.Players)))
+	case frame.Missed&^present != 0:
+		return fmt.Errorf("slots %v cannot miss an input, because nobody sits there", frame.Missed&^present)
+	}
+	// A state that kept Inputs from the last tick must not see them change.
+	inputs := s.copies.take(s.setup.Players)
+	for slot, in := range frame.Inputs {
+		if (present &^ frame.Missed).Has(slot) {
+			var err error
+			if inputs[slot], err = s.inputs.Clone(in); err != nil {
+				return fmt.Errorf("the input of slot %d: %w", slot, err)
+			}
+		}
+	}
+	s.tick = Tick[I]{
+		Number: s.number + 1, Rate: s.setup.TickRate, Inputs: inputs,
+		Present: present, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, emit: s.emit,
+	}
+	return nil
+}
+
+func (s *Sim[S, I]) run() {
+	next := position{s.tick.Number, s.tick.Present}
+	s.effects.begin()
+	s.game.Step(s.state, &s.tick)
+	s.position = next
+	s.effects.commit(next.number)
+}
+
+// slab hands out slices that are never used twice, at a small fraction of an allocation each.
+type slab[T any] struct{ free []T }
+
+func (s *slab[T]) take(n int) []T {
+	if len(s.free) < n {
+		s.free = make([]T, n*max(1, slabBytes/(n*max(1, int(reflect.TypeFor[T]().Size())))))
+	}
+	taken := slices.Clip(s.free[:n])
+	s.free = s.free[n:]
+	return taken
+}
+
+const slabBytes = 4 << 10
+
+// SetRunTwice turns a debugging aid on or off. While it is on, every tick is run, undone and run again, and
+// Step returns a [*Divergence] if the two runs differ. That shows most faults during ordinary play.
+func (s *Sim[S, I]) SetRunTwice(on bool) {
+	if s.twice = nil; on {
+		s.twice = new(state.Snapshot)
+	}
+}
+
+// Divergence is the error from a tick that gave two results. The second is kept, so play can go on.
+type Divergence struct {
+	Tick int64
+	Diff state.Diff
+}
+
+func (d *Divergence) Error() string {
+	return fmt.Sprintf("lockstep: tick %d gave two different results from the same state and inputs:\n%s", d.Tick, d.Diff)
+}
+
+const shownDifferences = 10
+
+func (s *Sim[S, I]) runTwice(frame Frame[I]) error {
+	s.schema.Save(s.state, s.twice)
+	s.effects.begin()
+	s.game.Step(s.state, &s.tick)
+	first := s.schema.Capture(s.state)
+	s.twice.Restore()
+	if err := s.fillTick(frame); err != nil {
+		return err
+	}
+	s.run()
+	second := s.schema.Capture(s.state)
+	if bytes.Equal(first.Bytes(), second.Bytes()) {
+		return nil
+	}
+	return &Divergence{s.number, first.Diff(second, shownDifferences)}
+}
