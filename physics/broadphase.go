@@ -99,6 +99,13 @@ func (w *World) rank(a, b uint32) uint64 {
 	return uint64(w.stored.Shapes[a].Generation)<<32 | uint64(w.stored.Shapes[b].Generation)
 }
 
+func (w *World) pairOf(a, b uint32) rankedPair {
+	if w.stored.Shapes[a].Generation > w.stored.Shapes[b].Generation {
+		a, b = b, a
+	}
+	return rankedPair{w.rank(a, b), pair{a, b}}
+}
+
 func (w *World) updatePairs() {
 	bp := &w.broad
 	if len(bp.moved) == 0 {
@@ -133,11 +140,7 @@ func (w *World) findNewPairs() []rankedPair {
 			if p.paired.Overlaps(&q.paired) || q.hasMoved && other < shape || shapes[shape].Body == shapes[other].Body {
 				continue
 			}
-			a, b := shape, other
-			if shapes[a].Generation > shapes[b].Generation {
-				a, b = b, a
-			}
-			fresh = append(fresh, rankedPair{w.rank(a, b), pair{a, b}})
+			fresh = append(fresh, w.pairOf(shape, other))
 		}
 	}
 	slices.SortFunc(fresh, func(a, b rankedPair) int { return cmp.Compare(a.rank, b.rank) })

@@ -26,6 +26,7 @@ func (r rig) pen(origin physics.Vec2) {
 		points[i] = points[i].Add(origin)
 	}
 	must(r.AddChain(r.ground, physics.Chain{Points: points, Loop: true}, physics.ShapeDef{}))
+	must(r.AddShape(r.ground, physics.Box{HalfWidth: 3, HalfHeight: 0.05, Center: origin.Add(at(0, 3))}, physics.ShapeDef{Sensor: true}))
 }
 
 // edit ignores errors: many of its ids are stale, and that is part of the test.

@@ -61,7 +61,7 @@ func (w *World) updateContact(c, previous *solver.Contact, p pair) bool {
 		return false
 	}
 	c.ShapeA, c.ShapeB, c.BodyA, c.BodyB = p.a, p.b, shapeA.Body, shapeB.Body
-	c.Touching, c.Impulses = 0, [2]solver.Impulse{}
+	c.Touching, c.Impulses = 0, solver.Impulses{}
 	hullA, hullB, offset := w.hull(p.a), w.hull(p.b), b.Center.Sub(a.Center)
 	if sensing {
 		c.Manifold, c.Touching = geom.Manifold{}, 1
@@ -99,10 +99,15 @@ func (w *World) mayMeet(a, b *shapeRecord) bool {
 // hull places a shape at most once a step.
 func (w *World) hull(shape uint32) *geom.Hull {
 	if !w.scratch.placed[shape] {
-		w.scratch.placed[shape] = true
-		w.place(&w.scratch.hulls[shape], shape)
+		w.placeInScratch(shape)
 	}
 	return &w.scratch.hulls[shape]
+}
+
+// placeInScratch is apart so that hull is small enough to be inlined.
+func (w *World) placeInScratch(shape uint32) {
+	w.scratch.placed[shape] = true
+	w.place(&w.scratch.hulls[shape], shape)
 }
 
 // place returns the point of the world that the hull is relative to.

@@ -107,3 +107,19 @@ func TestFilters(t *testing.T) {
 		}
 	}
 }
+
+func TestFastBodyTripsOnlyTheSensorsThatItReaches(t *testing.T) {
+	r := inSpace()
+	zone := func(x float32) physics.ShapeID {
+		return must(r.AddShape(r.ground, physics.Box{HalfWidth: 0.02, HalfHeight: 1, Center: at(x, 0)}, physics.ShapeDef{Sensor: true}))
+	}
+	before := zone(1)
+	zone(3)
+	r.fix(physics.Box{HalfWidth: 0.1, HalfHeight: 1, Center: at(2, 0)})
+	r.add(moving(at(0, 0), at(300, 0)), ball(0.05), physics.ShapeDef{})
+	events, kinds := r.eventsOver(10)
+	wantKinds(t, kinds, physics.Begin, physics.End)
+	if events[0].ShapeA != before {
+		t.Errorf("the event is %+v", events[0])
+	}
+}

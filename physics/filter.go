@@ -1,7 +1,5 @@
 package physics
 
-import "cmp"
-
 // Filter chooses which shapes meet, in contacts, sensors and queries. Zero filters all meet each other.
 type Filter struct {
 	Category uint32 // the bits for what this shape is; 0 means 1
@@ -13,5 +11,5 @@ func (f Filter) meets(g Filter) bool {
 	if f.Group == g.Group && f.Group != 0 {
 		return f.Group > 0
 	}
-	return f.Ignore|g.Ignore == 0 || f.Ignore&cmp.Or(g.Category, 1) == 0 && g.Ignore&cmp.Or(f.Category, 1) == 0
+	return f.Ignore&max(g.Category, 1)|g.Ignore&max(f.Category, 1) == 0
 }

@@ -113,11 +113,22 @@ func (g Chain) outlines(c *checker) []geom.Outline {
 }
 
 func outlineOf(c *checker, g Geometry) geom.Outline {
-	if isNil(g) {
-		c.failf("the Geometry is nil")
-		return geom.Outline{}
+	// A call through the interface would move g to the heap, and a query would allocate.
+	var o geom.Outline
+	switch g := g.(type) {
+	case Circle:
+		o = g.outline(c)
+	case Capsule:
+		o = g.outline(c)
+	case Box:
+		o = g.outline(c)
+	case Polygon:
+		o = g.outline(c)
+	case Segment:
+		o = g.outline(c)
+	default:
+		c.failf("the Geometry is nil or a pointer; pass a Circle, Capsule, Box, Polygon or Segment by value")
 	}
-	o := g.outline(c)
 	checkOutline(c, &o)
 	return o
 }

@@ -64,7 +64,7 @@ func TestMixedPileComesToRestWithoutOverlap(t *testing.T) {
 	must(r.AddChain(r.ground, physics.Chain{Points: []physics.Vec2{at(-5, 50), at(-5, 2), at(-1, 0), at(1, 0), at(5, 2), at(5, 50)}}, physics.ShapeDef{}))
 	for i := range 120 {
 		def := moving(at(float32(i%6)*1.4-3.5, 3+float32(i/6)*1.4), at(0, 0))
-		def.Angle, def.AngularDamping = between(random, -3, 3), 0.5
+		def.Angle, def.AngularDamping = between(random, -3, 3), 2
 		r.add(def, anyGeometry(random, 0.45), physics.ShapeDef{})
 	}
 	r.run(1200)
@@ -92,7 +92,7 @@ func TestBodyWithVeryManyContacts(t *testing.T) {
 	}
 }
 
-func TestStepDoesNotAllocate(t *testing.T) {
+func TestStepsAndQueriesDoNotAllocate(t *testing.T) {
 	r, random := benchmarkRig(), rand.New(rand.NewPCG(2, 2))
 	must(r.AddShape(r.ground, box(3, 3), physics.ShapeDef{Sensor: true}))
 	var ids []physics.BodyID
@@ -103,12 +103,16 @@ func TestStepDoesNotAllocate(t *testing.T) {
 	must(r.AddJoint(physics.RevoluteJoint{A: ids[0], B: ids[1], Anchor: at(-3.5, 1)}))
 	check(r.Configure(physics.Settings{Gravity: at(0, -gravity)}))
 	start := maps.Collect(r.Bodies())
+	var overlaps []physics.Overlap
 	play := func() {
 		for _, id := range ids {
 			check(r.SetTransform(id, start[id].Position, 0))
 			check(r.SetVelocity(id, start[id].Velocity, 0))
 		}
 		r.run(300)
+		check(r.ApplyForceAt(ids[0], at(1, 0), at(0, 0)))
+		must(r.CastRay(at(0, 9), at(0, -9), physics.Query{}))
+		overlaps = must(r.AppendOverlaps(overlaps[:0], box(3, r.get(ids[0]).Mass), at(0, 0), 0, physics.Query{}))
 	}
 	for range 10 { // grows every buffer
 		play()

@@ -10,14 +10,15 @@ import (
 
 // scratch is a step's working memory. Each step writes what it reads, so it may be zero or left from any other step.
 type scratch struct {
-	found    []uint32
-	newPairs []rankedPair
-	hulls    []geom.Hull
-	placed   []bool
-	contacts []solver.Contact
-	islands  islands
-	problem  solver.Problem
-	solver   solver.Solver
+	found     []uint32
+	newPairs  []rankedPair
+	hulls     []geom.Hull
+	placed    []bool
+	contacts  []solver.Contact
+	islands   islands
+	crossings []crossing
+	problem   solver.Problem
+	solver    solver.Solver
 }
 
 const (
@@ -52,6 +53,7 @@ func (w *World) Step(dt float32) error {
 	w.scratch.solver.Solve(p)
 	w.reportTouches()
 	w.moveBodies(dt)
+	w.reportCrossings()
 	return nil
 }
 
@@ -64,29 +66,35 @@ func (w *World) isIdle() bool {
 	return !w.recheck
 }
 
+// loadBodies sets fields one by one. A literal would be built on the stack and then copied in wider pieces,
+// which stalls the CPU.
 func (w *World) loadBodies(dt float32) {
 	s, h := &w.scratch.solver, w.stored.Substep
 	s.Reset(len(w.stored.Bodies))
+	maxSpin, maxWheelSpin, movers := maxTurn/dt, maxWheelTurn/dt, 0
 	for i := range w.stored.Bodies {
-		b := &w.stored.Bodies[i]
-		s.Bodies[i] = solver.Body{Center: b.Center, LocalCenter: b.LocalCenter, Rot: b.Rotation, InvMass: b.InvMass, InvInertia: b.InvInertia}
+		b, to := &w.stored.Bodies[i], &s.Bodies[i]
+		to.Center, to.LocalCenter, to.Rot, to.InvMass, to.InvInertia = b.Center, b.LocalCenter, b.Rotation, b.InvMass, b.InvInertia
 		if !b.isAwake() {
 			continue
 		}
 		s.Velocities[i] = b.motion()
-		m := solver.Mover{Body: uint32(i), LinearKeep: 1, AngularKeep: 1, MaxSpin: min(maxWheelTurn/dt, maxFactor)}
-		if b.Type == Dynamic {
-			gain := w.stored.Settings.Gravity.Scale(b.GravityScale).AddScaled(b.Force, b.InvMass).Scale(h)
-			m.Gain = solver.Motion{X: gain.X, Y: gain.Y, Angle: float32(float32(b.Torque*b.InvInertia) * h)}
-			if b.LinearDamping != 0 || b.AngularDamping != 0 {
-				m.LinearKeep, m.AngularKeep = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))
-			}
-			if b.Reach > geom.Slop {
-				m.MaxSpin = maxTurn / dt
-			}
+		m := &s.Movers[movers]
+		movers++
+		m.Body, m.Gain, m.LinearKeep, m.AngularKeep, m.MaxSpin = uint32(i), solver.Motion{}, 1, 1, maxWheelSpin
+		if b.Type != Dynamic {
+			continue
 		}
-		s.Movers = append(s.Movers, m)
+		gain := w.stored.Settings.Gravity.Scale(b.GravityScale).AddScaled(b.Force, b.InvMass).Scale(h)
+		m.Gain = solver.Motion{X: gain.X, Y: gain.Y, Angle: float32(float32(b.Torque*b.InvInertia) * h)}
+		if b.LinearDamping != 0 || b.AngularDamping != 0 {
+			m.LinearKeep, m.AngularKeep = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))
+		}
+		if b.Reach > geom.Slop {
+			m.MaxSpin = maxSpin
+		}
 	}
+	s.Movers = s.Movers[:movers]
 }
 
 func (w *World) loadConstraints() {
@@ -99,9 +107,14 @@ func (w *World) loadConstraints() {
 			continue
 		}
 		a, b := &w.stored.Shapes[c.ShapeA], &w.stored.Shapes[c.ShapeB]
-		p.ContactOrder = append(p.ContactOrder, solver.ContactRef{
-			Contact: uint32(i), Friction: geom.Sqrt(a.Friction * b.Friction), Restitution: max(a.Restitution, b.Restitution),
-		})
+		ref := solver.ContactRef{Contact: uint32(i), Friction: a.Friction, Restitution: a.Restitution}
+		if b.Friction != a.Friction {
+			ref.Friction = geom.Sqrt(a.Friction * b.Friction)
+		}
+		if b.Restitution > a.Restitution {
+			ref.Restitution = b.Restitution
+		}
+		p.ContactOrder = append(p.ContactOrder, ref)
 	}
 	for _, slot := range w.jointOrder {
 		if j := &p.Joints[slot]; w.isSolved(j.BodyA) || w.isSolved(j.BodyB) {
@@ -117,6 +130,7 @@ func (w *World) isSolved(body uint32) bool {
 
 func (w *World) moveBodies(dt float32) {
 	s := &w.scratch.solver
+	w.scratch.crossings = w.scratch.crossings[:0]
 	for i := range s.Movers {
 		slot := s.Movers[i].Body
 		b, velocity, shift := &w.stored.Bodies[slot], s.Velocities[slot], s.Shifts[slot]

@@ -121,9 +121,9 @@ func (w *World) checkContact(c *checker, contact *solver.Contact) {
 	for i, p := range m.Points {
 		c.vector("Anchor", p.Anchor, maxDrift)
 		c.within("Gap", p.Gap, maxDrift)
-		c.within("an impulse", contact.Impulses[i].Normal, solver.MaxImpulse)
-		c.within("an impulse", contact.Impulses[i].Tangent, solver.MaxImpulse)
+		c.within("an impulse", contact.Impulses.Normal[i], solver.MaxImpulse)
 	}
+	c.within("an impulse", contact.Impulses.Tangent, solver.MaxImpulse)
 }
 
 func checkEvent(c *checker, e *Event) {

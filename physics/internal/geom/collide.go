@@ -25,13 +25,15 @@ const (
 func Collide(m *Manifold, a, b *Hull, offset Vec2) {
 	*m = Manifold{}
 	switch {
+	case a.Kind == Circle && b.Kind == Circle:
+		m.collidePoint(a, b, a.Points[0], b.Points[0].Add(offset), Vec2{Y: 1})
 	case a.Kind == Link && b.Kind == Link:
 	case a.Kind == Link:
 		m.collideLink(a, b, offset)
 	case b.Kind == Link:
 		m.collideLink(b, a, offset.Neg())
 		m.flip(offset)
-	case a.Count == 1 && b.Count > 1:
+	case a.Kind == Circle:
 		m.collideCircle(b, a, offset.Neg())
 		m.flip(offset)
 	default:
@@ -68,28 +70,28 @@ func (m *Manifold) point(b *Hull, onB Vec2, gap float32, feature int) ManifoldPo
 	return ManifoldPoint{onB.AddScaled(m.Normal, -(b.Radius + float32(0.5*gap))), gap, uint32(feature)}
 }
 
-// collideCircle needs b to be a circle.
+// collideCircle needs a to have faces, and b to be a circle.
 func (m *Manifold) collideCircle(a, b *Hull, offset Vec2) {
-	center := b.Points[0].Add(offset)
-	closest, fallback := a.Points[0], Vec2{Y: 1}
-	if a.Count > 1 {
-		face, separation := bestFace(a, b, offset)
-		if separation > a.Radius+b.Radius+Margin {
-			return
-		}
-		from, to := a.Points[face], a.Points[a.next(face)]
-		edge := to.Sub(from)
-		if separation < 0 && a.Count > 2 || center.Sub(from).Dot(edge) > 0 && center.Sub(to).Dot(edge) < 0 {
-			m.Normal = a.Normals[face]
-			m.touchAt(a, b, center, separation)
-			return
-		}
-		closest, _ = a.closestOnEdges(center)
-		fallback = a.Normals[face]
+	face, separation := bestFace(a, b, offset)
+	if separation > a.Radius+b.Radius+Margin {
+		return
 	}
-	apart := center.Sub(closest)
-	square, reach := apart.LenSq(), a.Radius+b.Radius+Margin
-	if square > float32(reach*reach) {
+	center, from, to := b.Points[0].Add(offset), a.Points[face], a.Points[a.next(face)]
+	edge := to.Sub(from)
+	if separation < 0 && a.Count > 2 || center.Sub(from).Dot(edge) > 0 && center.Sub(to).Dot(edge) < 0 {
+		m.Normal = a.Normals[face]
+		m.touchAt(a, b, center, separation)
+		return
+	}
+	closest, _ := a.closestOnEdges(center)
+	m.collidePoint(a, b, closest, center, a.Normals[face])
+}
+
+// collidePoint takes the closest points of the cores, and the normal to use if they coincide.
+func (m *Manifold) collidePoint(a, b *Hull, onA, onB, fallback Vec2) {
+	apart, radii := onB.Sub(onA), a.Radius+b.Radius
+	square := apart.LenSq()
+	if square > float32((radii+Margin)*(radii+Margin)) {
 		return
 	}
 	distance := Sqrt(square)
@@ -97,10 +99,10 @@ func (m *Manifold) collideCircle(a, b *Hull, offset Vec2) {
 	if distance > faceBias {
 		m.Normal = apart.Div(distance)
 	}
-	m.touchAt(a, b, center, distance)
+	m.Points[0], m.Count = m.point(b, onB, distance-radii, 0), 1
 }
 
-// collideConvex needs a to have faces, unless both are circles.
+// collideConvex needs a to have faces.
 func (m *Manifold) collideConvex(a, b *Hull, offset Vec2) {
 	if b.Count == 1 {
 		m.collideCircle(a, b, offset)

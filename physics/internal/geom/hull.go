@@ -149,5 +149,8 @@ func Turn(rot f32.Rot, angle float32) f32.Rot {
 	square := float32(angle * angle)
 	cos := 1 - float32(square*(0.5-float32(square*(1.0/24-float32(square*(1.0/720))))))
 	sin := angle - float32(float32(angle*square)*(1.0/6-float32(square*(1.0/120))))
-	return rot.Mul(f32.Rot{Cos: cos, Sin: sin}).Normalize()
+	rot = rot.Mul(f32.Rot{Cos: cos, Sin: sin})
+	// The length is within rounding of 1, where one Newton step stands in for a root and two divisions.
+	scale := 1.5 - float32(0.5*(float32(rot.Cos*rot.Cos)+float32(rot.Sin*rot.Sin)))
+	return f32.Rot{Cos: float32(rot.Cos * scale), Sin: float32(rot.Sin * scale)}
 }

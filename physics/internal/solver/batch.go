@@ -12,24 +12,27 @@ type batch struct {
 	readA, readB, writeA, writeB [width]uint32
 
 	invMassA, invInertiaA, invMassB, invInertiaB lanes
-	normalX, normalY, friction                   lanes
-	coupling                                     lanes // how an impulse at one point moves the other, along the normal
-	first, second                                batchPoint
+	normalX, normalY                             lanes
+
+	// Two points lie on one line along the tangent, so one friction impulse serves both.
+	friction, tangentArmA, tangentArmB, tangentMass, tangentImpulse lanes
+
+	first, second    batchPoint
+	coupling         lanes // how an impulse at one point moves the other, along the normal
+	offsetX, offsetY lanes // from A's center to B's
 
 	count uint32
 	_     [width - 1]uint32 // keeps the next batch's lanes aligned
 }
 
-// batchPoint is one point of each contact in a batch.
+// batchPoint is one point of each contact in a batch. All of it is along the normal, but for the anchor.
 type batchPoint struct {
-	normalArmA, normalArmB   lanes // the turning effect of a unit impulse along the normal
-	tangentArmA, tangentArmB lanes
-	normalMass, tangentMass  lanes
-	normalImpulse            lanes
-	tangentImpulse           lanes
-	gap, startGap            lanes
-	totalImpulse             lanes // along the normal, over all substeps
-	startSpeed               lanes // along the normal; negative when closing
+	armA, armB       lanes // the turning effect of a unit impulse
+	mass, impulse    lanes
+	gap, startGap    lanes
+	totalImpulse     lanes // over all substeps
+	startSpeed       lanes // negative when closing
+	anchorX, anchorY lanes // from A's center
 }
 
 // frame is what a kernel needs beside its batch.

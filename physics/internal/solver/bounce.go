@@ -28,25 +28,25 @@ func (s *Solver) bounce(leastSpeed float32) {
 
 func (s *Solver) bounceLane(c *batch, i uint32, contact bouncyContact, leastSpeed float32) {
 	p, q := &c.first, &c.second
-	before, otherBefore := p.normalImpulse[i], q.normalImpulse[i]
+	before, otherBefore := p.impulse[i], q.impulse[i]
 	a, b := s.Velocities[c.readA[i]], s.Velocities[c.readB[i]]
 	wanted, mass := p.bounceTarget(c, i, a, b, contact.restitution, leastSpeed)
 	if contact.twoPoints {
 		otherWanted, otherMass := q.bounceTarget(c, i, a, b, contact.restitution, leastSpeed)
 		a, b = pressBoth(c, i, a, b, wanted, mass, otherWanted, otherMass)
-		q.totalImpulse[i] += q.normalImpulse[i] - otherBefore
+		q.totalImpulse[i] += q.impulse[i] - otherBefore
 	} else {
 		a, b = pressOne(c, i, a, b, wanted)
 	}
-	p.totalImpulse[i] += p.normalImpulse[i] - before
+	p.totalImpulse[i] += p.impulse[i] - before
 	s.Velocities[c.writeA[i]], s.Velocities[c.writeB[i]] = a, b
 }
 
 // bounceTarget is like softTarget. A point that took no part in the impact wants no change.
 func (p *batchPoint) bounceTarget(c *batch, i uint32, a, b Motion, restitution, leastSpeed float32) (wanted, mass float32) {
 	if p.startSpeed[i] >= -leastSpeed || p.totalImpulse[i] == 0 {
-		return p.normalImpulse[i], 0
+		return p.impulse[i], 0
 	}
-	excess := along(a, b, c.normalX[i], c.normalY[i], p.normalArmA[i], p.normalArmB[i]) + float32(restitution*p.startSpeed[i])
-	return p.normalImpulse[i] - float32(p.normalMass[i]*excess), p.normalMass[i]
+	excess := along(a, b, c.normalX[i], c.normalY[i], p.armA[i], p.armB[i]) + float32(restitution*p.startSpeed[i])
+	return p.impulse[i] - float32(p.mass[i]*excess), p.mass[i]
 }

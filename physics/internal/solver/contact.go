@@ -8,11 +8,14 @@ type Contact struct {
 	BodyA, BodyB   uint32
 	Touching       uint32        // 1 from its Begin event to its End event
 	Manifold       geom.Manifold // empty for a sensor
-	Impulses       [2]Impulse
+	Impulses       Impulses
 }
 
-// Impulse is what a contact point needed in the last substep.
-type Impulse struct{ Normal, Tangent float32 }
+// Impulses is what a contact needed in the last substep.
+type Impulses struct {
+	Normal  [2]float32
+	Tangent float32
+}
 
 // ContactRef picks a contact to solve, and gives its mixed material.
 type ContactRef struct {
@@ -99,21 +102,15 @@ func (s *Solver) pack(seat seatIndex, from *Contact, friction float32) {
 	}
 	c.invMassA[i], c.invInertiaA[i], c.invMassB[i], c.invInertiaB[i] = a.InvMass, a.InvInertia, b.InvMass, b.InvInertia
 	c.normalX[i], c.normalY[i], c.friction[i] = from.Manifold.Normal.X, from.Manifold.Normal.Y, friction
-	offset := b.Center.Sub(a.Center)
-	c.first.pack(i, &from.Manifold.Points[0], from.Impulses[0], offset)
+	c.offsetX[i], c.offsetY[i], c.tangentImpulse[i] = b.Center.X-a.Center.X, b.Center.Y-a.Center.Y, from.Impulses.Tangent
+	c.first.pack(i, &from.Manifold.Points[0], from.Impulses.Normal[0])
 	if from.Manifold.Count == 2 {
-		c.second.pack(i, &from.Manifold.Points[1], from.Impulses[1], offset)
+		c.second.pack(i, &from.Manifold.Points[1], from.Impulses.Normal[1])
 	}
 }
 
-func (p *batchPoint) pack(i uint32, from *geom.ManifoldPoint, impulse Impulse, offset Vec2) {
-	p.normalArmA[i], p.tangentArmA[i] = from.Anchor.X, from.Anchor.Y
-	p.normalArmB[i], p.tangentArmB[i] = from.Anchor.X-offset.X, from.Anchor.Y-offset.Y
-	p.startGap[i], p.normalImpulse[i], p.tangentImpulse[i] = from.Gap, impulse.Normal, impulse.Tangent
-}
-
-func (p *batchPoint) impulse(i uint32) Impulse {
-	return Impulse{bounded(p.normalImpulse[i], MaxImpulse), bounded(p.tangentImpulse[i], MaxImpulse)}
+func (p *batchPoint) pack(i uint32, from *geom.ManifoldPoint, impulse float32) {
+	p.anchorX[i], p.anchorY[i], p.startGap[i], p.impulse[i] = from.Anchor.X, from.Anchor.Y, from.Gap, impulse
 }
 
 // storeContacts comes before the bounce, whose impulse would be a poor guess at the next step's.
@@ -122,9 +119,9 @@ func (s *Solver) storeContacts(p *Problem) {
 	for k, ref := range p.ContactOrder {
 		to, seat := &p.Contacts[ref.Contact], s.seats[k]
 		c, i := &s.batches[seat/width], seat%width
-		to.Impulses[0] = c.first.impulse(i)
+		to.Impulses.Normal[0], to.Impulses.Tangent = bounded(c.first.impulse[i], MaxImpulse), bounded(c.tangentImpulse[i], MaxImpulse)
 		if to.Manifold.Count == 2 {
-			to.Impulses[1] = c.second.impulse(i)
+			to.Impulses.Normal[1] = bounded(c.second.impulse[i], MaxImpulse)
 		}
 		if ref.Restitution > 0 && s.Outcome(k, to).Speed > p.BounceSpeed {
 			s.bouncy = append(s.bouncy, bouncyContact{seat, to.Manifold.Count == 2, ref.Restitution})
@@ -158,9 +155,9 @@ func (c *Contact) Inherit(previous *Contact) {
 	for i := range c.Manifold.Count {
 		switch feature := c.Manifold.Points[i].Feature; {
 		case feature == previous.Manifold.Points[0].Feature || c.Manifold.Count|previous.Manifold.Count == 1:
-			c.Impulses[i] = previous.Impulses[0]
+			c.Impulses.Normal[i], c.Impulses.Tangent = previous.Impulses.Normal[0], previous.Impulses.Tangent
 		case feature == previous.Manifold.Points[1].Feature:
-			c.Impulses[i] = previous.Impulses[1]
+			c.Impulses.Normal[i], c.Impulses.Tangent = previous.Impulses.Normal[1], previous.Impulses.Tangent
 		}
 	}
 }

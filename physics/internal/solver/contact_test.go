@@ -50,16 +50,15 @@ func TestTwoPointsAreSolvedExactly(t *testing.T) {
 		c := batch{count: 1}
 		c.readB[0], c.writeB[0], c.normalY[0] = 1, 1, 1
 		c.invMassA[0], c.invMassB[0], c.invInertiaA[0], c.invInertiaB[0] = r.Float32(), 1, r.Float32(), 1+r.Float32()
-		x := number()
-		c.first.normalArmA[0], c.first.normalArmB[0], c.first.normalImpulse[0] = x, x-1, r.Float32()
-		c.second.normalArmA[0], c.second.normalArmB[0], c.second.normalImpulse[0] = x+2, x+1, r.Float32()
+		c.offsetX[0], c.first.anchorX[0], c.first.impulse[0] = 1, number(), r.Float32()
+		c.second.anchorX[0], c.second.impulse[0] = c.first.anchorX[0]+2, r.Float32()
 		f := frame{velocities: []Motion{{Y: number(), Angle: number()}, {Y: number(), Angle: number()}}, shifts: make([]Motion, 2)}
 		prepare(&c, 0, &f, true)
 		relax(&c, 0, &f, true)
 		for _, p := range []*batchPoint{&c.first, &c.second} {
-			speed := along(f.velocities[0], f.velocities[1], 0, 1, p.normalArmA[0], p.normalArmB[0])
-			if math.Abs(float64(min(speed, p.normalImpulse[0]))) > 1e-4 {
-				t.Fatalf("a point has impulse %v and speed %v", p.normalImpulse[0], speed)
+			speed := along(f.velocities[0], f.velocities[1], 0, 1, p.armA[0], p.armB[0])
+			if math.Abs(float64(min(speed, p.impulse[0]))) > 1e-4 {
+				t.Fatalf("a point has impulse %v and speed %v", p.impulse[0], speed)
 			}
 		}
 	}

@@ -10,10 +10,12 @@ import (
 )
 
 func (c *batch) allLanes() []*lanes {
-	all := []*lanes{&c.invMassA, &c.invInertiaA, &c.invMassB, &c.invInertiaB, &c.normalX, &c.normalY, &c.friction, &c.coupling}
+	all := []*lanes{
+		&c.invMassA, &c.invInertiaA, &c.invMassB, &c.invInertiaB, &c.normalX, &c.normalY, &c.offsetX, &c.offsetY, &c.coupling,
+		&c.friction, &c.tangentArmA, &c.tangentArmB, &c.tangentMass, &c.tangentImpulse,
+	}
 	for _, p := range []*batchPoint{&c.first, &c.second} {
-		all = append(all, &p.normalArmA, &p.normalArmB, &p.tangentArmA, &p.tangentArmB, &p.normalMass, &p.tangentMass,
-			&p.normalImpulse, &p.tangentImpulse, &p.gap, &p.startGap, &p.totalImpulse, &p.startSpeed)
+		all = append(all, &p.armA, &p.armB, &p.mass, &p.impulse, &p.gap, &p.startGap, &p.totalImpulse, &p.startSpeed, &p.anchorX, &p.anchorY)
 	}
 	return all
 }

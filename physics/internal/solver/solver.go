@@ -50,7 +50,7 @@ type Mover struct {
 
 // Solver is working memory. Nothing in it lasts from one Reset to the next.
 type Solver struct {
-	// The caller fills these in after Reset, and finds the results in Velocities and Shifts.
+	// The caller fills these in after Reset, cuts Movers to length, and finds the results in Velocities and Shifts.
 	Bodies     []Body
 	Velocities []Motion
 	Shifts     []Motion
@@ -75,7 +75,7 @@ func (s *Solver) Reset(bodies int) {
 	s.Shifts = Resize(s.Shifts, bodies+1)
 	clear(s.Velocities)
 	clear(s.Shifts)
-	s.Movers = s.Movers[:0]
+	s.Movers = Resize(s.Movers, bodies)
 }
 
 // Resize returns a slice of length n whose contents are left over from any earlier use.
