@@ -1,0 +1,114 @@
+// Package check tests a game for determinism from go test:
+//
+//	func TestDeterminism(t *testing.T) { check.Run(t, Game) }
+//
+// It runs the same checks on one machine as the lockstep command does: two copies side by side, a fresh process,
+// rollbacks, saves and loads, and a drawn game against a headless one.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/trial"
+)
+
+// Options chooses the matches to check. The zero value checks one match of 600 ticks between two bots.
+type Options struct {
+	Ticks   int64  // of each match; 0 means 600
+	Seed    uint64 // of the first match; 0 means 1
+	Players int    // 0 means 2
+	Level   []byte
+
+	// A soak goes on to the following seeds, until it has checked Seeds of them or For has passed.
+	Seeds int
+	For   time.Duration
+
+	// Timeout is how long one Step may take before it counts as an endless loop; 0 means 10 seconds.
+	Timeout time.Duration
+}
+
+// Run checks the game with the default options.
+func Run[S, I any](t testing.TB, game lockstep.Game[S, I]) {
+	t.Helper()
+	RunWith(t, game, Options{})
+}
+
+// RunWith checks the game. It fails the test on a finding, and logs what was unseen or skipped.
+//
+// For the fresh process it starts the test binary again, and runs the calling test up to this call.
+// So what the test does before it must be safe to do twice.
+func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], options Options) {
+	t.Helper()
+	call := nextCall(t)
+	if os.Getenv(job.DirVariable) != "" {
+		if os.Args[len(os.Args)-1] == callArgument+call {
+			os.Exit(trial.Serve(game))
+		}
+		return
+	}
+	result := trial.Do(game, job.Request{
+		Timeout: cmp.Or(options.Timeout, trial.DefaultTimeout),
+		Check: &job.Check{
+			Ticks: cmp.Or(options.Ticks, trial.DefaultTicks), Seed: cmp.Or(options.Seed, trial.DefaultSeed),
+			Players: cmp.Or(options.Players, trial.DefaultPlayers), Level: options.Level,
+			Seeds: options.Seeds, For: options.For, Self: self(t, call),
+		},
+	}, new(job.Marker))
+	if result.Error != "" {
+		t.Fatal(result.Error)
+		return
+	}
+	r := result.Report
+	for i, f := range r.Findings {
+		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with check.Options{Seed: %d}", pattern(t), f.Seed)
+	}
+	if dir, err := os.Getwd(); err == nil {
+		r.Relative(dir)
+	}
+	if r.OK {
+		t.Log("\n" + r.Text())
+	} else {
+		t.Error("\n" + r.Text())
+	}
+}
+
+// calls counts the checks in each running test, so that the fresh process can tell which one it is for.
+var calls sync.Map
+
+func nextCall(t testing.TB) string {
+	count, known := calls.LoadOrStore(t, new(int))
+	if !known {
+		t.Cleanup(func() { calls.Delete(t) })
+	}
+	*count.(*int)++
+	return fmt.Sprintf("%s#%d", t.Name(), *count.(*int))
+}
+
+// callArgument comes after the test binary's flags, where package testing ignores it.
+const callArgument = "lockstep-call="
+
+func self(t testing.TB, call string) job.Program {
+	path, err := os.Executable()
+	if _, isBenchmark := t.(*testing.B); err != nil || isBenchmark || runtime.GOARCH == "wasm" {
+		return job.Program{}
+	}
+	return job.Program{Args: []string{path, "-test.run=" + pattern(t), callArgument + call}}
+}
+
+func pattern(t testing.TB) string {
+	levels := strings.Split(t.Name(), "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	return strings.Join(levels, "/")
+}

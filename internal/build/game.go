@@ -1,0 +1,81 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+// Game is where a variable of type lockstep.Game is declared.
+type Game struct {
+	Package     string // the import path
+	PackageName string
+	Dir         string
+	Variable    string
+	isPointer   bool
+}
+
+const loadMode = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
+	packages.NeedTypes | packages.NeedTypesSizes | packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
+
+func (w *Workspace) load(ctx context.Context, env []string, patterns ...string) ([]*packages.Package, error) {
+	loaded, err := packages.Load(&packages.Config{Context: ctx, Mode: loadMode, Dir: w.dir, Env: w.environ(env...), BuildFlags: w.flags}, patterns...)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	broken := err != nil || len(loaded) == 0 || slices.ContainsFunc(loaded, func(p *packages.Package) bool { return p.IllTyped || len(p.Errors) > 0 })
+	if !broken {
+		return loaded, nil
+	}
+	// The compiler's messages are the ones that people know.
+	if _, buildErr := w.run(ctx, env, "go", slices.Concat([]string{"list", "-export", "-deps"}, w.flags, patterns)...); buildErr != nil {
+		err = buildErr
+	} else if err == nil && len(loaded) > 0 && len(loaded[0].Errors) > 0 {
+		err = loaded[0].Errors[0]
+	}
+	return nil, fmt.Errorf("%s does not build; mend this first:\n%w", w.options.Package, err)
+}
+
+func (w *Workspace) findGame(ctx context.Context, pattern string) error {
+	loaded, err := w.load(ctx, nil, pattern)
+	if err != nil {
+		return err
+	}
+	pkg, wanted := loaded[0], w.options.Variable
+	var games []Game
+	var names []string
+	for _, name := range pkg.Types.Scope().Names() {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok {
+			pointer, isPointer := types.Unalias(v.Type()).(*types.Pointer)
+			if IsGame(v.Type()) || isPointer && IsGame(pointer.Elem()) {
+				games, names = append(games, Game{pkg.PkgPath, pkg.Name, pkg.Dir, name, isPointer}), append(names, name)
+			}
+		}
+	}
+	switch i := slices.Index(names, wanted); {
+	case len(games) == 0:
+		return fmt.Errorf("package %s declares no variable of type lockstep.Game; add one outside its tests, as in: "+
+			"var Game = lockstep.Game[world, input]{New: newWorld, Step: step}", pkg.PkgPath)
+	case i >= 0:
+		w.Game = games[i]
+	case wanted != "":
+		return fmt.Errorf("package %s has no game named %s; choose from %s", pkg.PkgPath, wanted, strings.Join(names, ", "))
+	case len(games) > 1:
+		return fmt.Errorf("package %s declares several games; choose one of %s with --game", pkg.PkgPath, strings.Join(names, ", "))
+	default:
+		w.Game = games[0]
+	}
+	return nil
+}
+
+// IsGame reports whether t is an instance of lockstep.Game.
+func IsGame(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Name() == "Game" && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == report.Module
+}

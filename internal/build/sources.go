@@ -1,0 +1,92 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+type listed struct {
+	ImportPath string
+	Dir        string
+	GoFiles    []string
+	Standard   bool
+}
+
+// dependencies lists the game's package and all that it imports, apart from the standard library and Lockstep's own.
+func (w *Workspace) dependencies(ctx context.Context, env []string) ([]listed, error) {
+	out, err := w.run(ctx, env, "go", slices.Concat([]string{"list", "-deps", "-json=ImportPath,Dir,GoFiles,Standard"}, w.flags, []string{w.Game.Package})...)
+	if err != nil {
+		return nil, err
+	}
+	var list []listed
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var p listed
+		if err := decoder.Decode(&p); err != nil {
+			return nil, err
+		}
+		if p.ImportPath == w.Game.Package || !p.Standard && !isLibrary(p.ImportPath) {
+			list = append(list, p)
+		}
+	}
+	return list, nil
+}
+
+// libraryModules are Lockstep and what the harness links on its behalf.
+var libraryModules = []string{report.Module, "github.com/zeebo/xxh3", "github.com/klauspost/cpuid", "github.com/klauspost/compress", "golang.org/x/sys"}
+
+func isLibrary(path string) bool {
+	if strings.HasPrefix(path, report.Module+"/examples/") || strings.Contains(path, "/testdata/") {
+		return false
+	}
+	return slices.ContainsFunc(libraryModules, func(module string) bool { return path == module || strings.HasPrefix(path, module+"/") })
+}
+
+// Sources type-checks the game's package and its dependencies, as they are built in an environment.
+func (w *Workspace) Sources(ctx context.Context, env []string) ([]*packages.Package, error) {
+	list, err := w.dependencies(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, p := range list {
+		paths = append(paths, p.ImportPath)
+	}
+	return w.load(ctx, env, paths...)
+}
+
+// InModuleCache reports whether a file belongs to a downloaded module.
+func (w *Workspace) InModuleCache(path string) bool {
+	rel, err := filepath.Rel(w.Host.Cache, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+var readsVariable = regexp.MustCompile(`\b(?:Getenv|LookupEnv)\("(\w+)"\)`)
+
+// EnvironmentReads lists the environment variables that the user's own source names.
+func (w *Workspace) EnvironmentReads(ctx context.Context) ([]string, error) {
+	list, err := w.dependencies(ctx, nil)
+	var names []string
+	for _, p := range list {
+		for i := 0; i < len(p.GoFiles) && !w.InModuleCache(p.Dir); i++ {
+			source, err := os.ReadFile(filepath.Join(p.Dir, p.GoFiles[i]))
+			if err != nil {
+				return nil, err
+			}
+			for _, match := range readsVariable.FindAllSubmatch(source, -1) {
+				names = append(names, string(match[1]))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
+}

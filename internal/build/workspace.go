@@ -1,0 +1,134 @@
+// Package build makes programs around a user's game, without writing to the user's tree.
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Options says which game to build.
+type Options struct {
+	Package  string // a directory or an import path
+	Variable string // needed if the package declares several games
+	Tags     string
+
+	dir string // where Package is resolved from; empty for the working directory
+	// moved is set for a copy of a repository, whose paths to the outside must still lead where the original's do.
+	moved *move
+}
+
+// Workspace is a game that has been found, and a scratch directory to build it in.
+type Workspace struct {
+	Temp string
+	Host Host
+	Game Game
+	// Warnings are about ways in which the build differs from the user's own.
+	Warnings []string
+
+	options Options
+	dir     string // where the go command runs
+	env     []string
+	flags   []string
+	module  module // the user's
+	builds  int
+}
+
+// Host is the machine and toolchain that the command runs on.
+type Host struct {
+	OS      string `json:"GOHOSTOS"`
+	Arch    string `json:"GOHOSTARCH"`
+	AMD64   string `json:"GOAMD64"`
+	Version string `json:"GOVERSION"`
+	Mod     string `json:"GOMOD"`
+	Work    string `json:"GOWORK"`
+	Cache   string `json:"GOMODCACHE"`
+}
+
+// Open finds the game. The caller must Close the workspace.
+func Open(ctx context.Context, options Options) (*Workspace, error) {
+	temp, err := os.MkdirTemp("", "lockstep-")
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Temp: temp, options: options}
+	if err := w.open(ctx); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close removes all that was built.
+func (w *Workspace) Close() { _ = os.RemoveAll(w.Temp) } // a leftover in the temporary directory harms nothing
+
+func (w *Workspace) open(ctx context.Context) (err error) {
+	if w.dir, err = filepath.Abs(w.options.dir); err != nil {
+		return err
+	}
+	pattern := w.options.Package
+	if strings.HasPrefix(pattern, "-") || strings.Contains(pattern, "...") || strings.HasSuffix(pattern, ".go") {
+		return fmt.Errorf("%q is not one package; give the directory or import path of the package that declares the Game", pattern)
+	}
+	path := pattern
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.dir, path)
+	}
+	// The go command runs in the game's directory, so the game may be in another module than the caller.
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		w.dir, pattern = path, "."
+	} else if strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern) {
+		return fmt.Errorf("there is no directory %s; give the directory or import path of the package that declares the Game", pattern)
+	}
+	if err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE"); err != nil {
+		return err
+	}
+	if w.Host.Mod == "" || w.Host.Mod == os.DevNull {
+		return fmt.Errorf("%s is not in a Go module; run go mod init there first", w.dir)
+	}
+	w.env, w.flags = []string{"GOOS=" + w.Host.OS, "GOARCH=" + w.Host.Arch}, []string{"-buildvcs=false"}
+	if w.options.Tags != "" {
+		w.flags = append(w.flags, "-tags="+w.options.Tags)
+	}
+	if err := w.copyModuleFiles(ctx); err != nil {
+		return err
+	}
+	return w.findGame(ctx, pattern)
+}
+
+func (w *Workspace) environ(extra ...string) []string {
+	return slices.Concat(os.Environ(), w.env, extra)
+}
+
+// run runs a tool in the game's directory. Its error is what the tool printed.
+func (w *Workspace) run(ctx context.Context, env []string, tool string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, tool, args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, w.environ(env...), &stderr
+	out, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, fmt.Errorf("the %s command is not on the PATH; install it", tool)
+	case err != nil:
+		return nil, errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return out, nil
+}
+
+func (w *Workspace) goJSON(ctx context.Context, into any, args ...string) error {
+	out, err := w.run(ctx, nil, "go", args...)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(out, into)
+}

@@ -1,0 +1,126 @@
+// Package cli is the lockstep command: its flags, its output and its exit status.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/wasi"
+)
+
+// The exit statuses.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// app is one run of the command.
+type app struct {
+	stdout, stderr io.Writer
+	json           bool
+	progress       *progress
+	status         int
+}
+
+// Run runs the command and returns its exit status.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr, progress: newProgress(stderr)}
+	root := &cobra.Command{
+		Use:           "lockstep",
+		Short:         "Find out whether a Go game is deterministic, and where it is not",
+		Long:          "Find out whether a Go game is deterministic, and where it is not.\n\nExit status: 0 nothing found, 1 findings, 2 could not run.",
+		Version:       version(),
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "write one JSON object to standard output")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.wasmCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if a.progress.clear(); err == nil {
+		return a.status
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(stderr, "lockstep:", report.Printable(err.Error()))
+	// A mistake in another flag can stop the parser before it reaches this one.
+	if a.json || slices.Contains(args, "--json") {
+		failed := report.Report{Error: err.Error()}
+		failed.Finish()
+		_ = a.writeJSON(failed) // the status says it all the same
+	}
+	return exitFailed
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}
+
+// print writes a report, and sets the exit status from it.
+func (a *app) print(r *report.Report) error {
+	a.progress.clear()
+	if dir, err := os.Getwd(); err == nil {
+		r.Relative(dir)
+	}
+	switch r.Finish(); {
+	case len(r.Findings) > 0:
+		a.status = exitFindings
+	case r.Error != "":
+		a.status = exitFailed
+		defer fmt.Fprintln(a.stderr, "lockstep:", report.Printable(r.Error))
+	default:
+		a.status = exitClean
+	}
+	if a.json {
+		return a.writeJSON(r)
+	}
+	_, err := io.WriteString(a.stdout, r.Text())
+	return err
+}
+
+func (a *app) writeJSON(v any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
+
+// wasmCommand lets a harness start a WebAssembly build as it starts any other.
+func (a *app) wasmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "run-wasm SCRATCH PROGRAM", Hidden: true, Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			a.status, err = wasi.Run(cmd.Context(), args[0], args[1])
+			return err
+		},
+	}
+}
+
+// arguments checks their number, and explains a mistake with the command's usage line.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

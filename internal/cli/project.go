@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	goversion "go/version"
+	"os"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/build"
+	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/targets"
+)
+
+// project is a game that a command works on.
+type project struct {
+	*build.Workspace
+	gameFlags
+	progress *progress
+}
+
+// open finds the game. The caller must Close the project.
+func (a *app) open(ctx context.Context, pkg string, flags gameFlags) (*project, error) {
+	if flags.timeout <= 0 {
+		return nil, errors.New("--timeout must be more than zero")
+	}
+	a.progress.show("reading %s", pkg)
+	w, err := build.Open(ctx, build.Options{Package: pkg, Variable: flags.variable, Tags: flags.tags})
+	return &project{w, flags, a.progress}, err
+}
+
+// host builds the harness for this machine. rewritten may be nil.
+func (p *project) host(ctx context.Context, rewritten map[string][]byte) (job.Program, error) {
+	p.progress.show("building %s", p.Game.Package)
+	path, err := p.Build(ctx, build.Variant{NoFMA: p.noFMAOnHost(), Rewritten: rewritten})
+	if err != nil {
+		return job.Program{}, fmt.Errorf("the game does not build; mend this first:\n%w", err)
+	}
+	return job.Program{Args: []string{path}, Temp: p.Temp}, nil
+}
+
+// The flag rebuilds the standard library, so it is left out where it would change nothing.
+func (p *project) noFMAOnHost() bool { return p.noFMA && targets.HostFuses(p.Host.Arch, p.Host.AMD64) }
+
+// peers builds the harness in each way that the flags ask for. Under "all", a target that cannot be had is a skip.
+func (p *project) peers(ctx context.Context, flags peerFlags) (peers []job.Peer, skipped []report.Skip, err error) {
+	choices, err := targets.Parse(flags.on)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--on: %w", err)
+	}
+	for _, choice := range choices {
+		switch peer, err := p.onTarget(ctx, choice, nil); {
+		case err == nil:
+			peers = append(peers, peer)
+		case choice.Optional && ctx.Err() == nil:
+			skipped = append(skipped, report.Skip{Check: choice.Name, Why: err.Error()})
+		default:
+			return nil, nil, fmt.Errorf("cannot run on %s: %w", choice.Name, err)
+		}
+	}
+	for _, version := range flags.toolchains {
+		peer, err := p.withToolchain(ctx, version, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		peers = append(peers, peer)
+	}
+	for _, ref := range flags.commits {
+		peer, err := p.atCommit(ctx, ref)
+		if err != nil {
+			return nil, nil, err
+		}
+		peers = append(peers, peer)
+	}
+	return peers, skipped, nil
+}
+
+func (p *project) launcher(target targets.Target) (targets.Launcher, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return targets.Launcher{}, err
+	}
+	return target.On(targets.ThisHost(p.Host.OS, p.Host.Arch, []string{self, "run-wasm", p.Temp}))
+}
+
+func (p *project) onTarget(ctx context.Context, choice targets.Choice, rewritten map[string][]byte) (job.Peer, error) {
+	launcher, err := p.launcher(choice.Target)
+	if err != nil {
+		return job.Peer{}, err
+	}
+	p.progress.show("building for %s", choice.Name)
+	path, err := p.Build(ctx, build.Variant{Env: launcher.Env, NoFMA: p.noFMA && choice.Fuses, Rewritten: rewritten})
+	if err != nil {
+		return job.Peer{}, fmt.Errorf("the game does not build for it without cgo:\n%w", err)
+	}
+	why := "Look for a function of package math, a conversion from a float that is out of range, or an int that overflows 32 bits."
+	if !p.noFMA && (choice.Fuses || targets.HostFuses(p.Host.Arch, p.Host.AMD64)) {
+		why = "Look for a product that is fused into a sum (--no-fma tells), a function of package math, or a conversion from a float that is out of range."
+	}
+	return job.Peer{
+		Program: job.Program{Args: append(launcher.Prefix, path), Temp: p.Temp, Slowdown: launcher.Slowdown},
+		Name:    choice.Name, How: launcher.How, Where: "on " + choice.Name, Why: why, Optional: choice.Optional,
+	}, nil
+}
+
+func (p *project) withToolchain(ctx context.Context, version string, rewritten map[string][]byte) (job.Peer, error) {
+	name := "go" + strings.TrimPrefix(version, "go")
+	if !goversion.IsValid(name) {
+		return job.Peer{}, fmt.Errorf("--go: %q is not a Go version; write it as 1.27.3", version)
+	}
+	if goversion.Lang(name) == name { // a language version is not a release
+		name += ".0"
+	}
+	p.progress.show("building with %s", name)
+	path, err := p.Build(ctx, build.Variant{Env: []string{"GOTOOLCHAIN=" + name}, NoFMA: p.noFMAOnHost(), Rewritten: rewritten})
+	if err != nil {
+		return job.Peer{}, fmt.Errorf("cannot build with %s:\n%w", name, err)
+	}
+	return job.Peer{
+		Program: job.Program{Args: []string{path}, Temp: p.Temp}, Name: name, How: "native", Where: "when built with " + name,
+		Why: "Look for an unstable sort with ties, a function of package math, a fused product, or the capacity of a slice.",
+	}, nil
+}
+
+func (p *project) atCommit(ctx context.Context, ref string) (job.Peer, error) {
+	p.progress.show("building the game as it was at %s", ref)
+	old, dir, err := p.AtCommit(ctx, ref)
+	if err != nil {
+		return job.Peer{}, err
+	}
+	path, err := old.Build(ctx, build.Variant{NoFMA: p.noFMAOnHost()})
+	if err != nil {
+		return job.Peer{}, fmt.Errorf("the game does not build as it was at %s:\n%w", ref, err)
+	}
+	return job.Peer{
+		Program: job.Program{Args: []string{path}, Temp: p.Temp, Dir: dir}, Name: "commit " + ref, How: "native", Where: "in the build of " + ref,
+		Why: "The two builds cannot play together or share replays. If the change is meant, give the Game a new Version.",
+	}, nil
+}

@@ -1,0 +1,132 @@
+// Package job hands work to a process that has the game linked in, and gets the result back.
+//
+// They talk through files in a directory. That works alike natively, under an emulator and in WebAssembly,
+// and leaves the standard streams to the game.
+package job
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+// DirVariable is the environment variable that gives a worker its directory.
+const DirVariable = "LOCKSTEP_JOB"
+
+// protocol changes when a command can no longer work with a game built on another release of the library.
+const protocol = 1
+
+const (
+	requestFile  = "request.json"
+	resultFile   = "result.json"
+	positionFile = "position"
+)
+
+// Request is one piece of work. Exactly one of its pointers is set.
+type Request struct {
+	Protocol int
+	// Timeout is how long one call into the game may take.
+	Timeout time.Duration
+
+	Check  *Check  `json:",omitempty"`
+	Follow *Follow `json:",omitempty"`
+}
+
+// Check asks for the checks to be run.
+type Check struct {
+	Ticks   int64
+	Seed    uint64
+	Seeds   int           // 0 for as many as fit in For
+	For     time.Duration // no new seed is started after this
+	Players int
+	Level   []byte
+
+	// Only limits the checks on this machine to twin and these. nil means all.
+	Only []string
+
+	Self  Program  // starts this game in a fresh process
+	Peers []Peer   // other builds to compare with
+	Reads []string // environment variables that the game's source names
+}
+
+// Peer is another build of the game.
+type Peer struct {
+	Program
+	Name  string
+	How   string // natively, or under which emulator
+	Where string // as in "differs on arm64"
+	Why   string // what may make it differ
+	// Optional makes it a skip, and not an error, if the program cannot be started.
+	Optional bool
+}
+
+// Follow asks for a match to be played on given inputs, and compared with given checksums.
+type Follow struct {
+	Check     string // on whose behalf
+	Seed      uint64
+	Players   int
+	Vacant    uint64
+	Level     []byte
+	Frames    []byte // as package state encodes them
+	Checksums []uint64
+	// ZoneOffset is the local time zone to pretend to, in seconds. Not every system reads TZ.
+	ZoneOffset *int `json:",omitempty"`
+}
+
+// Result is a worker's answer.
+type Result struct {
+	Error   string         `json:",omitempty"` // why the work could not be done
+	Report  *report.Report `json:",omitempty"`
+	Verdict *Verdict       `json:",omitempty"`
+}
+
+// Verdict is how a Follow went.
+type Verdict struct {
+	Diverged bool
+	Tick     int64
+	Capture  []byte // at that tick
+	Checksum uint64 // at the end
+	Outcome  string
+	Stopped  *report.Finding `json:",omitempty"` // the game panicked or hung
+}
+
+// Serve does the work that the directory holds. work is told where to keep its position.
+func Serve(dir string, work func(Request, *Marker) Result) error {
+	var request Request
+	if err := readJSON(filepath.Join(dir, requestFile), &request); err != nil {
+		return err
+	}
+	if request.Protocol != protocol {
+		return writeJSON(filepath.Join(dir, resultFile), Result{Error: "the lockstep command and the library in the game's go.mod " +
+			"are from releases that cannot work together; run the command with: go run " + report.Module + "/cmd/lockstep"})
+	}
+	file, err := os.Create(filepath.Join(dir, positionFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only progress is written to it
+	return writeJSON(filepath.Join(dir, resultFile), work(request, &Marker{file: file}))
+}
+
+func readJSON[T any](name string, into *T) error {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func writeJSON[T any](name string, v T) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o600)
+}

@@ -1,0 +1,142 @@
+// Package report holds what a check found, and writes it for people and as JSON.
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// The checks that run on one machine.
+const (
+	Twin         = "twin"
+	Process      = "process"
+	Rollback     = "rollback"
+	SaveLoad     = "saveload"
+	Presentation = "presentation"
+)
+
+// Local lists the checks that every run includes, in the order in which they are shown.
+var Local = []string{Twin, Process, Rollback, SaveLoad, Presentation}
+
+// Report is the result of a command. Its JSON is the command's --json output.
+type Report struct {
+	OK       bool           `json:"ok"`
+	Game     string         `json:"game,omitempty"`
+	Checksum string         `json:"checksum,omitempty"` // after the last tick of the first seed
+	Ticks    int64          `json:"ticks,omitempty"`
+	Seeds    int            `json:"seeds,omitempty"`
+	Findings []Finding      `json:"findings"`
+	Unseen   []state.Unseen `json:"unseen"`
+	Skipped  []Skip         `json:"skipped"`
+	Warnings []string       `json:"warnings,omitempty"`
+	Passed   []string       `json:"passed,omitempty"`
+	Targets  []Target       `json:"targets,omitempty"`
+	Coverage *Coverage      `json:"coverage,omitempty"`
+	Error    string         `json:"error,omitempty"` // why the command could not run
+}
+
+// Finding is one way in which a game is not deterministic, or stops.
+type Finding struct {
+	Check   string `json:"check"`
+	Seed    uint64 `json:"seed"`
+	Tick    int64  `json:"tick"`
+	Message string `json:"message"`
+
+	// The first of Differences.
+	Path string `json:"path,omitempty"`
+	A    string `json:"a,omitempty"`
+	B    string `json:"b,omitempty"`
+
+	state.Diff
+	Outcome *Outcomes `json:"outcome,omitempty"`
+
+	File      string  `json:"file,omitempty"`
+	Line      int     `json:"line,omitempty"`
+	Stack     []Frame `json:"stack,omitempty"`
+	Advice    string  `json:"advice,omitempty"`
+	Reproduce string  `json:"reproduce,omitempty"`
+}
+
+// SetDiff records what differs.
+func (f *Finding) SetDiff(diff state.Diff) {
+	if f.Diff = diff; len(diff.Differences) > 0 {
+		f.Path, f.A, f.B = diff.Differences[0].Path, diff.Differences[0].A, diff.Differences[0].B
+	}
+}
+
+// Outcomes is what the game's Outcome said at the end of two runs that had diverged.
+type Outcomes struct {
+	Differs bool   `json:"differs"`
+	A       string `json:"a"`
+	B       string `json:"b"`
+}
+
+// Skip is a check that did not run, or not in full.
+type Skip struct {
+	Check string `json:"check"`
+	Why   string `json:"why"`
+}
+
+// Target is another CPU, toolchain or commit that the host was compared with.
+type Target struct {
+	Name     string `json:"name"`
+	How      string `json:"how,omitempty"` // natively, or under which emulator
+	Result   string `json:"result"`
+	Checksum string `json:"checksum,omitempty"`
+}
+
+// Coverage tells which of the simulation's statements a run never reached.
+type Coverage struct {
+	Statements int         `json:"statements"`
+	Reached    int         `json:"reached"`
+	Missed     []Unreached `json:"missed"`
+}
+
+// Unreached is a stretch of code that never ran.
+type Unreached struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	EndLine  int    `json:"end_line"`
+	Function string `json:"function"`
+}
+
+// Skip notes that a check did not run. Only the first reason for each is kept.
+func (r *Report) Skip(check, why string) {
+	if !r.WasSkipped(check) {
+		r.Skipped = append(r.Skipped, Skip{check, why})
+	}
+}
+
+// WasSkipped reports whether any part of a check was left out.
+func (r *Report) WasSkipped(check string) bool {
+	return slices.ContainsFunc(r.Skipped, func(s Skip) bool { return s.Check == check })
+}
+
+// Failed reports whether a check has a finding.
+func (r *Report) Failed(check string) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Check == check })
+}
+
+// Warn adds a warning, once.
+func (r *Report) Warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// Finish puts the earliest finding first, and makes the lists that JSON always holds empty and not null.
+func (r *Report) Finish() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(a.Tick, b.Tick) })
+	r.OK = len(r.Findings) == 0 && r.Error == ""
+	r.Findings, r.Unseen, r.Skipped = orEmpty(r.Findings), orEmpty(r.Unseen), orEmpty(r.Skipped)
+	r.Passed = slices.DeleteFunc(r.Passed, func(check string) bool { return r.Failed(check) || r.WasSkipped(check) })
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

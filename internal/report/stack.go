@@ -1,0 +1,71 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Frame is one call in a stack.
+type Frame struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+}
+
+// Module is this project's module path.
+const Module = "github.com/lockstep/lockstep"
+
+const maxFrames = 24
+
+var framePattern = regexp.MustCompile(`(?m)^(\S.*)\(.*\)\n\t(.+):(\d+)(?: .*)?$`)
+
+// ParseStack returns the game's part of one goroutine's stack, as the runtime prints it.
+func ParseStack(text string) []Frame {
+	var frames []Frame
+	for _, match := range framePattern.FindAllStringSubmatch(text, -1) {
+		line, _ := strconv.Atoi(match[3])
+		if match[1] == "panic" {
+			frames = nil // all above is the handler
+		} else {
+			frames = append(frames, Frame{match[1], match[2], line})
+		}
+	}
+	return GameFrames(frames)
+}
+
+// GameFrames cuts a stack off where Lockstep called the game, and drops the runtime's frames.
+func GameFrames(frames []Frame) []Frame {
+	frames = slices.DeleteFunc(frames, func(f Frame) bool { return strings.HasPrefix(f.Function, "runtime.") })
+	caller := slices.IndexFunc(frames, func(f Frame) bool {
+		return strings.HasPrefix(f.Function, Module+".(*Sim[") || strings.HasPrefix(f.Function, Module+"/internal/trial.")
+	})
+	if caller > 0 {
+		frames = frames[:caller]
+	}
+	return frames[:min(len(frames), maxFrames)]
+}
+
+// SetStack records a stack, and its innermost line that is not in the standard library or in Lockstep.
+func (f *Finding) SetStack(frames []Frame) {
+	f.Stack = frames
+	for _, frame := range slices.Backward(frames) {
+		if f.File == "" || frame.isGames() {
+			f.File, f.Line = frame.File, frame.Line
+		}
+	}
+}
+
+func (f Frame) isGames() bool {
+	pkg := f.Function
+	slash := strings.LastIndex(strings.SplitN(pkg, "[", 2)[0], "/") + 1
+	if dot := strings.Index(pkg[slash:], "."); dot >= 0 {
+		pkg = pkg[:slash+dot]
+	}
+	top, _, _ := strings.Cut(pkg, "/")
+	standard := !strings.Contains(top, ".") && strings.Contains(f.File, "/src/"+pkg+"/") && pkg != "main"
+	own := strings.HasPrefix(pkg, Module) && !strings.Contains(pkg, "/examples/") && !strings.Contains(f.File, "_test.go") &&
+		!strings.Contains(f.File, "/testdata/")
+	return !standard && !own
+}

@@ -1,0 +1,149 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// Text returns the report for a person to read.
+func (r *Report) Text() string {
+	var b strings.Builder
+	for _, f := range r.Findings {
+		f.write(&b)
+		b.WriteString("\n")
+	}
+	r.writeTargets(&b)
+	r.writeCoverage(&b)
+	for _, u := range r.Unseen {
+		fmt.Fprintf(&b, "unseen: %s", u.Path)
+		if u.Count > 1 {
+			fmt.Fprintf(&b, " and %d like it", u.Count-1)
+		}
+		fmt.Fprintf(&b, ": %s\n", u.Why)
+		if u.Rule != "" {
+			fmt.Fprintf(&b, "  If the rules do not depend on it, or Loaded can rebuild it, add to Rules: %s\n", u.Rule)
+		}
+	}
+	r.writeSkipped(&b)
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(&b, "warning: %s\n", warning)
+	}
+	b.WriteString(r.summary() + "\n")
+	return Printable(b.String())
+}
+
+func (r *Report) writeSkipped(w io.Writer) {
+	for i := 0; i < len(r.Skipped); {
+		var checks []string
+		why := r.Skipped[i].Why
+		for ; i < len(r.Skipped) && r.Skipped[i].Why == why; i++ {
+			checks = append(checks, r.Skipped[i].Check)
+		}
+		fmt.Fprintf(w, "skipped: %s: %s\n", strings.Join(checks, ", "), why)
+	}
+}
+
+func (r *Report) summary() string {
+	if len(r.Findings) > 0 {
+		return fmt.Sprintf("FAIL %s: %s", r.Game, Count(len(r.Findings), "finding"))
+	}
+	verdict := "ok"
+	if r.Error != "" {
+		verdict = "INCOMPLETE"
+	}
+	summary := fmt.Sprintf("%s %s: %s passed on %s of %s, checksum %s",
+		verdict, r.Game, strings.Join(r.Passed, ", "), Count(r.Seeds, "seed"), Count(r.Ticks, "tick"), r.Checksum)
+	if len(r.Skipped)+len(r.Unseen) > 0 {
+		summary += fmt.Sprintf("; %d skipped, %d unseen", len(r.Skipped), len(r.Unseen))
+	}
+	return summary
+}
+
+// Count writes a number with its noun.
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (f *Finding) write(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s\n", f.Check, f.Message)
+	for line := range strings.Lines(f.Diff.String()) {
+		fmt.Fprint(w, "  ", line)
+	}
+	if o := f.Outcome; o != nil && o.Differs {
+		fmt.Fprintf(w, "  The outcome differs too: %s != %s\n", o.A, o.B)
+	} else if o != nil {
+		fmt.Fprintf(w, "  The outcome is the same in both runs: %s\n", o.A)
+	}
+	for _, frame := range f.Stack {
+		fmt.Fprintf(w, "  %s:%d  %s\n", frame.File, frame.Line, frame.Function[strings.LastIndex(strings.Split(frame.Function, "[")[0], "/")+1:])
+	}
+	if f.Advice != "" {
+		fmt.Fprintln(w, f.Advice)
+	}
+	if f.Reproduce != "" {
+		fmt.Fprintf(w, "To see it again: %s\n", f.Reproduce)
+	}
+}
+
+func (r *Report) writeTargets(w io.Writer) {
+	if len(r.Targets) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "target\trun\tchecksum\tresult")
+	for _, t := range r.Targets {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", t.Name, t.How, t.Checksum, t.Result)
+	}
+	_ = table.Flush() // w is in memory
+	fmt.Fprintln(w)
+}
+
+func (r *Report) writeCoverage(w io.Writer) {
+	c := r.Coverage
+	if c == nil {
+		return
+	}
+	fmt.Fprintf(w, "cover: the run reached %d of the simulation's %d statements\n", c.Reached, c.Statements)
+	for _, u := range c.Missed {
+		lines := fmt.Sprint(u.Line)
+		if u.EndLine > u.Line {
+			lines += fmt.Sprint("-", u.EndLine)
+		}
+		fmt.Fprintf(w, "  never reached: %s:%s  in %s\n", u.File, lines, u.Function)
+	}
+}
+
+// Printable replaces control characters, so that text from a game or a file cannot steer the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Relative shortens the paths of files under dir.
+func (r *Report) Relative(dir string) {
+	shorten := func(path *string) {
+		if rel, err := filepath.Rel(dir, filepath.FromSlash(*path)); err == nil && filepath.IsLocal(rel) {
+			*path = filepath.ToSlash(rel)
+		}
+	}
+	for i := range r.Findings {
+		shorten(&r.Findings[i].File)
+		for j := range r.Findings[i].Stack {
+			shorten(&r.Findings[i].Stack[j].File)
+		}
+	}
+	for i := 0; r.Coverage != nil && i < len(r.Coverage.Missed); i++ {
+		shorten(&r.Coverage.Missed[i].File)
+	}
+}

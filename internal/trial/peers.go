@@ -1,0 +1,151 @@
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/state"
+)
+
+// sentFrame is a lockstep.Frame with a layout that does not change between releases.
+type sentFrame[I any] struct {
+	Inputs               []I
+	Joined, Left, Missed lockstep.Slots
+}
+
+func (ref *reference[S, I]) request() (job.Follow, error) {
+	setup := ref.setup
+	request := job.Follow{Seed: setup.Seed, Players: setup.Players, Vacant: uint64(setup.Vacant), Level: setup.Level, Checksums: ref.checksums}
+	frames := make([]sentFrame[I], len(ref.frames))
+	for i, frame := range ref.frames {
+		frames[i] = sentFrame[I](frame)
+	}
+	schema, err := state.NewSchemaLike[[]sentFrame[I]](ref.schema)
+	if err == nil {
+		request.Frames, err = schema.Marshal(&frames)
+	}
+	if err != nil {
+		return request, fmt.Errorf("the inputs cannot be sent to another process: %w", err)
+	}
+	return request, nil
+}
+
+func (t *trial[S, I]) comparePeers(ref *reference[S, I]) error {
+	if len(t.Peers) == 0 {
+		return nil
+	}
+	request, err := ref.request()
+	if err != nil {
+		return err
+	}
+	for _, peer := range t.Peers {
+		verdict, err := t.ask(peer, request)
+		if err != nil && peer.Optional {
+			t.report.Skip(peer.Name, err.Error())
+			continue
+		} else if err != nil {
+			return fmt.Errorf("cannot run the game %s: %w", peer.Where, err)
+		}
+		row := report.Target{Name: peer.Name, How: peer.How, Result: "same", Checksum: fmt.Sprintf("%016x", verdict.Checksum)}
+		if verdict.Diverged {
+			row.Result = fmt.Sprintf("differs at tick %d", verdict.Tick)
+		} else if verdict.Stopped != nil {
+			row.Result, row.Checksum = fmt.Sprintf("stopped at tick %d", verdict.Stopped.Tick), ""
+		}
+		if i := slices.IndexFunc(t.report.Targets, func(old report.Target) bool { return old.Name == peer.Name }); i < 0 {
+			t.report.Targets, t.report.Passed = append(t.report.Targets, row), append(t.report.Passed, peer.Name)
+		} else if row.Result != "same" {
+			t.report.Targets[i] = row
+		}
+		if err := t.judge(ref, peer, verdict); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trial[S, I]) judge(ref *reference[S, I], peer job.Peer, verdict *job.Verdict) error {
+	switch {
+	case verdict.Diverged:
+		capture, err := state.ParseCapture(verdict.Capture)
+		if err != nil {
+			return err
+		}
+		message := fmt.Sprintf("the same inputs give another state %s at tick %d", peer.Where, verdict.Tick)
+		f := ref.finding(peer.Name, message, &divergence{verdict.Tick, capture}, verdict.Outcome)
+		f.Advice = peer.Why
+		t.report.Findings = append(t.report.Findings, f)
+	case verdict.Stopped != nil:
+		f := *verdict.Stopped
+		f.Message = peer.Where + ", " + f.Message
+		t.report.Findings = append(t.report.Findings, f)
+	}
+	return nil
+}
+
+// followRequest is the other process's side.
+func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*job.Verdict, error) {
+	if request.ZoneOffset != nil {
+		time.Now().Zone() // or a later first use would load the real zone over this one
+		*time.Local = *time.FixedZone("Local", *request.ZoneOffset)
+	}
+	var verdict job.Verdict
+	var err error
+	if crash := supervise(s.marker, timeout, func() { err = s.follow(request, &verdict) }); crash != nil {
+		verdict.Stopped = new(crash.Finding())
+	}
+	return &verdict, err
+}
+
+func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
+	match := script[I]{checksums: request.Checksums}
+	match.setup = lockstep.Setup{Seed: request.Seed, Players: request.Players, Vacant: lockstep.Slots(request.Vacant), Level: request.Level, Headless: true}
+	r, err := s.start(request.Check, match.setup)
+	if err != nil {
+		return err
+	}
+	if match.frames, err = s.receive(r, request); err != nil {
+		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: "the inputs cannot be read: " + err.Error()}
+		return nil
+	}
+	if len(match.checksums) != len(match.frames)+1 {
+		return errors.New("the inputs and the checksums are of different lengths")
+	}
+	d, err := r.follow(&match, int64(len(match.frames)), nil)
+	if d != nil {
+		verdict.Diverged, verdict.Tick, verdict.Capture = true, d.tick, d.capture.Bytes()
+		verdict.Outcome = r.finish(&match)
+	}
+	verdict.Checksum = r.Checksum()
+	return err
+}
+
+func (s stage[S, I]) receive(r *run[S, I], request job.Follow) ([]lockstep.Frame[I], error) {
+	schema, err := state.NewSchemaLike[[]sentFrame[I]](r.Schema())
+	if err != nil {
+		return nil, err
+	}
+	var sent []sentFrame[I]
+	if err = schema.Unmarshal(request.Frames, &sent); err != nil && s.game.Bot != nil {
+		// Inputs may hold types in interfaces that no rule registers. A match of bots shows them to this process.
+		s.rehearse(r.check, r.Setup(), int64(len(request.Checksums)-1))
+		err = schema.Unmarshal(request.Frames, &sent)
+	}
+	frames := make([]lockstep.Frame[I], len(sent))
+	for i, frame := range sent {
+		frames[i] = lockstep.Frame[I](frame)
+	}
+	return frames, err
+}
+
+func (s stage[S, I]) rehearse(check string, setup lockstep.Setup, ticks int64) {
+	r, err := s.start(check, setup)
+	for bots := dice(setup, "bots"); err == nil && r.Tick() < ticks; {
+		err = r.step(nextFrame(r, bots))
+	}
+}

@@ -1,0 +1,57 @@
+package trial
+
+import (
+	"fmt"
+
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+// A fast screen draws a tick several times, and a slow one not at all.
+var drawsInATick = [...]int{0, 0, 0, 0, 1, 1, 2, 3}
+
+func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
+	shown := ref.setup
+	shown.Headless = false
+	r, err := t.start(report.Presentation, shown)
+	if err != nil {
+		t.report.Skip(report.Presentation, fmt.Sprintf("the game starts only when Setup.Headless is set: %v", err))
+		return nil
+	}
+	choices, culprit := dice(ref.setup, report.Presentation), ""
+	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
+		draws := drawsInATick[choices.IntN(len(drawsInATick))]
+		if draws == 0 {
+			return nil, nil
+		}
+		for range draws {
+			r.call("Draw", r.Tick(), func() { r.Draw() })
+			if d := r.diverged(&ref.script); d != nil {
+				culprit = "Draw"
+				return d, nil
+			}
+		}
+		r.outcome()
+		d := r.diverged(&ref.script)
+		if d != nil {
+			culprit = "Outcome"
+		}
+		return d, nil
+	})
+	if d == nil {
+		return err
+	}
+	if culprit != "" {
+		return t.blame(ref, r, d, fmt.Sprintf("%s changes the state at tick %d", culprit, d.tick),
+			culprit+" runs a different number of times on each machine, so it must only read the state. Work on a copy, or skip the field.")
+	}
+	undrawn, err := t.start(report.Presentation, shown)
+	if err != nil {
+		return err
+	}
+	if again, _ := undrawn.follow(&ref.script, d.tick, nil); again != nil {
+		return t.blame(ref, r, d, fmt.Sprintf("a headless run and one with a screen differ at tick %d", d.tick),
+			"Setup.Headless must not change the state. Hand sounds and sparks to Tick.Emit, and give them random numbers of their own.")
+	}
+	return t.blame(ref, r, d, fmt.Sprintf("a run that is drawn differs at tick %d", d.tick),
+		"Step reads something that Draw writes, such as a skipped or unhashed field or a package variable.")
+}

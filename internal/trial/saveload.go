@@ -1,0 +1,116 @@
+package trial
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/state"
+)
+
+const (
+	loadsInAMatch = 150
+	// Each load needs a new game. Where New is slow, loads are spread out once they have taken this long.
+	loadTime = 5 * time.Second
+)
+
+type saveLoad[S, I any] struct {
+	*trial[S, I]
+	ref *reference[S, I]
+	run *run[S, I]
+
+	loads, refusals int
+	lastLoad        int64
+	refusal         error
+	failure         *report.Finding
+}
+
+var errLoadFailed = errors.New("the save did not load")
+
+func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
+	r, err := t.start(report.SaveLoad, ref.setup)
+	if err != nil {
+		return err
+	}
+	c, choices, began := &saveLoad[S, I]{trial: t, ref: ref, run: r}, dice(ref.setup, report.SaveLoad), time.Now()
+	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
+		wanted := int64(loadsInAMatch)
+		if time.Since(began) > loadTime {
+			wanted /= 10
+		}
+		if choices.Int64N(t.Ticks) >= wanted && r.Tick() != t.Ticks {
+			return nil, nil
+		}
+		return c.reload()
+	})
+	switch {
+	case c.failure != nil:
+		t.report.Findings = append(t.report.Findings, *c.failure)
+		return nil
+	case d != nil:
+		return t.blame(ref, r, d, fmt.Sprintf("a game loaded from a save of tick %d differs at tick %d", c.lastLoad, d.tick),
+			"Step depends on something that a save does not hold. Stop skipping that field, or rebuild it in the game's Loaded.")
+	case c.refusals > 0 && c.loads > 0:
+		t.report.Skip(report.SaveLoad, fmt.Sprintf("only %d of %d saves could be made: %v", c.loads, c.loads+c.refusals, c.refusal))
+	case c.refusals > 0:
+		t.report.Skip(report.SaveLoad, c.refusal.Error())
+	}
+	return err
+}
+
+// reload moves the match into a new game.
+func (c *saveLoad[S, I]) reload() (*divergence, error) {
+	tick := c.run.Tick()
+	data, err := c.run.Marshal()
+	if errors.Is(err, state.ErrNotEncodable) {
+		if c.refusals++; c.refusal == nil {
+			c.refusal = err
+		}
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	fresh, err := c.start(report.SaveLoad, c.ref.setup)
+	if err != nil {
+		return nil, err
+	}
+	if fresh.call("Loaded", tick, func() { err = fresh.Unmarshal(data) }); err != nil {
+		return nil, c.fail(tick, fmt.Sprintf("the save of tick %d does not load: %v", tick, err), state.Diff{})
+	}
+	c.loads, c.lastLoad = c.loads+1, tick
+	before := c.run.Sim
+	c.run.Sim = fresh.Sim
+	if d := c.run.diverged(&c.ref.script); d != nil {
+		return d, nil
+	}
+	if again, _ := fresh.Marshal(); !bytes.Equal(again, data) {
+		return nil, c.fail(tick, fmt.Sprintf("the save of tick %d, loaded and saved again, gives other bytes", tick), savedDiff(before, fresh.Sim))
+	}
+	return nil, nil
+}
+
+func (c *saveLoad[S, I]) fail(tick int64, message string, diff state.Diff) error {
+	c.failure = &report.Finding{Check: report.SaveLoad, Seed: c.run.seed, Tick: tick, Message: message}
+	c.failure.SetDiff(diff)
+	return errLoadFailed
+}
+
+// savedDiff compares all that is saved, which includes the unhashed fields.
+func savedDiff[S, I any](a, b *lockstep.Sim[S, I]) state.Diff {
+	var captures []*state.Capture
+	for _, sim := range []*lockstep.Sim[S, I]{a, b} {
+		sim.With(func(v *S) {
+			data, _ := sim.Schema().Marshal(v) // a failure leaves no capture
+			if c, err := state.ParseCapture(data); err == nil {
+				captures = append(captures, c)
+			}
+		})
+	}
+	if len(captures) < 2 {
+		return state.Diff{}
+	}
+	return captures[0].Diff(captures[1], shownDifferences)
+}

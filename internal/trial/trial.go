@@ -1,0 +1,167 @@
+// Package trial runs the checks, in a process that has the game linked in.
+//
+// The twin check plays a match and records it. Every other check plays that match again under some change that
+// should make no difference, and compares each tick's checksum with the record.
+package trial
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+// Defaults for a check.
+const (
+	DefaultTicks   = 600
+	DefaultSeed    = 1
+	DefaultPlayers = 2
+	DefaultTimeout = 10 * time.Second
+	// MaxTicks keeps the inputs and checksums of one match within a few gigabytes.
+	MaxTicks = 10_000_000
+)
+
+const shownDifferences = 8
+
+// Do does the work of a request.
+func Do[S, I any](game lockstep.Game[S, I], request job.Request, marker *job.Marker) job.Result {
+	s := stage[S, I]{game, marker}
+	var result job.Result
+	var err error
+	switch {
+	case request.Check != nil:
+		result.Report, err = s.check(*request.Check, request.Timeout)
+	case request.Follow != nil:
+		result.Verdict, err = s.followRequest(*request.Follow, request.Timeout)
+	default:
+		err = fmt.Errorf("the library in the game's go.mod is older than this command; update it with: go get %s", report.Module)
+	}
+	if err != nil {
+		result.Error = err.Error()
+	}
+	return result
+}
+
+// trial is one run of all the checks.
+type trial[S, I any] struct {
+	stage[S, I]
+	job.Check
+	timeout time.Duration
+	report  report.Report
+}
+
+func (s stage[S, I]) check(options job.Check, timeout time.Duration) (*report.Report, error) {
+	if options.Ticks < 1 || options.Ticks > MaxTicks {
+		return nil, fmt.Errorf("cannot check %d ticks; the number must be from 1 to %d, so soak with more seeds instead", options.Ticks, MaxTicks)
+	}
+	t := &trial[S, I]{stage: s, Check: options, timeout: timeout}
+	t.report = report.Report{Game: cmp.Or(s.game.Name, "game"), Ticks: options.Ticks}
+	var err error
+	crash := supervise(s.marker, timeout, func() { err = t.soak() })
+	if crash == nil {
+		t.report.Finish()
+		return &t.report, err
+	}
+	r := t.report
+	r.Findings = append(slices.Clip(r.Findings), crash.Finding())
+	t.skipRest(&r, crash.At.Check, "the game stopped in an earlier check")
+	r.Finish()
+	return &r, nil
+}
+
+func (t *trial[S, I]) soak() error {
+	began := time.Now()
+	for seed := t.Seed; ; seed++ {
+		t.report.Seeds++
+		if err := t.match(seed); err != nil {
+			return err
+		}
+		if len(t.report.Findings) > 0 || t.report.Seeds == t.Seeds || t.For > 0 && time.Since(began) >= t.For || t.Seeds == 0 && t.For == 0 {
+			return nil
+		}
+	}
+}
+
+func (t *trial[S, I]) match(seed uint64) error {
+	ref := &reference[S, I]{stage: t.stage}
+	ref.setup = lockstep.Setup{Seed: seed, Players: t.Players, Level: t.Level, Headless: true}
+	if err := t.guarded(report.Twin, func() error { return t.twin(ref) }); err != nil {
+		return err
+	}
+	if len(t.report.Findings) > 0 {
+		t.skipRest(&t.report, report.Twin, "twin failed, and every other comparison would only repeat that")
+		return nil
+	}
+	if t.report.Seeds == 1 {
+		t.report.Checksum = fmt.Sprintf("%016x", ref.checksums[t.Ticks])
+	}
+	// The fresh process is last, because it has to wait for the clock.
+	for _, check := range []struct {
+		name string
+		run  func(*reference[S, I]) error
+	}{
+		{report.Rollback, t.rollback}, {report.SaveLoad, t.saveLoad}, {report.Presentation, t.presentation}, {report.Process, t.process},
+	} {
+		if t.Only != nil && !slices.Contains(t.Only, check.name) {
+			continue
+		}
+		if err := t.guarded(check.name, func() error { return check.run(ref) }); err != nil {
+			return err
+		}
+		if t.report.Failed(report.Twin) {
+			t.skipRest(&t.report, report.Twin, "twin failed, and every other comparison would only repeat that")
+			return nil
+		}
+	}
+	return t.comparePeers(ref)
+}
+
+// guarded runs one check, and turns a panic in the game into its finding.
+func (t *trial[S, I]) guarded(name string, check func() error) (err error) {
+	if crash := catch(t.marker, func() { err = check() }); crash != nil {
+		f := crash.Finding()
+		if crash.At.Hook == "Step" && t.game.Bot == nil {
+			f.Advice = "The inputs were random, as a hostile player's may be. Make Step accept them, or give the game a Bot."
+		}
+		t.report.Findings = append(t.report.Findings, f)
+	}
+	if !slices.Contains(t.report.Passed, name) && !t.report.Failed(report.Twin) {
+		t.report.Passed = append(t.report.Passed, name)
+		slices.SortFunc(t.report.Passed, func(a, b string) int { return slices.Index(report.Local, a) - slices.Index(report.Local, b) })
+	}
+	return err
+}
+
+func (t *trial[S, I]) skipRest(r *report.Report, failed, why string) {
+	for _, check := range report.Local {
+		if check != failed && !slices.Contains(r.Passed, check) && !r.Failed(check) {
+			r.Skip(check, why)
+		}
+	}
+	for _, peer := range t.Peers {
+		r.Skip(peer.Name, why)
+	}
+}
+
+// dice returns a generator for one check's choices.
+func dice(setup lockstep.Setup, check string) *rand.Rand {
+	return setup.Rand("lockstep check: " + check)
+}
+
+// Serve does the job that the environment names, and returns the status for the process to exit with.
+func Serve[S, I any](game lockstep.Game[S, I]) int {
+	err := job.Serve(os.Getenv(job.DirVariable), func(request job.Request, marker *job.Marker) job.Result {
+		return Do(game, request, marker)
+	})
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "this program only does work for the lockstep command:", err)
+		return 2
+	}
+	return 0
+}

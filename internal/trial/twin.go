@@ -1,0 +1,166 @@
+package trial
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/state"
+)
+
+const adviceForTwins = "Look for map order, a clock, a global random number or variable, a goroutine or an address."
+
+// twin steps two copies in turn, so that whatever they share through the process shows too.
+func (t *trial[S, I]) twin(ref *reference[S, I]) error {
+	a, err := t.start(report.Twin, ref.setup)
+	if err != nil {
+		return err
+	}
+	ref.schema = a.Schema()
+	ref.record(a)
+	b, err := t.start(report.Twin, ref.setup)
+	if err != nil {
+		return err
+	}
+	bots := dice(ref.setup, "bots")
+	for {
+		t.audit(a)
+		if b.Checksum() != ref.checksums[b.Tick()] {
+			t.twinsDiffer(ref, a, b, bots)
+			return nil
+		}
+		if a.Tick() == t.Ticks {
+			break
+		}
+		frame := nextFrame(a, bots)
+		if t.game.Bot != nil && a.Checksum() != ref.checksums[a.Tick()] {
+			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
+			f.SetDiff(b.Capture().Diff(a.Capture(), shownDifferences))
+			f.Advice = "A Bot runs on one machine only. It must only read the state, and draw from the generator that it is given."
+			t.report.Findings = append(t.report.Findings, f)
+			return nil
+		}
+		ref.frames = append(ref.frames, frame)
+		if err := a.step(frame); err != nil {
+			return err
+		}
+		ref.record(a)
+		if err := b.step(frame); err != nil {
+			return err
+		}
+	}
+	ref.outcome, ref.ended = a.outcome(), time.Now()
+	t.checkShared(a)
+	return t.warn(ref, a)
+}
+
+// nextFrame also has the last player miss an input, leave and come back. That is late in the match,
+// in case leaving ends it.
+func nextFrame[S, I any](r *run[S, I], bots *rand.Rand) lockstep.Frame[I] {
+	frame := lockstep.Frame[I]{Inputs: r.botInputs(bots)}
+	if len(frame.Inputs) > 1 {
+		switch last := lockstep.SlotsOf(len(frame.Inputs) - 1); r.Tick() + 1 {
+		case 540:
+			frame.Missed = last
+		case 550:
+			frame.Left = last
+		case 570:
+			frame.Joined = last
+		}
+	}
+	return frame
+}
+
+func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *rand.Rand) {
+	f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Advice: adviceForTwins}
+	f.Message = fmt.Sprintf("two runs with the same inputs differ at tick %d", f.Tick)
+	// The record is from before the second copy ran, which may have changed the first through memory that they share.
+	first := a.Capture()
+	if f.Tick < int64(len(ref.captures)) {
+		first = ref.captures[f.Tick]
+	}
+	if f.SetDiff(first.Diff(b.Capture(), shownDifferences)); f.Tick == 0 {
+		f.Message = "two new games with the same setup differ at tick 0"
+	}
+	if t.game.Outcome != nil {
+		catch(t.marker, func() {
+			for a.Tick() < t.Ticks {
+				if ref.frames = append(ref.frames, nextFrame(a, bots)); a.step(ref.frames[a.Tick()]) != nil {
+					return
+				}
+			}
+		})
+		f.Outcome = &report.Outcomes{A: a.finish(&ref.script), B: b.finish(&ref.script)}
+		f.Outcome.Differs = f.Outcome.A != f.Outcome.B
+	}
+	t.report.Findings = append(t.report.Findings, f)
+}
+
+// An audit costs several checksums, so a long match has one only now and then.
+const (
+	auditedTicks = 1000
+	auditEvery   = 61
+)
+
+func (t *trial[S, I]) audit(r *run[S, I]) {
+	if r.Tick() > auditedTicks && r.Tick()%auditEvery != 0 && r.Tick() != t.Ticks {
+		return
+	}
+	r.With(func(v *S) {
+		// A rule that has matched nothing yet may still do so.
+		t.report.Unseen = slices.DeleteFunc(t.report.Unseen, func(u state.Unseen) bool { return u.Count == 0 })
+		for _, u := range r.Schema().Audit(v) {
+			i := slices.IndexFunc(t.report.Unseen, func(known state.Unseen) bool { return known.Rule == u.Rule && known.Why == u.Why })
+			if i < 0 {
+				t.report.Unseen = append(t.report.Unseen, u)
+			} else {
+				t.report.Unseen[i].Count = max(t.report.Unseen[i].Count, u.Count)
+			}
+		}
+	})
+}
+
+func (t *trial[S, I]) checkShared(r *run[S, I]) {
+	if diff := r.Schema().SharedChanges(shownDifferences); !diff.Empty() {
+		f := report.Finding{Check: report.Twin, Seed: r.seed, Tick: r.Tick(), Message: fmt.Sprintf("a shared table was changed by tick %d", r.Tick())}
+		f.SetDiff(diff)
+		f.Advice = "A table declared with state.Shared must not change after New. Declare it with state.Global instead."
+		t.report.Findings = append(t.report.Findings, f)
+	}
+}
+
+func (t *trial[S, I]) warn(ref *reference[S, I], played *run[S, I]) error {
+	const stuck = "; if the game waits in a menu, give it a Bot or a level that starts in play, and see what ran with --cover"
+	if t.report.Seeds > 1 {
+		return nil
+	}
+	if rules := played.Schema().Unregistered(); len(rules) > 0 && len(t.report.Unseen) == 0 {
+		t.report.Warn("another process cannot load a save until its own state has held the same types in interfaces; add to Rules: " +
+			strings.Join(rules, ", "))
+	}
+	if !slices.ContainsFunc(ref.checksums, func(sum uint64) bool { return sum != ref.checksums[0] }) {
+		t.report.Warn("the state never changed, so the checks showed very little" + stuck)
+		return nil
+	}
+	if reflect.TypeFor[I]().Size() == 0 {
+		return nil
+	}
+	idle := script[I]{frames: make([]lockstep.Frame[I], len(ref.frames)), checksums: ref.checksums}
+	for i, frame := range ref.frames {
+		idle.frames[i], idle.frames[i].Inputs = frame, nil
+	}
+	r, err := t.start(report.Twin, ref.setup)
+	if err != nil {
+		return err
+	}
+	d, err := r.follow(&idle, t.Ticks, nil)
+	if d == nil {
+		t.report.Warn("the match is the same with no inputs at all" + stuck)
+	}
+	return err
+}
