@@ -19,6 +19,17 @@ func (b *bodyRecord) isFast(shift solver.Motion) bool {
 	return shift.Linear().Len()+float32(geom.Abs(shift.Angle)*b.Reach) > float32(b.Thickness/2)
 }
 
+// noteSinking marks a body that is pressed so far into a wall that even a slow step could take it through.
+func (w *World) noteSinking(c *solver.Contact) {
+	wall, body := c.BodyA, c.BodyB
+	if w.stored.Bodies[body].Type == Static {
+		wall, body = body, wall
+	}
+	if w.stored.Bodies[wall].Type == Static && c.Manifold.Gap() < -w.stored.Bodies[body].Thickness/4 {
+		w.scratch.sunk[body] = true
+	}
+}
+
 // stopAtImpact cuts a shift short where the body first meets a static shape. The body loses the rest of the step,
 // and keeps its speed for the next step's contact to deal with.
 func (w *World) stopAtImpact(body uint32, shift solver.Motion, dt float32) solver.Motion {

@@ -51,6 +51,33 @@ func TestFastBodiesStayInAThinRoom(t *testing.T) {
 	}
 }
 
+func TestBodyCannotBeForcedThroughAThinWall(t *testing.T) {
+	r := inSpace()
+	r.fix(physics.Segment{A: at(-5, 0), B: at(5, 0)})
+	id := r.drop(at(0, 0.1), ball(0.1))
+	for range 300 {
+		check(r.ApplyForce(id, at(0, -1000)))
+		r.run(1)
+	}
+	r.run(60)
+	if y := r.get(id).Position.Y; y < 0.09 {
+		t.Errorf("the ball is at height %v", y)
+	}
+}
+
+// Sunk this far across a corner, a plank has no contact that faces the way it is going.
+func TestPlankSpearedIntoACornerDoesNotHangThere(t *testing.T) {
+	r := onEarth()
+	must(r.AddChain(r.ground, physics.Chain{Points: []physics.Vec2{at(0, -4), at(4, -4), at(4, 4), at(0, 4)}}, physics.ShapeDef{}))
+	def := moving(at(3.995, -3.7), at(150, 60))
+	def.Angle, def.AngularVelocity = -0.1, 10
+	id := r.add(def, box(0.8, 0.02), physics.ShapeDef{})
+	r.run(5)
+	if b := r.get(id); b.Center.X >= 4 || b.Velocity.X > 5 {
+		t.Errorf("the plank is at %v with velocity %v", b.Center, b.Velocity)
+	}
+}
+
 func TestFastBodyPassesWhatItDoesNotCollideWith(t *testing.T) {
 	r := inSpace()
 	must(r.AddShape(r.ground, box(0.1, 5), physics.ShapeDef{Sensor: true}))

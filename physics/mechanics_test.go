@@ -114,7 +114,7 @@ func TestElasticBallKeepsItsHeight(t *testing.T) {
 			r.run(1)
 			top = max(top, r.get(id).Position.Y)
 		}
-		near(t, "the height after five bounces", top, 5, 0.35)
+		near(t, "the height after five bounces", top, 4.85, 0.15) // it may lose a little, but never gain
 	}
 }
 

@@ -16,6 +16,7 @@ type scratch struct {
 	placed    []bool
 	contacts  []solver.Contact
 	islands   islands
+	sunk      []bool // for each body
 	crossings []crossing
 	problem   solver.Problem
 	solver    solver.Solver
@@ -101,11 +102,14 @@ func (w *World) loadConstraints() {
 	p := &w.scratch.problem
 	p.Contacts, p.Joints = w.stored.Contacts, w.stored.Joints
 	p.ContactOrder, p.JointOrder = p.ContactOrder[:0], p.JointOrder[:0]
+	w.scratch.sunk = solver.Resize(w.scratch.sunk, len(w.stored.Bodies))
+	clear(w.scratch.sunk)
 	for i := range p.Contacts {
 		c := &p.Contacts[i]
 		if c.Manifold.Count == 0 || !w.isSolved(c.BodyA) && !w.isSolved(c.BodyB) {
 			continue
 		}
+		w.noteSinking(c)
 		a, b := &w.stored.Shapes[c.ShapeA], &w.stored.Shapes[c.ShapeB]
 		ref := solver.ContactRef{Contact: uint32(i), Friction: a.Friction, Restitution: a.Restitution}
 		if b.Friction != a.Friction {
@@ -136,7 +140,7 @@ func (w *World) moveBodies(dt float32) {
 		b, velocity, shift := &w.stored.Bodies[slot], s.Velocities[slot], s.Shifts[slot]
 		b.Velocity, b.AngularVelocity, b.Force, b.Torque = velocity.Linear(), velocity.Angle, Vec2{}, 0
 		if b.Type == Dynamic {
-			if b.isFast(shift) {
+			if b.isFast(shift) || w.scratch.sunk[slot] {
 				shift = w.stopAtImpact(slot, shift, dt)
 			}
 			if !w.stored.Settings.NoSleep && b.Flags&noSleep == 0 {
