@@ -1,15 +1,17 @@
 module github.com/lockstep/lockstep/bench
 
-go 1.26
-
-require github.com/lockstep/lockstep v0.0.0
+go 1.26.0
 
 require (
-	github.com/ByteArena/box2d v1.0.2 // indirect
+	github.com/ByteArena/box2d v1.0.2
+	github.com/lockstep/lockstep v0.0.0
+)
+
+require (
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/mitchellh/hashstructure/v2 v2.0.2 // indirect
 	github.com/zeebo/xxh3 v1.1.0 // indirect
-	golang.org/x/sys v0.30.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
 )
 
 replace github.com/lockstep/lockstep => ../
