@@ -3,6 +3,7 @@ version: "2"
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -13,6 +14,105 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    # A package imports only those above it in docs/architecture.md.
+    depguard:
+      rules:
+        dmath:
+          list-mode: strict
+          files: ["${base-path}/dmath/*.go", "${base-path}/dmath/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/dmath
+        ordered:
+          list-mode: strict
+          files: ["${base-path}/ordered/*.go", "${base-path}/ordered/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/dmath
+        loop:
+          list-mode: strict
+          files: ["${base-path}/loop/*.go", "${base-path}/loop/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/ordered
+            - github.com/lockstep/lockstep/parallel
+        state:
+          list-mode: strict
+          files: ["${base-path}/state/*.go", "${base-path}/state/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/state
+            - github.com/zeebo/xxh3
+            - github.com/klauspost/cpuid/v2
+        probe:
+          list-mode: strict
+          files: ["${base-path}/probe/*.go", "${base-path}/probe/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/internal/probe
+        physics:
+          list-mode: strict
+          files: ["${base-path}/physics/*.go", "${base-path}/physics/**/*.go", "!${base-path}/physics/internal/showcase/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/ordered
+            - github.com/lockstep/lockstep/physics
+        root:
+          list-mode: strict
+          files: ["${base-path}/*.go", "${base-path}/internal/input/*.go", "${base-path}/internal/input/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/probe
+        replay:
+          list-mode: strict
+          files: ["${base-path}/replay/*.go", "${base-path}/replay/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/replay
+            - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/probe
+            - github.com/lockstep/lockstep/internal/replay
+            - github.com/klauspost/compress
+        check:
+          list-mode: strict
+          files: ["${base-path}/check/*.go", "${base-path}/check/**/*.go", "${base-path}/internal/trial/*.go", "${base-path}/internal/trial/**/*.go", "${base-path}/internal/job/*.go", "${base-path}/internal/job/**/*.go", "${base-path}/internal/report/*.go", "${base-path}/internal/report/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/replay
+            - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/probe
+            - github.com/lockstep/lockstep/internal/replay
+            - github.com/lockstep/lockstep/internal/job
+            - github.com/lockstep/lockstep/internal/report
+            - github.com/lockstep/lockstep/internal/trial
+            - golang.org/x/sys/unix
+        examples:
+          list-mode: strict
+          files: ["${base-path}/examples/*.go", "${base-path}/examples/**/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/ordered
+            - github.com/lockstep/lockstep/parallel
+            - github.com/lockstep/lockstep/loop
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/physics
+            - github.com/lockstep/lockstep/replay
     errcheck:
       exclude-functions:
         - fmt.Fprint
@@ -21,6 +121,12 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # These tests declare fields that only reflection reads.
+      - path: ^state/.*_test\.go$
+        linters: [unused]
+        text: field
 
 formatters:
   enable:

@@ -76,7 +76,7 @@ func (w *tenants) step() string {
 	fmt.Fprint(&w.log, n)
 	fmt.Fprint(&w.buffer, n, n)
 	w.once.Do(func() { n += 1000 })
-	w.pool.Put(n)
+	w.pool.Put(new(n))
 	previous, _ := w.table.Swap(n%2, n)
 	*w.latest.Load() += n
 	w.column.Index(1).SetInt(w.column.Index(1).Int() + int64(n))
@@ -86,7 +86,7 @@ func (w *tenants) step() string {
 	w.selected.frame += n
 	w.lock.Lock()
 	defer w.lock.Unlock()
-	seen := fmt.Sprintln(n, &w.gold, w.share, w.exact, w.when, w.local, w.zone, w.log.String(), w.buffer.Next(3), w.pattern.FindString("baab"),
+	seen := fmt.Sprintln(n, &w.gold, w.share, w.exact, w.when, w.local, w.zone, w.log.String(), string(w.buffer.Next(3)), w.pattern.FindString("baab"),
 		previous, w.count.Add(1), *w.latest.Load(), w.column, w.private, w.types[reflect.TypeFor[sprite]()], w.failure, w.items.Len())
 	for e := w.queue.Back(); e != nil; e = e.Prev() {
 		seen += fmt.Sprint(" ", e.Value)

@@ -70,7 +70,9 @@ func megabytes[T any](n int, value func(i int) T) ([]T, []byte) {
 	return values, unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(values)*size)
 }
 
-func someFloats(i int) floats { return floats{X: float32(i), VY: 0.5, Mass: float64(i) / 3, ID: uint32(i)} }
+func someFloats(i int) floats {
+	return floats{X: float32(i), VY: 0.5, Mass: float64(i) / 3, ID: uint32(i)}
+}
 
 var sink uint64
 

@@ -107,9 +107,9 @@ func (a *app) writeJSON(v any) error {
 // wasmCommand lets a harness start a WebAssembly build as it starts any other.
 func (a *app) wasmCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "run-wasm SCRATCH PROGRAM", Hidden: true, Args: cobra.ExactArgs(2),
+		Use: "run-wasm SCRATCH PROGRAM [ARG...]", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			a.status, err = wasi.Run(cmd.Context(), args[0], args[1])
+			a.status, err = wasi.Run(cmd.Context(), args[0], args[1:])
 			return err
 		},
 	}

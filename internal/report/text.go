@@ -73,7 +73,8 @@ func Count[N int | int64](n N, noun string) string {
 
 func (f *Finding) write(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s\n", f.Check, f.Message)
-	for line := range strings.Lines(f.Diff.String()) {
+	diff := f.Diff
+	for line := range strings.Lines(diff.String()) {
 		fmt.Fprint(w, "  ", line)
 	}
 	if o := f.Outcome; o != nil && o.Differs {

@@ -91,7 +91,7 @@ func (t *trial[S, I]) judge(ref *reference[S, I], peer job.Peer, verdict *job.Ve
 // followRequest is the other process's side.
 func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*job.Verdict, error) {
 	if request.ZoneOffset != nil {
-		time.Now().Zone() // or a later first use would load the real zone over this one
+		_ = time.Local.String() // or a later first use would load the real zone over this one
 		*time.Local = *time.FixedZone("Local", *request.ZoneOffset)
 	}
 	var verdict job.Verdict
@@ -111,7 +111,7 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	}
 	if match.frames, err = s.receive(r, request); err != nil {
 		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: "the inputs cannot be read: " + err.Error()}
-		return nil
+		return nil //nolint:nilerr // two builds that cannot share inputs are a finding
 	}
 	if len(match.checksums) != len(match.frames)+1 {
 		return errors.New("the inputs and the checksums are of different lengths")

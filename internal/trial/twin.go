@@ -88,7 +88,8 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 		f.Message = "two new games with the same setup differ at tick 0"
 	}
 	if t.game.Outcome != nil {
-		catch(t.marker, func() {
+		// If the first copy panics on the way, finish says so.
+		_ = catch(t.marker, func() {
 			for a.Tick() < t.Ticks {
 				if ref.frames = append(ref.frames, nextFrame(a, bots)); a.step(ref.frames[a.Tick()]) != nil {
 					return

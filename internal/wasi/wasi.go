@@ -18,10 +18,10 @@ import (
 	"github.com/lockstep/lockstep/internal/job"
 )
 
-// Run runs the program and returns its exit status. It can read the machine's files, as a native game can,
+// Run runs the program args[0] and returns its exit status. It can read the machine's files, as a native game can,
 // and write only under scratch, where its compiled code is kept for the next run too.
-func Run(ctx context.Context, scratch, program string) (int, error) {
-	code, err := os.ReadFile(program)
+func Run(ctx context.Context, scratch string, args []string) (int, error) {
+	code, err := os.ReadFile(args[0])
 	if err != nil {
 		return 0, err
 	}
@@ -44,7 +44,7 @@ func Run(ctx context.Context, scratch, program string) (int, error) {
 		WithReadOnlyDirMount(filepath.VolumeName(workingDir)+string(filepath.Separator), "/").
 		WithDirMount(scratch, GuestPath(scratch))
 	// Without the real clock and random source, a game that reads them would look deterministic.
-	config := wazero.NewModuleConfig().WithFSConfig(files).WithArgs(program).WithStdout(os.Stdout).WithStderr(os.Stderr).
+	config := wazero.NewModuleConfig().WithFSConfig(files).WithArgs(args...).WithStdout(os.Stdout).WithStderr(os.Stderr).
 		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); name != "" {

@@ -76,7 +76,7 @@ var standardTypes = sync.OnceValue(func() []reflect.Type {
 	for _, v := range []any{
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), uintptr(0),
 		float32(0), 0.0, complex64(0), 0i, struct{}{}, []any{}, map[string]any{}, errors.New(""), reflect.TypeFor[int](),
-		rand.Rand{}, rand.PCG{}, rand.ChaCha8{}, randv1.Rand{}, randv1.NewSource(0), //nolint:staticcheck // games still use it
+		rand.Rand{}, rand.PCG{}, rand.ChaCha8{}, randv1.Rand{}, randv1.NewSource(0),
 		big.Int{}, big.Rat{}, big.Float{}, time.Time{}, time.Second, list.List{}, strings.Builder{}, &sync.Mutex{}, &sync.RWMutex{},
 	} {
 		types = append(types, reflect.TypeOf(v))

@@ -204,9 +204,9 @@ func (b *builder) keep(offset, size int) {
 	case len(spans) > 0 && !b.gap:
 		spans[len(spans)-1].len = offset + size - spans[len(spans)-1].offset
 	case !b.gap:
-		b.plan.spans = append(spans, span{0, offset + size})
+		b.plan.spans = append(b.plan.spans, span{0, offset + size})
 	default:
-		b.plan.spans = append(spans, span{offset, size})
+		b.plan.spans = append(b.plan.spans, span{offset, size})
 	}
 	b.gap = false
 }

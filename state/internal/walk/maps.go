@@ -62,7 +62,7 @@ func (w *Walker) sortByKey(key *plan.Plan, entries *mem.Entries) bool {
 			continue
 		}
 		// A NaN is not equal to itself, and any number of such keys can be loaded.
-		if k := mem.Value(key.Go, entries.Key(int(o.items[i].item))); k.Equal(k) {
+		if k := mem.Value(key.Go, entries.Key(int(o.items[i].item))); k.Equal(k) { //nolint:gocritic // that is the test for NaN
 			w.flaw(w.next+1, whyLostKeys)
 		}
 		return false

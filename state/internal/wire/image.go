@@ -148,7 +148,8 @@ func (im *Image) Held(v Value) (held Value, box int) {
 // Parts yields the blocks of the map whose first block is n.
 func (im *Image) Parts(n int) iter.Seq2[int, *Block] {
 	return func(yield func(int, *Block) bool) {
-		for ; n != 0 && yield(n, &im.Blocks[n]); n = im.Blocks[n].More {
+		for n != 0 && yield(n, &im.Blocks[n]) {
+			n = im.Blocks[n].More
 		}
 	}
 }

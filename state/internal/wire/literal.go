@@ -143,10 +143,10 @@ func (im *Image) SharedName(v Value) string {
 
 // Reference writes a reference of type t to count values, the first of which is at path.
 func Reference(t *Type, path string, count int) string {
-	switch {
-	case t.Kind == Slice:
+	switch t.Kind {
+	case Slice:
 		return fmt.Sprintf("%d from &%s", count, path)
-	case t.Kind == Pointer:
+	case Pointer:
 		return "&" + path
 	}
 	return path
@@ -183,8 +183,8 @@ func (im *Image) Scalar(v Value) string {
 	case kind == Float64:
 		return strconv.FormatFloat(math.Float64frombits(im.Bits(v)), 'g', -1, 64)
 	case kind == Complex64 || kind == Complex128:
-		re, imag := v.Halves()
-		return "complex(" + im.Scalar(re) + ", " + im.Scalar(imag) + ")"
+		re, imaginary := v.Halves()
+		return "complex(" + im.Scalar(re) + ", " + im.Scalar(imaginary) + ")"
 	case kind == String:
 		return strconv.Quote(string(im.String(v)))
 	case kind == Opaque && im.Bits(v) == 0:

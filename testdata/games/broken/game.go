@@ -1,0 +1,4 @@
+// Package broken does not compile.
+package broken
+
+var Game int = "one"

@@ -1,0 +1,2 @@
+// Package nogame has nothing to check.
+package nogame
