@@ -8,11 +8,15 @@ import (
 	"github.com/lockstep/lockstep/state"
 )
 
-// Codec handles inputs of type I.
+// Codec handles inputs of type I. It is not safe for concurrent use.
 type Codec[I any] struct {
 	Schema *state.Schema[I]
 	// plain is set if assignment makes a full copy, with nothing in it that an encoding would leave out.
 	plain bool
+
+	// Values pass through here, so that the caller's stay off the heap.
+	scratch I
+	encoded []byte
 }
 
 // NewCodec checks that I can be an input under the rules of the game's state.
@@ -51,19 +55,32 @@ func isPlain(t reflect.Type) bool {
 	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
 }
 
+// Append appends the bytes that stand for an input in replays and on the network.
+func (c *Codec[I]) Append(b []byte, in I) ([]byte, error) {
+	c.scratch = in
+	return c.Schema.AppendCompact(b, &c.scratch)
+}
+
+// Decode is the reverse of Append. No bytes at all read as the zero input.
+func (c *Codec[I]) Decode(data []byte) (in I, err error) {
+	if len(data) == 0 {
+		return in, nil
+	}
+	into := &c.scratch
+	if !c.plain {
+		into = new(I) // it may come to hold pointers into itself
+	}
+	err = c.Schema.UnmarshalCompact(data, into)
+	return *into, err
+}
+
 // Clone returns the input as another machine would receive it.
-func (c *Codec[I]) Clone(in I) (I, error) {
+func (c *Codec[I]) Clone(in I) (out I, err error) {
 	if c.plain {
 		return in, nil
 	}
-	return c.recode(in)
-}
-
-// recode is apart from Clone so that plain inputs stay off the heap.
-func (c *Codec[I]) recode(in I) (out I, err error) {
-	data, err := c.Schema.Marshal(&in)
-	if err == nil {
-		err = c.Schema.Unmarshal(data, &out)
+	if c.encoded, err = c.Append(c.encoded[:0], in); err != nil {
+		return out, err
 	}
-	return out, err
+	return c.Decode(c.encoded)
 }
