@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/lockstep/lockstep/internal/input"
+	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -32,6 +33,7 @@ type Sim[S, I any] struct {
 	copies  slab[I]
 	emit    func(any)
 	effects effectLog
+	probes  *probe.Sink
 	twice   *state.Snapshot // not nil while every tick is run twice
 }
 
@@ -108,6 +110,9 @@ func (s *Sim[S, I]) Reset() error {
 	s.effects.reset()
 	return nil
 }
+
+// Game returns the game that the Sim runs.
+func (s *Sim[S, I]) Game() Game[S, I] { return s.game }
 
 // State returns the game's state, for the presentation to read. It stays at this address until [Sim.Reset].
 func (s *Sim[S, I]) State() *S { return s.state }

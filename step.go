@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -59,7 +60,7 @@ func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
 	}
 	s.tick = Tick[I]{
 		Number: s.number + 1, Rate: s.setup.TickRate, Inputs: inputs,
-		Present: present, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, emit: s.emit,
+		Present: present, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Probes: s.probes, emit: s.emit,
 	}
 	return nil
 }
@@ -86,6 +87,13 @@ func (s *slab[T]) take(n int) []T {
 
 const slabBytes = 4 << 10
 
+// SetProbes hands every probe that Step passes to listen, or to nobody if it is nil. Package replay calls it.
+func (s *Sim[S, I]) SetProbes(listen func(*probe.Hit)) {
+	if s.probes = nil; listen != nil {
+		s.probes = probe.NewSink(s.effects.schema, listen)
+	}
+}
+
 // SetRunTwice turns a debugging aid on or off. While it is on, every tick is run, undone and run again, and
 // Step returns a [*Divergence] if the two runs differ. That shows most faults during ordinary play.
 func (s *Sim[S, I]) SetRunTwice(on bool) {
@@ -109,6 +117,7 @@ const shownDifferences = 10
 func (s *Sim[S, I]) runTwice(frame Frame[I]) error {
 	s.schema.Save(s.state, s.twice)
 	s.effects.begin()
+	s.tick.Probes = nil // only the run that is kept is heard
 	s.game.Step(s.state, &s.tick)
 	first := s.schema.Capture(s.state)
 	s.twice.Restore()

@@ -1,5 +1,7 @@
 package lockstep
 
+import "github.com/lockstep/lockstep/probe"
+
 // Tick is what Step is told about one tick. It is valid until Step returns.
 type Tick[I any] struct {
 	Number int64 // the first step is 1; tick 0 is what New returned
@@ -10,6 +12,8 @@ type Tick[I any] struct {
 	Joined  Slots // who sat down on this tick
 	Left    Slots // who left on this tick
 	Missed  Slots // whose input missed the deadline, and reads as zero
+
+	Probes *probe.Sink // to hand to the functions of package probe; nil while nothing listens
 
 	emit func(effect any)
 }
