@@ -5,18 +5,16 @@ package cover
 import (
 	"cmp"
 	"context"
-	"errors"
 	"go/ast"
 	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/edit"
-	"github.com/lockstep/lockstep/internal/inject/spy"
+	"github.com/lockstep/lockstep/internal/inject"
+	"github.com/lockstep/lockstep/internal/reach"
 	"github.com/lockstep/lockstep/internal/report"
 )
 
@@ -35,14 +33,13 @@ func New(ctx context.Context, w *build.Workspace) (*Counter, error) {
 		return nil, err
 	}
 	c, files := &Counter{Rewritten: map[string][]byte{}, dir: w.Temp}, map[*ast.File]*edit.File{}
-	for _, p := range simulation(pkgs, w.Game) {
-		i := slices.IndexFunc(p.pkg.Syntax, func(f *ast.File) bool { return f.FileStart <= p.node.Pos() && p.node.Pos() < f.FileEnd })
-		syntax := p.pkg.Syntax[i]
-		if w.InModuleCache(p.pkg.Dir) || !slices.Contains(p.pkg.GoFiles, p.pkg.Fset.File(syntax.FileStart).Name()) {
+	for _, p := range reach.From(pkgs, w.Game, reach.Simulation) {
+		syntax := p.File()
+		if w.InModuleCache(p.Package.Dir) || !slices.Contains(p.Package.GoFiles, p.Package.Fset.File(syntax.FileStart).Name()) {
 			continue
 		}
 		if files[syntax] == nil {
-			if files[syntax], err = edit.Open(p.pkg.Fset, syntax); err != nil {
+			if files[syntax], err = edit.Open(p.Package.Fset, syntax); err != nil {
 				return nil, err
 			}
 		}
@@ -54,20 +51,17 @@ func New(ctx context.Context, w *build.Workspace) (*Counter, error) {
 			c.Rewritten[file.Path] = file.Apply()
 		}
 	}
-	if len(c.statements) > spy.MaxStatements {
-		return nil, errors.New("the simulation has too many statements for --cover to count")
-	}
 	return c, nil
 }
 
-func (c *Counter) count(file *edit.File, p part) {
+func (c *Counter) count(file *edit.File, p reach.Part) {
 	// What builds the Game or a table runs at start-up. Only the functions that it leaves behind are simulation.
 	outermost := token.NoPos
-	if f, ok := p.node.(*ast.FuncDecl); ok && (f.Name.Name == "init" && f.Recv == nil || returnsGame(p, f)) {
+	if f, ok := p.Node.(*ast.FuncDecl); ok && (f.Name.Name == "init" && f.Recv == nil || returnsGame(p, f)) {
 		outermost = f.End()
 	}
 	var inLiteralUntil token.Pos
-	inspect(p, func(n ast.Node) {
+	p.Inspect(func(n ast.Node) {
 		var list []ast.Stmt
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -88,28 +82,24 @@ func (c *Counter) count(file *edit.File, p part) {
 			default:
 				file.Open(statement.Pos(), "lockstepSpy_.Reach("+strconv.Itoa(len(c.statements))+"); ")
 				c.statements = append(c.statements, report.Unreached{
-					File: file.Path, Line: file.Line(statement.Pos()), EndLine: file.Line(statement.End()), Function: p.name,
+					File: file.Path, Line: file.Line(statement.Pos()), EndLine: file.Line(statement.End()), Function: p.Name,
 				})
 			}
 		}
 	})
 }
 
-func returnsGame(p part, f *ast.FuncDecl) bool {
-	return f.Type.Results != nil && build.IsGame(p.pkg.TypesInfo.TypeOf(f.Type.Results.List[0].Type))
+func returnsGame(p reach.Part, f *ast.FuncDecl) bool {
+	return f.Type.Results != nil && build.IsGame(p.Package.TypesInfo.TypeOf(f.Type.Results.List[0].Type))
 }
 
 // Result reads what the programs built from Rewritten have noted.
 func (c *Counter) Result() (*report.Coverage, error) {
 	reached := make([]bool, len(c.statements))
-	entries, err := os.ReadDir(c.dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), spy.ReachedPrefix) {
-			flags, readErr := os.ReadFile(filepath.Join(c.dir, entry.Name()))
-			err = errors.Join(err, readErr)
-			for i, flag := range flags[:min(len(flags), len(reached))] {
-				reached[i] = reached[i] || flag != 0
-			}
+	logs, err := inject.TakeLogs(c.dir)
+	for _, log := range logs {
+		for i := range reached {
+			reached[i] = reached[i] || log.Reached.Has(i)
 		}
 	}
 	order := make([]int, len(c.statements))

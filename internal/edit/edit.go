@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"os"
 	"slices"
+	"strings"
 )
 
 // File is one source file and the changes to make to it.
@@ -18,6 +19,7 @@ type File struct {
 	lines  *token.File
 	syntax *ast.File
 	edits  []change
+	header string
 }
 
 type change struct {
@@ -68,14 +70,30 @@ func (f *File) Import(name, path string) {
 	f.Open(f.syntax.Name.End(), fmt.Sprintf("; import %s %q", name, path))
 }
 
+// Append adds declarations at the end of the file.
+func (f *File) Append(text string) { f.Open(f.syntax.FileEnd, "\n"+text+"\n") }
+
 // Changed reports whether there is anything to apply.
 func (f *File) Changed() bool { return len(f.edits) > 0 }
 
-// Apply returns the changed source.
+// AllowGenerics raises the file's language version to 1.21, the last before loop variables changed meaning.
+func (f *File) AllowGenerics() {
+	f.header = "//go:build go1.21\n\n"
+	for _, group := range f.syntax.Comments {
+		for _, comment := range group.List {
+			if condition, found := strings.CutPrefix(comment.Text, "//go:build "); found && comment.Pos() < f.syntax.Package {
+				f.header = "//go:build (" + condition + ") && go1.21\n\n"
+				f.Replace(comment.Pos(), comment.End(), "")
+			}
+		}
+	}
+}
+
+// Apply returns the changed source. It names the original file, wherever it is compiled from.
 func (f *File) Apply() []byte {
 	slices.SortStableFunc(f.edits, func(a, b change) int { return cmp.Or(a.start-b.start, a.order-b.order) })
-	var out []byte
-	at := 0
+	out := fmt.Appendf(nil, "%s//line %s:1:1\n", f.header, f.Path)
+	at := len(f.source) - len(bytes.TrimPrefix(f.source, []byte("\ufeff"))) // a byte-order mark may only come first
 	for _, c := range f.edits {
 		out, at = append(append(out, f.source[at:c.start]...), c.text...), c.end
 	}

@@ -5,9 +5,14 @@ package inject
 import (
 	"bytes"
 	"embed"
+	"encoding/json"
+	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/inject/spy"
 	"github.com/lockstep/lockstep/internal/report"
 )
 
@@ -25,4 +30,22 @@ func Files(importPath string) map[string][]byte {
 		return nil
 	})
 	return files
+}
+
+// TakeLogs reads and removes the logs that spied programs have left in the scratch directory.
+// That of the first harness comes first.
+func TakeLogs(scratch string) ([]spy.Log, error) {
+	entries, err := os.ReadDir(scratch)
+	var logs []spy.Log
+	for _, entry := range entries {
+		if path := filepath.Join(scratch, entry.Name()); strings.HasPrefix(entry.Name(), spy.LogPrefix) {
+			var log spy.Log
+			data, readErr := os.ReadFile(path)
+			err = errors.Join(err, readErr, json.Unmarshal(data, &log), os.Remove(path))
+			if logs = append(logs, log); !log.Child {
+				logs[0], logs[len(logs)-1] = log, logs[0]
+			}
+		}
+	}
+	return logs, err
 }

@@ -1,51 +1,208 @@
-// Package spy is what rewritten code calls. It imports only the standard library, since any package may import it.
+// Package spy is what rewritten code calls.
+//
+// Each hazard in the source is a numbered site. A site behaves as it was written unless the Config pins it,
+// so one build serves every experiment.
 package spy
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
-	"strconv"
+	"runtime"
+	"strings"
+	"sync"
 	"sync/atomic"
 )
 
+// ConfigVariable is the environment variable that holds a Config as JSON. It is read before the game's
+// packages are initialised, since their variables are hazards too.
+const ConfigVariable = "LOCKSTEP_SPY"
+
+// Config is one experiment.
+type Config struct {
+	Pinned Set
+	Narrow bool  // one side has 32-bit ints
+	Now    int64 // where the pinned clock starts, in Unix nanoseconds
+	Focus  []int // sites whose call stacks are wanted
+
+	Watch    string // a path in the state
+	From, To int64  // the ticks to watch it in
+}
+
+// Set is a set of sites.
+type Set []byte
+
+// Has reports whether the site is in the set.
+func (s Set) Has(site int) bool { return site/8 < len(s) && s[site/8]>>(site%8)&1 != 0 }
+
+// With returns the set with more sites. It may reuse s.
+func (s Set) With(sites ...int) Set {
+	for _, site := range sites {
+		s = append(s, make(Set, max(0, site/8+1-len(s)))...)
+		s[site/8] |= 1 << (site % 8)
+	}
+	return s
+}
+
+// Log is what one process saw.
+type Log struct {
+	Child   bool    // it was started by another harness
+	Ran     []int   // the sites that could have made a difference, in the order of their first time
+	Visits  []Visit // to the sites in focus
+	Writes  []Write
+	Dropped int // writes past the limit
+	// Resolved is the longest start of the watched path that ever led to a value.
+	Resolved string
+	Reached  Set // statements, for coverage
+}
+
+// Visit is the first time in a tick that a site ran.
+type Visit struct {
+	Site  int
+	Tick  int64
+	Stack []Frame
+}
+
+// Frame is one call in a stack.
+type Frame struct {
+	Function, File string
+	Line           int
+}
+
+// LogPrefix starts the names of the files that hold a Log as JSON.
+const LogPrefix = "spy-"
+
 var (
-	dir        string
-	simulating atomic.Bool
+	config = func() (c Config) {
+		_ = json.Unmarshal([]byte(os.Getenv(ConfigVariable)), &c) // with none, nothing is pinned
+		return c
+	}()
+	scratch string
+
+	// presenting is set while the simulation is not what runs. At start-up it is.
+	presenting atomic.Bool
+	inDrawing  atomic.Bool
+
+	mu   sync.Mutex
+	log  Log
+	ran  Set
+	call Call
+	// uses counts the calls of pinned functions since the hook began, so that they repeat when the tick does.
+	uses map[string]int64
 )
 
+// Call is one call of one of the game's hooks.
+type Call struct {
+	Hook   string
+	Run    int // which of this process's games, from 1
+	Tick   int64
+	Serial int
+}
+
 // Start tells the package the command's scratch directory.
-func Start(scratch string) { dir = scratch }
+func Start(dir string) {
+	scratch = dir
+	presenting.Store(true)
+}
 
 // Stop writes down what was seen.
 func Stop() {
-	var flags []byte
-	for i := range reached {
-		if reached[i] {
-			flags = append(append(flags, make([]byte, i-len(flags))...), 1)
+	mu.Lock()
+	defer mu.Unlock()
+	log.Child = host.inherited
+	if file, err := os.CreateTemp(filepath.Clean(scratch), LogPrefix); err == nil {
+		// The command notices a log that is missing or cut short.
+		_ = json.NewEncoder(file).Encode(log)
+		_ = file.Close()
+	}
+}
+
+// Begin notes that a hook is about to run on a state, which is nil for New. Call the result when it has.
+func Begin(hook string, run int, tick int64, state any) (end func()) {
+	simulates := hook == "New" || hook == "Step" || hook == "Loaded"
+	mu.Lock()
+	call, uses, addresses = Call{hook, run, tick, call.Serial + 1}, nil, nil
+	mu.Unlock()
+	presenting.Store(!simulates)
+	inDrawing.Store(!simulates)
+	stop := beginWatch(state)
+	return func() {
+		stop()
+		presenting.Store(true)
+		inDrawing.Store(false)
+	}
+}
+
+const maxVisits = 512
+
+// hit notes that a site is running, and reports whether it is pinned. Outside the simulation none is.
+func hit(site int) bool {
+	if presenting.Load() {
+		return false
+	}
+	note(site)
+	return config.Pinned.Has(site)
+}
+
+func note(site int) {
+	mu.Lock()
+	defer mu.Unlock()
+	if !ran.Has(site) {
+		ran, log.Ran = ran.With(site), append(log.Ran, site)
+	}
+	for _, focus := range config.Focus {
+		if n := len(log.Visits); focus == site && (n == 0 || log.Visits[n-1].Tick != call.Tick) {
+			log.Visits = append(log.Visits[max(0, n-maxVisits):], Visit{site, call.Tick, stack()})
 		}
 	}
-	if len(flags) > 0 {
-		_ = os.WriteFile(filepath.Join(dir, ReachedPrefix+strconv.Itoa(os.Getpid())), flags, 0o600) // the command reports a missing file
+}
+
+// Mark notes that a hazard which cannot be pinned is about to run.
+func Mark(site int) { hit(site) }
+
+// Muted reports whether a write by Draw, Outcome or Bot is to be left out.
+func Muted(site int) bool {
+	if !inDrawing.Load() {
+		return false
 	}
+	note(site)
+	return config.Pinned.Has(site)
 }
 
-// Simulate notes that New, Step or Loaded is running, until the result is called.
-func Simulate() (done func()) {
-	simulating.Store(true)
-	return func() { simulating.Store(false) }
-}
-
-// ReachedPrefix starts the names of the files that hold a byte for each statement.
-const ReachedPrefix = "reached-"
-
-// MaxStatements is how many statements can be counted.
-const MaxStatements = 1 << 22
-
-var reached [MaxStatements]bool
-
-// Reach notes that a statement is about to run.
+// Reach notes that a statement of the simulation is about to run.
 func Reach(statement int) {
-	if simulating.Load() {
-		reached[statement] = true
+	if scratch != "" && !presenting.Load() {
+		mu.Lock()
+		log.Reached = log.Reached.With(statement)
+		mu.Unlock()
 	}
+}
+
+func use(what string) (tick, count int64) {
+	mu.Lock()
+	defer mu.Unlock()
+	if uses == nil {
+		uses = map[string]int64{}
+	}
+	uses[what]++
+	return call.Tick, uses[what]
+}
+
+// stack returns the game's calls, from the innermost up to the hook.
+func stack() []Frame {
+	counters := make([]uintptr, 64)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(1, counters)])
+	self, more := frames.Next()
+	own := strings.TrimSuffix(self.Function, ".stack")
+	var calls []Frame
+	for more {
+		var f runtime.Frame
+		if f, more = frames.Next(); strings.HasPrefix(f.Function, own+"/wrap.") || strings.Contains(f.File, "/wrap/wrap.go") {
+			break
+		}
+		if !strings.HasPrefix(f.Function, own+".") && !strings.HasPrefix(f.Function, "reflect.") && filepath.Dir(f.File) != filepath.Dir(self.File) {
+			calls = append(calls, Frame{f.Function, f.File, f.Line})
+		}
+	}
+	return calls
 }

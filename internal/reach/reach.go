@@ -1,4 +1,5 @@
-package cover
+// Package reach finds the declarations that a game's hooks can run.
+package reach
 
 import (
 	"go/ast"
@@ -11,29 +12,37 @@ import (
 	"github.com/lockstep/lockstep/internal/report"
 )
 
-// A part is a declaration, or the piece of one, that the simulation can run.
-type part struct {
-	pkg  *packages.Package
-	node ast.Node
-	name string
+// Part is a declaration that some hooks can run.
+type Part struct {
+	Package *packages.Package
+	Node    ast.Node
+	Name    string
+
+	hooks *[]string
 }
 
-// reach follows references from a game's New, Step and Loaded. It errs towards too much:
+// reach follows references from some of a game's hooks. It errs towards too much:
 // a call through an interface reaches every method of that name.
 type reach struct {
-	declared map[types.Object][]part // a variable also has the init functions that mention it
+	declared map[types.Object][]Part // a variable also has the init functions that mention it
 	methods  map[string][]types.Object
 	seen     map[types.Object]bool
-	parts    []part
+	parts    []Part
+	hooks    []string
 }
 
-var simulationHooks = []string{"New", "Step", "Loaded"}
+// The hooks of a Game, by what they are for.
+var (
+	Simulation   = []string{"New", "Step", "Loaded"}
+	Presentation = []string{"Draw", "Outcome", "Bot"}
+)
 
 // calledByStandardLibrary are the methods of sort.Interface and heap.Interface.
 var calledByStandardLibrary = []string{"Len", "Less", "Swap", "Push", "Pop"}
 
-func simulation(pkgs []*packages.Package, game build.Game) []part {
-	r := &reach{declared: map[types.Object][]part{}, methods: map[string][]types.Object{}, seen: map[types.Object]bool{}}
+// From returns what the hooks lead to, nearest first.
+func From(pkgs []*packages.Package, game build.Game, hooks []string) []Part {
+	r := &reach{declared: map[types.Object][]Part{}, methods: map[string][]types.Object{}, seen: map[types.Object]bool{}, hooks: hooks}
 	var variable types.Object
 	for _, pkg := range pkgs {
 		for _, file := range pkg.Syntax {
@@ -54,8 +63,8 @@ func simulation(pkgs []*packages.Package, game build.Game) []part {
 
 func (r *reach) index(pkg *packages.Package, decl ast.Decl) {
 	if f, ok := decl.(*ast.FuncDecl); ok {
-		object, p := pkg.TypesInfo.Defs[f.Name], part{pkg, f, f.Name.Name}
-		r.declared[object] = []part{p}
+		object, p := pkg.TypesInfo.Defs[f.Name], Part{pkg, f, f.Name.Name, &r.hooks}
+		r.declared[object] = []Part{p}
 		if f.Recv != nil {
 			r.methods[f.Name.Name] = append(r.methods[f.Name.Name], object)
 		}
@@ -72,7 +81,7 @@ func (r *reach) index(pkg *packages.Package, decl ast.Decl) {
 		if values, ok := spec.(*ast.ValueSpec); ok {
 			for _, name := range values.Names {
 				object := pkg.TypesInfo.Defs[name]
-				r.declared[object] = append(r.declared[object], part{pkg, values, name.Name})
+				r.declared[object] = append(r.declared[object], Part{pkg, values, name.Name, &r.hooks})
 			}
 		}
 	}
@@ -109,26 +118,26 @@ func (r *reach) use(object types.Object) {
 	}
 }
 
-func (r *reach) follow(p part) {
-	inspect(p, func(n ast.Node) {
-		if id, ok := n.(*ast.Ident); ok && p.pkg.TypesInfo.Uses[id] != nil {
-			r.use(p.pkg.TypesInfo.Uses[id])
+func (r *reach) follow(p Part) {
+	p.Inspect(func(n ast.Node) {
+		if id, ok := n.(*ast.Ident); ok && p.Package.TypesInfo.Uses[id] != nil {
+			r.use(p.Package.TypesInfo.Uses[id])
 		}
 	})
 }
 
-// inspect visits a part, apart from what it gives to a game's other hooks, such as Draw and Bot.
-func inspect(p part, visit func(ast.Node)) {
+// Inspect visits the part, apart from what it gives to a game's other hooks.
+func (p Part) Inspect(visit func(ast.Node)) {
 	isOtherHook := func(e ast.Expr) bool {
 		if selector, ok := e.(*ast.SelectorExpr); ok {
 			e = selector.Sel
 		}
 		id, _ := e.(*ast.Ident)
-		field, ok := p.pkg.TypesInfo.Uses[id].(*types.Var)
-		return ok && field.IsField() && field.Pkg().Path() == report.Module && !slices.Contains(simulationHooks, field.Name()) &&
+		field, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
+		return ok && field.IsField() && field.Pkg().Path() == report.Module && !slices.Contains(*p.hooks, field.Name()) &&
 			isFunc(field.Type())
 	}
-	ast.Inspect(p.node, func(n ast.Node) bool {
+	ast.Inspect(p.Node, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case nil:
 			return false
@@ -149,4 +158,10 @@ func inspect(p part, visit func(ast.Node)) {
 func isFunc(t types.Type) bool {
 	_, ok := t.(*types.Signature)
 	return ok
+}
+
+// File returns the file that the part is in.
+func (p Part) File() *ast.File {
+	i := slices.IndexFunc(p.Package.Syntax, func(f *ast.File) bool { return f.FileStart <= p.Node.Pos() && p.Node.Pos() < f.FileEnd })
+	return p.Package.Syntax[i]
 }

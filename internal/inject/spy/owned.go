@@ -1,0 +1,52 @@
+package spy
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// A pinned variable becomes part of the state. It is not compared, so that it can only end a divergence.
+type unhashed[T any] struct {
+	value T `lockstep:"unhashed"` //nolint:unused // reflection reads it
+}
+
+var (
+	rules     []state.Rule
+	variables = map[string]reflect.Value{}
+
+	// captured points to the variables of pinned closures, so that snapshots reach them.
+	captured unhashed[[]any]
+)
+
+// Rules returns the rules that the pinned sites need.
+func Rules() []state.Rule {
+	if len(config.Pinned) == 0 {
+		return nil
+	}
+	return append(rules, state.Global("(captured variables)", &captured))
+}
+
+// Global declares a package variable as a site.
+func Global[T any](site int, name string, variable *T) {
+	variables[name] = reflect.ValueOf(variable)
+	if config.Pinned.Has(site) && unsafe.Sizeof(*variable) > 0 {
+		rules = append(rules, state.Global(fmt.Sprintf("%s (%d)", name, site), (*unhashed[T])(unsafe.Pointer(variable))))
+	}
+}
+
+const maxCaptured = 1 << 20
+
+// Capture stands for a closure, and is given the addresses of the variables that it captures.
+func Capture[F any](site int, closure F, variables ...any) F {
+	if hit(site) {
+		mu.Lock()
+		defer mu.Unlock()
+		if len(captured.value) < maxCaptured {
+			captured.value = append(captured.value, variables...)
+		}
+	}
+	return closure
+}

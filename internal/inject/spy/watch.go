@@ -1,0 +1,92 @@
+package spy
+
+import (
+	"reflect"
+	"sync/atomic"
+)
+
+// Write is a change in the watched value.
+type Write struct {
+	Call
+	Old, New string
+	// Statements is the statement that was running, and then its callers. It is empty outside rewritten code.
+	Statements []int
+}
+
+// The watched value is looked at before every statement. That sees writes through any pointer, and those
+// made by code that is not rewritten, such as a sort.
+var (
+	watching  atomic.Bool
+	watched   = parsePath(config.Watch)
+	root      reflect.Value
+	lastValue []byte
+	nextValue []byte
+	running   []int // a statement for each call in progress
+)
+
+const (
+	maxWrites  = 2000
+	maxCallers = 24
+	noLine     = -1
+)
+
+func beginWatch(state any) (end func()) {
+	mu.Lock()
+	defer mu.Unlock()
+	if config.Watch == "" || state == nil || call.Tick < config.From || call.Tick > config.To {
+		return func() {}
+	}
+	root, running = reflect.ValueOf(state), running[:0]
+	lastValue = watched.read(lastValue[:0], root)
+	watching.Store(true)
+	return func() {
+		look(func() { watching.Store(false) })
+	}
+}
+
+// look notes a change since the last look, and then lets the caller say what runs from now on.
+func look(then func()) {
+	mu.Lock()
+	defer mu.Unlock()
+	defer then()
+	if nextValue = watched.read(nextValue[:0], root); string(nextValue) == string(lastValue) {
+		return
+	}
+	write := Write{Call: call, Old: shown(lastValue), New: shown(nextValue)}
+	for i := len(running) - 1; i >= 0 && len(write.Statements) < maxCallers; i-- {
+		if running[i] != noLine {
+			write.Statements = append(write.Statements, running[i])
+		}
+	}
+	if len(log.Writes) == maxWrites { // the latest are the ones that explain a divergence
+		log.Writes, log.Dropped = log.Writes[1:], log.Dropped+1
+	}
+	log.Writes = append(log.Writes, write)
+	lastValue, nextValue = nextValue, lastValue
+}
+
+// Line comes before each statement.
+func Line(statement int) {
+	if watching.Load() {
+		look(func() {
+			if len(running) > 0 {
+				running[len(running)-1] = statement
+			}
+		})
+	}
+}
+
+// Enter comes at the start of each function, as in: defer Leave(Enter()).
+func Enter() (depth int) {
+	if watching.Load() {
+		look(func() { depth, running = len(running), append(running, noLine) })
+	}
+	return depth
+}
+
+// Leave comes at the end of each function.
+func Leave(depth int) {
+	if watching.Load() {
+		look(func() { running = running[:min(depth, len(running))] })
+	}
+}

@@ -1,0 +1,218 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/report"
+)
+
+// Hazards makes a site of all that can differ between two runs of one build, and of the standard functions
+// that differ between builds.
+func Hazards(f *file, n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.RangeStmt:
+		f.mapRange(n)
+	case *ast.SelectStmt:
+		f.selectCases(n)
+	case *ast.GoStmt:
+		f.settleAfter(n, n.Call.Fun)
+	case *ast.SendStmt:
+		f.settleAfter(n, n.Chan)
+	case *ast.ExprStmt:
+		if call, ok := n.X.(*ast.CallExpr); ok && f.standardName(call.Fun) == "sync.WaitGroup.Go" {
+			f.settleAfter(n, call.Fun)
+		}
+	case *ast.CallExpr:
+		f.address(n)
+	case *ast.SelectorExpr:
+		f.standardUse(n)
+		f.skipped[n.Sel] = true
+	case *ast.Ident:
+		if _, isKey := f.parent().(*ast.KeyValueExpr); !isKey || f.isFunc(n) {
+			f.standardUse(n)
+		}
+	}
+	return true
+}
+
+func (f *file) isFunc(id *ast.Ident) bool {
+	_, ok := f.Uses[id].(*types.Func)
+	return ok
+}
+
+// mapRange writes a three-clause loop, whose variables are shared or fresh just as the range's were.
+func (f *file) mapRange(loop *ast.RangeStmt) {
+	if _, isMap := core(f.TypeOf(loop.X)).(*types.Map); !isMap {
+		return
+	}
+	site := f.add(loop.For, Site{Cause: report.MapOrder, Subject: f.excerpt(loop.X)})
+	names, pointers := []string{"_", "_"}, []string{"nil", "nil"}
+	var targets, sources []string
+	for i, e := range []ast.Expr{loop.Key, loop.Value} {
+		if id, isName := e.(*ast.Ident); e == nil || isName && id.Name == "_" {
+			continue
+		}
+		f.skipped[e], names[i] = true, f.Text(e)
+		if loop.Tok == token.ASSIGN {
+			names[i] = fmt.Sprintf("lockstepEntry%d_", i)
+			targets, sources = append(targets, f.Text(e)), append(sources, names[i])
+		}
+		pointers[i] = "&" + names[i]
+	}
+	f.Replace(loop.For, loop.X.Pos(), fmt.Sprintf("for lockstepMap_, %s := %s%d, ", strings.Join(names, ", "), f.spy("Range"), site))
+	f.Close(loop.X.End(), fmt.Sprintf("); lockstepMap_.Next(%s);", strings.Join(pointers, ", ")))
+	if len(targets) > 0 {
+		f.Open(loop.Body.Lbrace+1, strings.Join(targets, ", ")+" = "+strings.Join(sources, ", ")+";")
+	}
+}
+
+func (f *file) selectCases(s *ast.SelectStmt) {
+	var channels []ast.Expr
+	var sends []bool
+	for _, clause := range s.Body.List {
+		var receive ast.Expr
+		switch comm := clause.(*ast.CommClause).Comm.(type) {
+		case *ast.SendStmt:
+			channels, sends = append(channels, comm.Chan), append(sends, true)
+		case *ast.ExprStmt:
+			receive = comm.X
+		case *ast.AssignStmt:
+			receive = comm.Rhs[0]
+		}
+		if receive != nil {
+			channels, sends = append(channels, ast.Unparen(receive).(*ast.UnaryExpr).X), append(sends, false)
+		}
+	}
+	if len(channels) < 2 {
+		return
+	}
+	site := f.add(s.Select, Site{Cause: report.Select, Subject: f.excerpt(channels[0]) + " and " + f.excerpt(channels[1])})
+	for i, channel := range channels {
+		f.wrap(channel, fmt.Sprintf("%s%d, %d, %t, ", f.spy("Case"), site, i, sends[i]))
+	}
+}
+
+func (f *file) wrap(e ast.Node, start string) {
+	f.Open(e.Pos(), start)
+	f.Close(e.End(), ")")
+}
+
+func (f *file) settleAfter(s ast.Stmt, subject ast.Expr) {
+	if f.inList(s) {
+		f.Close(s.End(), fmt.Sprintf("; %s%d)", f.spy("Settle"), f.add(s.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(subject)})))
+	}
+}
+
+// conversion returns what a call converts, if it is a conversion.
+func (f *file) conversion(n ast.Node) (call *ast.CallExpr, operand ast.Expr) {
+	if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 && f.Types[call.Fun].IsType() {
+		return call, call.Args[0]
+	}
+	return nil, nil
+}
+
+func (f *file) converts(n ast.Node, from, to types.BasicKind) bool {
+	call, operand := f.conversion(n)
+	if call == nil {
+		return false
+	}
+	source, _ := f.basic(operand)
+	target, _ := f.basic(call)
+	return source == from && target == to
+}
+
+// address leaves pointer arithmetic and system calls alone: there the number must be the real one.
+func (f *file) address(call *ast.CallExpr) {
+	if !f.converts(call, types.UnsafePointer, types.Uintptr) || f.turnsNumbersIntoPointers() {
+		return
+	}
+	if outer, isCall := f.parent().(*ast.CallExpr); isCall && !f.Types[outer.Fun].IsType() && strings.Contains(strings.ToLower(f.Text(outer.Fun)), "call") {
+		return
+	}
+	f.wrap(call, fmt.Sprintf("%s%d, ", f.spy("Address"), f.add(call.Pos(), Site{Cause: report.Address, Subject: f.excerpt(call)})))
+}
+
+func (f *file) turnsNumbersIntoPointers() bool {
+	for n := range ast.Preorder(f.ancestors[1]) {
+		if f.converts(n, types.Uintptr, types.UnsafePointer) {
+			return true
+		}
+	}
+	return false
+}
+
+// standardName returns a name such as "time.Now" or "sync.Map.Range" for a reference to a function or variable.
+func (f *file) standardName(e ast.Expr) string {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		if selection := f.Selections[selector]; selection != nil && selection.Kind() != types.MethodVal {
+			return ""
+		}
+		e = selector.Sel
+	}
+	id, _ := e.(*ast.Ident)
+	object := f.Uses[id]
+	if object == nil || object.Pkg() == nil {
+		return ""
+	}
+	if function, ok := object.(*types.Func); ok {
+		return strings.NewReplacer("(", "", ")", "", "*", "").Replace(function.FullName())
+	}
+	if object.Parent() != object.Pkg().Scope() {
+		return ""
+	}
+	return object.Pkg().Path() + "." + object.Name()
+}
+
+func (f *file) standardUse(e ast.Expr) {
+	name := f.standardName(e)
+	known, listed := standard[name]
+	call, _ := f.parent().(*ast.CallExpr)
+	if call != nil && ast.Unparen(call.Fun) != e {
+		call = nil
+	}
+	if !listed || strings.HasPrefix(name, "fmt.") && !f.printsAddress(call) {
+		return
+	}
+	site := Site{Kind: known.kind, Cause: known.cause, Subject: f.excerpt(e), Callee: name}
+	switch {
+	case name == "time.Local":
+		if !f.isWrittenTo(e) {
+			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy("Zone"), f.add(e.Pos(), site)))
+		}
+	case known.standIn == "":
+		f.wrap(e, fmt.Sprintf("%s%d, %q, ", f.spy("Func"), f.add(e.Pos(), site), name))
+	case call != nil && call.Fun == e && !f.spreadsResults(call):
+		site.Subject = f.excerpt(call.Args[0])
+		f.Replace(e.Pos(), call.Lparen+1, fmt.Sprintf("%s%d, ", f.spy(known.standIn), f.add(e.Pos(), site)))
+		f.Append(fmt.Sprintf("var _ = %s%s", f.Text(e), known.instance)) // the import may have no other use
+	}
+}
+
+func (f *file) spreadsResults(call *ast.CallExpr) bool {
+	_, isTuple := f.TypeOf(call.Args[0]).(*types.Tuple)
+	return isTuple
+}
+
+func (f *file) printsAddress(call *ast.CallExpr) bool {
+	if call == nil || len(call.Args) == 0 {
+		return false
+	}
+	format := f.Types[call.Args[0]].Value
+	return format != nil && format.Kind() == constant.String && strings.Contains(constant.StringVal(format), "%p")
+}
+
+func (f *file) isWrittenTo(e ast.Expr) bool {
+	switch parent := f.parent().(type) {
+	case *ast.AssignStmt:
+		return slices.Contains(parent.Lhs, e)
+	case *ast.UnaryExpr:
+		return parent.Op == token.AND
+	}
+	return false
+}
