@@ -52,7 +52,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/probe
-            - github.com/lockstep/lockstep/internal/probe
+            - github.com/zeebo/xxh3
         physics:
           list-mode: strict
           files: ["${base-path}/physics/*.go", "${base-path}/physics/**/*.go", "!${base-path}/physics/internal/showcase/*.go", "!$test"]
@@ -80,8 +80,7 @@ linters:
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
-            - github.com/lockstep/lockstep/internal/probe
-            - github.com/lockstep/lockstep/internal/replay
+            - github.com/zeebo/xxh3
             - github.com/klauspost/compress
         check:
           list-mode: strict

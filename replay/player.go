@@ -1,0 +1,211 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/input"
+)
+
+// PlayOptions is how a replay is played.
+type PlayOptions struct {
+	Headless bool // for the game's Setup
+}
+
+// Player plays a replay on a Sim of its own, and compares it with the recorded checksums as it goes.
+// Seeking trusts the file's keyframes, so only [Verify] proves anything.
+type Player[S, I any] struct {
+	file  *File
+	sim   *lockstep.Sim[S, I]
+	setup lockstep.Setup
+	codec *input.Codec[I]
+
+	reader   *reader // nil while the state is not to be stepped: after an error or a panic
+	frame    lockstep.Frame[I]
+	chain    uint64
+	agreed   int64
+	mismatch *Mismatch
+}
+
+// NewPlayer returns a Player at the replay's first tick. It takes a replay of any version of the game.
+func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, options PlayOptions) (*Player[S, I], error) {
+	setup := file.Setup
+	setup.Headless = options.Headless
+	sim, err := startSim(game, file.Game, setup)
+	if err != nil {
+		return nil, err
+	}
+	p := &Player[S, I]{file: file, sim: sim, setup: sim.Setup()}
+	if p.codec, err = input.NewCodec[I](sim.Schema()); err == nil {
+		err = p.begin()
+	}
+	if err != nil {
+		return nil, wrap(err)
+	}
+	return p, nil
+}
+
+func startSim[S, I any](game lockstep.Game[S, I], name string, setup lockstep.Setup) (*lockstep.Sim[S, I], error) {
+	if name != game.Name {
+		return nil, fmt.Errorf("replay: %w: it is of %q, and this is %q; open it with that game", ErrOtherGame, name, game.Name)
+	}
+	return lockstep.NewSim(game, setup)
+}
+
+// Sim returns the Sim, to draw its state and collect its effects. SeekTo may give it a new state, at a new address.
+func (p *Player[S, I]) Sim() *lockstep.Sim[S, I] { return p.sim }
+
+// Frame returns the frame of the last Step. It is valid until the next Step or SeekTo.
+func (p *Player[S, I]) Frame() lockstep.Frame[I] { return p.frame }
+
+// Mismatch returns the earliest difference from the recording that has been seen, or nil. Play goes on after one.
+func (p *Player[S, I]) Mismatch() *Mismatch { return p.mismatch }
+
+// begin goes to the first tick. For a replay from tick 0, the Sim must be new.
+func (p *Player[S, I]) begin() error {
+	r := p.file.readFrom(p.file.start.Offset())
+	k, err := r.nextKeyframe()
+	if err != nil {
+		return err
+	}
+	if k == nil {
+		return fmt.Errorf("%w: it has changed since it was opened", ErrDamaged)
+	}
+	if k.tick > 0 {
+		if err := p.load(p.sim, k); err != nil {
+			return fmt.Errorf("cannot load the state at tick %d, where it starts: %w", k.tick, err)
+		}
+	}
+	p.goOnFrom(k, r)
+	return nil
+}
+
+func (p *Player[S, I]) goOnFrom(k *keyframe, r *reader) {
+	p.reader, p.chain, p.agreed = r, k.chain, -1
+	p.judge(p.matches(k), p.file.Checksums != NoChecksums)
+}
+
+func (p *Player[S, I]) matches(k *keyframe) bool {
+	return p.file.Checksums == NoChecksums || p.sim.Checksum() == k.checksum
+}
+
+var errForeignKeyframe = fmt.Errorf("%w: a keyframe is of another match or tick", ErrDamaged)
+
+func (p *Player[S, I]) load(into *lockstep.Sim[S, I], k *keyframe) error {
+	data, err := k.state.Unpack(nil)
+	if err == nil {
+		err = into.Unmarshal(data)
+	}
+	if err == nil && (into.Tick() != k.tick || into.Present() != k.present || !p.hasItsSetup(into)) {
+		return errForeignKeyframe
+	}
+	return err
+}
+
+func (p *Player[S, I]) hasItsSetup(sim *lockstep.Sim[S, I]) bool {
+	return bytes.Equal(appendSetup(nil, sim.Setup()), appendSetup(nil, p.setup))
+}
+
+func (p *Player[S, I]) judge(agrees, certain bool) {
+	switch tick := p.sim.Tick(); {
+	case !agrees && (p.mismatch == nil || tick < p.mismatch.Tick):
+		p.mismatch = &Mismatch{Tick: tick, Agreed: p.agreed}
+	case agrees && certain:
+		p.agreed = tick
+	}
+}
+
+// Step plays the next tick, or returns io.EOF after the last. In a crash file it goes on to the tick that
+// panicked, and a panic passes through. After a panic or any other error, only SeekTo can go on.
+func (p *Player[S, I]) Step() error {
+	r := p.reader
+	if r == nil {
+		return errors.New("replay: an earlier tick failed; SeekTo to go on")
+	}
+	encoded, err := r.nextFrame()
+	if errors.Is(err, io.EOF) {
+		return io.EOF
+	}
+	p.reader = nil
+	if err == nil {
+		err = p.decode(encoded)
+	}
+	if err == nil {
+		err = p.sim.StepFrame(p.frame)
+	}
+	if err != nil {
+		return fmt.Errorf("replay: tick %d: %w", p.sim.Tick()+1, err)
+	}
+	if p.reader = r; p.file.Checksums != NoChecksums {
+		checksum := p.sim.Checksum()
+		p.chain = link(p.chain, checksum)
+		p.judge(r.compare(checksum, p.chain))
+	}
+	return nil
+}
+
+func (p *Player[S, I]) decode(encoded lockstep.Frame[[]byte]) error {
+	p.frame = lockstep.Frame[I]{Inputs: p.frame.Inputs[:0], Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed}
+	for slot, data := range encoded.Inputs {
+		in, err := p.codec.Decode(data)
+		if err != nil {
+			return fmt.Errorf("the input of slot %d, recorded by version %q: %w", slot, p.file.Version, err)
+		}
+		p.frame.Inputs = append(p.frame.Inputs, in)
+	}
+	return nil
+}
+
+// SeekTo goes to a tick from FirstTick to LastTick, by way of the nearest keyframe that this build can load,
+// or else from the start. The effects of the ticks on the way are dropped.
+func (p *Player[S, I]) SeekTo(tick int64) error {
+	if tick < p.file.FirstTick || tick > p.file.LastTick {
+		return fmt.Errorf("replay: there is no tick %d; the replay runs from tick %d to %d", tick, p.file.FirstTick, p.file.LastTick)
+	}
+	if err := p.approach(tick); err != nil {
+		return wrap(err)
+	}
+	for p.sim.Tick() < tick {
+		if err := p.Step(); err != nil {
+			return err
+		}
+	}
+	p.sim.Effects(nil)
+	return nil
+}
+
+// approach goes as near to a tick as it can without stepping.
+func (p *Player[S, I]) approach(tick int64) error {
+	if !p.hasItsSetup(p.sim) {
+		return errForeignKeyframe
+	}
+	k, r, err := p.file.keyframeBefore(&p.file.saves, tick, savedState)
+	if err != nil {
+		return err
+	}
+	onTheWay := p.reader != nil && p.sim.Tick() <= tick
+	if k != nil && k.tick > 0 && (!onTheWay || p.sim.Tick() < k.tick) {
+		// A load that fails leaves the Sim as it was.
+		switch err := p.load(p.sim, k); {
+		case errors.Is(err, errForeignKeyframe):
+			p.reader = nil
+			return err
+		case err == nil && p.matches(k):
+			p.goOnFrom(k, r)
+			return nil
+		case err == nil:
+			onTheWay = false
+		}
+	}
+	if onTheWay {
+		return nil
+	}
+	p.reader = nil
+	if err := p.sim.Reset(); err != nil {
+		return err
+	}
+	return p.begin()
+}
