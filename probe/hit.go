@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/lockstep/lockstep/state"
@@ -14,7 +15,8 @@ type Hit struct {
 	Name string
 	Hash uint64 // the same on every CPU
 
-	text func() string
+	text   func() string
+	stacks map[stackKey][]Call
 }
 
 // Call is one entry of a call stack.
@@ -42,11 +44,30 @@ func (h *Hit) Value() string {
 
 // Stack returns the game's calls, innermost first: at most depth of them, and at most 32. The first is the probe's line.
 func (h *Hit) Stack(depth int) []Call {
-	depth = min(depth, maxCalls)
-	counters := make([]uintptr, ownCalls+max(0, depth))
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters)])
-	var calls []Call
-	for passed, more := false, true; more && len(calls) < depth; {
+	key := stackKey{depth: max(0, min(depth, maxCalls))}
+	key.used = runtime.Callers(2, key.counters[:ownCalls+key.depth])
+	calls, known := h.stacks[key]
+	if !known {
+		if len(h.stacks) == maxKnownStacks {
+			clear(h.stacks)
+		}
+		calls = key.resolve()
+		h.stacks[key] = calls
+	}
+	return slices.Clone(calls)
+}
+
+// A stackKey spares looking the same names and lines up again, which costs several times the rest of a probe.
+type stackKey struct {
+	counters    [ownCalls + maxCalls]uintptr
+	used, depth int
+}
+
+const maxKnownStacks = 4096
+
+func (k stackKey) resolve() (calls []Call) {
+	frames := runtime.CallersFrames(k.counters[:k.used])
+	for passed, more := false, true; more && len(calls) < k.depth; {
 		var frame runtime.Frame
 		switch frame, more = frames.Next(); {
 		case strings.HasPrefix(frame.Function, ownPrefix):

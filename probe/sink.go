@@ -23,13 +23,13 @@ type Sink struct {
 // NewSink returns a Sink that hashes values under the rules of a schema, and hands each probe to listen.
 // A game has no need of it: its Sim makes the Sink.
 func NewSink(rules *state.Schema[any], listen func(*Hit)) *Sink {
-	return &Sink{rules: rules, listen: listen}
+	return &Sink{rules: rules, listen: listen, hit: Hit{stacks: map[stackKey][]Call{}}}
 }
 
 func (s *Sink) hear(name string, hash uint64, text func() string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.hit = Hit{Name: name, Hash: hash, text: text}
+	s.hit.Name, s.hit.Hash, s.hit.text = name, hash, text
 	s.listen(&s.hit)
 }
 
