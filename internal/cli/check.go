@@ -19,6 +19,7 @@ type checkFlags struct {
 	gameFlags
 	matchFlags
 	peerFlags
+	replay   replayFlag
 	seeds    int
 	duration time.Duration
 	cover    bool
@@ -30,6 +31,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	f.matchFlags.add(flags)
 	flags.IntVar(&f.seeds, "seeds", 0, "soak: check this many seeds, counting up from --seed")
 	flags.DurationVar(&f.duration, "for", 0, "soak: go on to further seeds for this long")
+	f.replay.add(flags)
 	f.peerFlags.add(flags)
 	f.gameFlags.add(flags)
 }
@@ -86,12 +88,15 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if f.seeds < 0 || f.duration < 0 {
 		return nil, errors.New("--seeds and --for cannot be negative")
 	}
+	request := job.Check{Ticks: f.ticks, Seed: f.seed, Seeds: f.seeds, For: f.duration, Players: f.players, Level: level}
+	if err := f.replay.apply(&request); err != nil {
+		return nil, err
+	}
 	p, err := a.open(ctx, pkg, f.gameFlags)
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{project: p, flags: f}
-	c.request = job.Check{Ticks: f.ticks, Seed: f.seed, Seeds: f.seeds, For: f.duration, Players: f.players, Level: level}
+	c := &checker{project: p, flags: f, request: request}
 	if c.request.Self, err = p.host(ctx, nil); err == nil {
 		c.request.Reads, err = p.EnvironmentReads(ctx)
 	}

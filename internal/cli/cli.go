@@ -47,6 +47,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
 	root.AddCommand(a.wasmCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -34,6 +34,7 @@ type Request struct {
 
 	Check  *Check  `json:",omitempty"`
 	Follow *Follow `json:",omitempty"`
+	Replay *Replay `json:",omitempty"`
 }
 
 // Check asks for the checks to be run.
@@ -45,12 +46,34 @@ type Check struct {
 	Players int
 	Level   []byte
 
-	// Only limits the checks on this machine to twin and these. nil means all.
+	// Replay is the path of a replay whose setup and first Ticks frames are played, in place of bots.
+	Replay string
+
+	// Only makes it an experiment, which runs twin and these checks and gives no warnings. nil means all.
 	Only []string
+	// Repeats plays each seed up to this many times, for a fault that shows only in some runs.
+	Repeats int
+	// Illustrate asks for pictures of each divergence, and for how it grows.
+	Illustrate bool
+	// SaveAt asks for no checks, but for a Checkpoint of that tick. From starts every run at one.
+	SaveAt int64
+	From   *Checkpoint
 
 	Self  Program  // starts this game in a fresh process
 	Peers []Peer   // other builds to compare with
 	Reads []string // environment variables that the game's source names
+}
+
+// Checkpoint is a saved match, and the inputs that follow.
+type Checkpoint struct {
+	Save   []byte
+	Frames []byte
+}
+
+// Aftermath is how one run goes on from the tick at which it diverged.
+type Aftermath struct {
+	First, Last []byte   // PNG pictures, if the game draws
+	Captures    [][]byte // of that tick and the following ones
 }
 
 // Peer is another build of the game.
@@ -73,15 +96,21 @@ type Follow struct {
 	Level     []byte
 	Frames    []byte // as package state encodes them
 	Checksums []uint64
+	// Save is the state that the frames and checksums start from, if that is not tick 0.
+	Save       []byte `json:",omitempty"`
+	Illustrate bool   `json:",omitempty"`
 	// ZoneOffset is the local time zone to pretend to, in seconds. Not every system reads TZ.
 	ZoneOffset *int `json:",omitempty"`
 }
 
 // Result is a worker's answer.
 type Result struct {
-	Error   string         `json:",omitempty"` // why the work could not be done
-	Report  *report.Report `json:",omitempty"`
-	Verdict *Verdict       `json:",omitempty"`
+	Replayed *Replayed `json:",omitempty"`
+
+	Error      string         `json:",omitempty"` // why the work could not be done
+	Report     *report.Report `json:",omitempty"`
+	Verdict    *Verdict       `json:",omitempty"`
+	Checkpoint *Checkpoint    `json:",omitempty"`
 }
 
 // Verdict is how a Follow went.
@@ -91,6 +120,7 @@ type Verdict struct {
 	Capture  []byte // at that tick
 	Checksum uint64 // at the end
 	Outcome  string
+	After    *Aftermath      `json:",omitempty"`
 	Stopped  *report.Finding `json:",omitempty"` // the game panicked or hung
 }
 

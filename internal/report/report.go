@@ -27,6 +27,7 @@ type Report struct {
 	Checksum string         `json:"checksum,omitempty"` // after the last tick of the first seed
 	Ticks    int64          `json:"ticks,omitempty"`
 	Seeds    int            `json:"seeds,omitempty"`
+	Runs     int            `json:"runs,omitempty"` // matches played, counting repeats of a seed
 	Findings []Finding      `json:"findings"`
 	Unseen   []state.Unseen `json:"unseen"`
 	Skipped  []Skip         `json:"skipped"`
@@ -34,7 +35,9 @@ type Report struct {
 	Passed   []string       `json:"passed,omitempty"`
 	Targets  []Target       `json:"targets,omitempty"`
 	Coverage *Coverage      `json:"coverage,omitempty"`
-	Error    string         `json:"error,omitempty"` // why the command could not run
+	Writes   []Write        `json:"writes,omitempty"` // to a watched field
+	Summary  string         `json:"-"`                // replaces the last line of the text
+	Error    string         `json:"error,omitempty"`  // why the command could not run
 }
 
 // Finding is one way in which a game is not deterministic, or stops.
@@ -57,6 +60,40 @@ type Finding struct {
 	Stack     []Frame `json:"stack,omitempty"`
 	Advice    string  `json:"advice,omitempty"`
 	Reproduce string  `json:"reproduce,omitempty"`
+	Next      string  `json:"next,omitempty"` // the command that finds the line
+
+	// What why adds.
+	Cause       string       `json:"cause,omitempty"`
+	Confirmed   *bool        `json:"confirmed,omitempty"` // by experiment; else inferred
+	Explanation string       `json:"explanation,omitempty"`
+	Excerpt     []SourceLine `json:"excerpt,omitempty"`
+	Writes      []Write      `json:"writes,omitempty"`
+
+	Illustration *Illustration `json:"illustration,omitempty"` // only on its way to a page
+}
+
+// SourceLine is a numbered line of a file.
+type SourceLine struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Write is a change to a field.
+type Write struct {
+	Tick  int64   `json:"tick"`
+	Hook  string  `json:"hook"`
+	Old   string  `json:"old"`
+	New   string  `json:"new"`
+	File  string  `json:"file,omitempty"`
+	Line  int     `json:"line,omitempty"`
+	Stack []Frame `json:"stack,omitempty"`
+}
+
+// Illustration shows two runs at the tick where they part, and afterwards.
+type Illustration struct {
+	First, Last [2][]byte // PNG pictures of both runs, if the game draws
+	Growth      []int     // how many values differ at that tick and at each following one
+	Diff        state.Diff
 }
 
 // SetDiff records what differs.

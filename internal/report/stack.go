@@ -14,6 +14,11 @@ type Frame struct {
 	Line     int    `json:"line"`
 }
 
+// ShortFunction returns the function's name without its import path.
+func (f Frame) ShortFunction() string {
+	return f.Function[strings.LastIndex(strings.Split(f.Function, "[")[0], "/")+1:]
+}
+
 // Module is this project's module path.
 const Module = "github.com/lockstep/lockstep"
 

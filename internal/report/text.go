@@ -16,6 +16,7 @@ func (r *Report) Text() string {
 		f.write(&b)
 		b.WriteString("\n")
 	}
+	writeWrites(&b, r.Writes)
 	r.writeTargets(&b)
 	r.writeCoverage(&b)
 	for _, u := range r.Unseen {
@@ -51,6 +52,9 @@ func (r *Report) summary() string {
 	if len(r.Findings) > 0 {
 		return fmt.Sprintf("FAIL %s: %s", r.Game, Count(len(r.Findings), "finding"))
 	}
+	if r.Summary != "" {
+		return r.Summary
+	}
 	verdict := "ok"
 	if r.Error != "" {
 		verdict = "INCOMPLETE"
@@ -82,14 +86,67 @@ func (f *Finding) write(w io.Writer) {
 	} else if o != nil {
 		fmt.Fprintf(w, "  The outcome is the same in both runs: %s\n", o.A)
 	}
-	for _, frame := range f.Stack {
-		fmt.Fprintf(w, "  %s:%d  %s\n", frame.File, frame.Line, frame.Function[strings.LastIndex(strings.Split(frame.Function, "[")[0], "/")+1:])
+	if f.Cause != "" {
+		f.writeCause(w)
+	} else {
+		writeStack(w, "  ", f.Stack)
 	}
 	if f.Advice != "" {
 		fmt.Fprintln(w, f.Advice)
 	}
 	if f.Reproduce != "" {
 		fmt.Fprintf(w, "To see it again: %s\n", f.Reproduce)
+	}
+	if f.Next != "" {
+		fmt.Fprintf(w, "To find the line: %s\n", f.Next)
+	}
+}
+
+// Verdict names the cause, and how sure it is.
+func (f *Finding) Verdict() string {
+	switch {
+	case f.Cause == Unknown || f.Confirmed == nil:
+		return f.Cause
+	case *f.Confirmed:
+		return f.Cause + ", confirmed by experiment"
+	}
+	return f.Cause + ", inferred"
+}
+
+func (f *Finding) writeCause(w io.Writer) {
+	if fmt.Fprintln(w); f.File != "" {
+		fmt.Fprintf(w, "%s:%d: ", f.File, f.Line)
+	}
+	fmt.Fprintf(w, "%s (%s)\n", f.Explanation, f.Verdict())
+	for _, line := range f.Excerpt {
+		if line.Line == f.Line {
+			fmt.Fprintf(w, "    %s\n", strings.TrimSpace(line.Text))
+		}
+	}
+	if len(f.Stack) > 1 {
+		writeStack(w, "  called from ", f.Stack[1:])
+	}
+	if len(f.Writes) > 0 {
+		fmt.Fprintf(w, "The last writes to %s:\n", f.Path)
+		writeWrites(w, f.Writes)
+	}
+}
+
+func writeStack(w io.Writer, prefix string, stack []Frame) {
+	for _, frame := range stack {
+		fmt.Fprintf(w, "%s%s:%d  %s\n", prefix, frame.File, frame.Line, frame.ShortFunction())
+	}
+}
+
+func writeWrites(w io.Writer, writes []Write) {
+	for _, write := range writes {
+		fmt.Fprintf(w, "  tick %d  %s -> %s", write.Tick, write.Old, write.New)
+		if len(write.Stack) == 0 {
+			fmt.Fprintf(w, "  in %s, outside the game's own source\n", write.Hook)
+			continue
+		}
+		writeStack(w, "  ", write.Stack[:1])
+		writeStack(w, "      called from ", write.Stack[1:])
 	}
 }
 
@@ -138,12 +195,23 @@ func (r *Report) Relative(dir string) {
 			*path = filepath.ToSlash(rel)
 		}
 	}
-	for i := range r.Findings {
-		shorten(&r.Findings[i].File)
-		for j := range r.Findings[i].Stack {
-			shorten(&r.Findings[i].Stack[j].File)
+	shortenStack := func(stack []Frame) {
+		for i := range stack {
+			shorten(&stack[i].File)
 		}
 	}
+	shortenWrites := func(writes []Write) {
+		for i := range writes {
+			shorten(&writes[i].File)
+			shortenStack(writes[i].Stack)
+		}
+	}
+	for i := range r.Findings {
+		shorten(&r.Findings[i].File)
+		shortenStack(r.Findings[i].Stack)
+		shortenWrites(r.Findings[i].Writes)
+	}
+	shortenWrites(r.Writes)
 	for i := 0; r.Coverage != nil && i < len(r.Coverage.Missed); i++ {
 		shorten(&r.Coverage.Missed[i].File)
 	}

@@ -20,19 +20,26 @@ type sentFrame[I any] struct {
 
 func (ref *reference[S, I]) request() (job.Follow, error) {
 	setup := ref.setup
-	request := job.Follow{Seed: setup.Seed, Players: setup.Players, Vacant: uint64(setup.Vacant), Level: setup.Level, Checksums: ref.checksums}
-	frames := make([]sentFrame[I], len(ref.frames))
-	for i, frame := range ref.frames {
-		frames[i] = sentFrame[I](frame)
+	frames, err := encodeFrames(ref.schema, ref.frames[ref.first:])
+	return job.Follow{
+		Seed: setup.Seed, Players: setup.Players, Vacant: uint64(setup.Vacant), Level: setup.Level,
+		Frames: frames, Checksums: ref.checksums[ref.first:], Save: ref.save, Illustrate: ref.illustrate,
+	}, err
+}
+
+func encodeFrames[S, I any](game *state.Schema[S], frames []lockstep.Frame[I]) (data []byte, err error) {
+	sent := make([]sentFrame[I], len(frames))
+	for i, frame := range frames {
+		sent[i] = sentFrame[I](frame)
 	}
-	schema, err := state.NewSchemaLike[[]sentFrame[I]](ref.schema)
+	schema, err := state.NewSchemaLike[[]sentFrame[I]](game)
 	if err == nil {
-		request.Frames, err = schema.Marshal(&frames)
+		data, err = schema.Marshal(&sent)
 	}
 	if err != nil {
-		return request, fmt.Errorf("the inputs cannot be sent to another process: %w", err)
+		return nil, fmt.Errorf("the inputs cannot be sent to another process: %w", err)
 	}
-	return request, nil
+	return data, nil
 }
 
 func (t *trial[S, I]) comparePeers(ref *reference[S, I]) error {
@@ -77,7 +84,7 @@ func (t *trial[S, I]) judge(ref *reference[S, I], peer job.Peer, verdict *job.Ve
 			return err
 		}
 		message := fmt.Sprintf("the same inputs give another state %s at tick %d", peer.Where, verdict.Tick)
-		f := ref.finding(peer.Name, message, &divergence{verdict.Tick, capture}, verdict.Outcome)
+		f := ref.finding(peer.Name, message, &divergence{verdict.Tick, capture, verdict.After}, verdict.Outcome)
 		f.Advice = peer.Why
 		t.report.Findings = append(t.report.Findings, f)
 	case verdict.Stopped != nil:
@@ -94,6 +101,7 @@ func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*
 		_ = time.Local.String() // or a later first use would load the real zone over this one
 		*time.Local = *time.FixedZone("Local", *request.ZoneOffset)
 	}
+	s.save, s.illustrate = request.Save, request.Illustrate
 	var verdict job.Verdict
 	var err error
 	if crash := supervise(s.marker, timeout, func() { err = s.follow(request, &verdict) }); crash != nil {
@@ -109,32 +117,36 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	if err != nil {
 		return err
 	}
-	if match.frames, err = s.receive(r, request); err != nil {
+	if match.frames, err = s.receive(r, request.Frames, len(request.Checksums)-1); err != nil {
 		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: "the inputs cannot be read: " + err.Error()}
 		return nil //nolint:nilerr // two builds that cannot share inputs are a finding
 	}
 	if len(match.checksums) != len(match.frames)+1 {
 		return errors.New("the inputs and the checksums are of different lengths")
 	}
+	match.startAt(r.Tick())
 	d, err := r.follow(&match, int64(len(match.frames)), nil)
 	if d != nil {
 		verdict.Diverged, verdict.Tick, verdict.Capture = true, d.tick, d.capture.Bytes()
+		if s.illustrate {
+			verdict.After = r.aftermathOf(&match)
+		}
 		verdict.Outcome = r.finish(&match)
 	}
 	verdict.Checksum = r.Checksum()
 	return err
 }
 
-func (s stage[S, I]) receive(r *run[S, I], request job.Follow) ([]lockstep.Frame[I], error) {
+func (s stage[S, I]) receive(r *run[S, I], data []byte, ticks int) ([]lockstep.Frame[I], error) {
 	schema, err := state.NewSchemaLike[[]sentFrame[I]](r.Schema())
 	if err != nil {
 		return nil, err
 	}
 	var sent []sentFrame[I]
-	if err = schema.Unmarshal(request.Frames, &sent); err != nil && s.game.Bot != nil {
+	if err = schema.Unmarshal(data, &sent); err != nil && s.game.Bot != nil {
 		// Inputs may hold types in interfaces that no rule registers. A match of bots shows them to this process.
-		s.rehearse(r.check, r.Setup(), int64(len(request.Checksums)-1))
-		err = schema.Unmarshal(request.Frames, &sent)
+		s.rehearse(r.check, r.Setup(), r.Tick()+int64(ticks))
+		err = schema.Unmarshal(data, &sent)
 	}
 	frames := make([]lockstep.Frame[I], len(sent))
 	for i, frame := range sent {

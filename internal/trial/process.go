@@ -25,7 +25,7 @@ func (t *trial[S, I]) process(ref *reference[S, I]) error {
 		return nil
 	}
 	// One seed is enough to find a clock, and a soak should not spend its time asleep.
-	if t.report.Seeds == 1 {
+	if t.report.Runs == 1 && t.Only == nil {
 		time.Sleep(time.Until(ref.ended.Truncate(time.Second).Add(time.Second)))
 	}
 	zone, offset := otherZone(ref.ended)
@@ -66,7 +66,7 @@ func otherProcs() string {
 }
 
 // needed are the variables, or their prefixes, without which a program may not start or find its files.
-var needed = []string{"PATH", "TMP", "TEMP", "SYSTEMROOT", "WINDIR", "LD_", "DYLD_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "GOCOVERDIR", "GODEBUG"}
+var needed = []string{"PATH", "TMP", "TEMP", "SYSTEMROOT", "WINDIR", "LD_", "DYLD_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "GOCOVERDIR", "GODEBUG", "LOCKSTEP_"}
 
 // otherEnvironment drops every variable that can be dropped, and changes those that programs tend to read.
 func otherEnvironment(zone string, reads []string) []string {

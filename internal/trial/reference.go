@@ -13,6 +13,7 @@ type reference[S, I any] struct {
 	stage[S, I]
 	script[I]
 	schema  *state.Schema[S]
+	first   int64 // the tick that runs start at
 	outcome string
 	ended   time.Time
 
@@ -54,6 +55,11 @@ func (ref *reference[S, I]) finding(check, message string, d *divergence, outcom
 	} else {
 		f.Message += "; the first run's state was too large to keep and could not be played again, so no field can be named"
 	}
+	if d.after != nil {
+		if r, _, err := ref.replay(check, d.tick); err == nil && r.Tick() == d.tick {
+			f.Illustration = Illustrate(r.aftermathOf(&ref.script), d.after)
+		}
+	}
 	return f
 }
 
@@ -63,6 +69,9 @@ func (t *trial[S, I]) blame(ref *reference[S, I], r *run[S, I], d *divergence, m
 	if again != nil {
 		r, d, advice = control, again, adviceForTwins
 		r.check, message = report.Twin, fmt.Sprintf("a later run with the same inputs differs at tick %d", d.tick)
+	}
+	if t.illustrate {
+		d.after = r.aftermathOf(&ref.script)
 	}
 	f := ref.finding(r.check, message, d, r.finish(&ref.script))
 	f.Advice = advice

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/lockstep/lockstep"
@@ -13,6 +14,9 @@ import (
 type stage[S, I any] struct {
 	game   lockstep.Game[S, I]
 	marker *job.Marker
+
+	save       []byte // the state that every run starts from, if that is not tick 0
+	illustrate bool
 }
 
 // run is one playing of a match, on behalf of one check.
@@ -26,6 +30,9 @@ type run[S, I any] struct {
 func (s stage[S, I]) start(check string, setup lockstep.Setup) (*run[S, I], error) {
 	s.marker.Enter(job.Position{Check: check, Seed: setup.Seed, Hook: "New"})
 	sim, err := lockstep.NewSim(s.game, setup)
+	if err == nil && s.save != nil {
+		err = sim.Unmarshal(s.save)
+	}
 	s.marker.Leave()
 	return &run[S, I]{sim, s.marker, check, setup.Seed}, err
 }
@@ -73,6 +80,12 @@ type script[I any] struct {
 type divergence struct {
 	tick    int64
 	capture *state.Capture
+	after   *job.Aftermath
+}
+
+// startAt makes room for the ticks before a saved state, so that a tick's number is still its index.
+func (s *script[I]) startAt(tick int64) {
+	s.frames, s.checksums = slices.Insert(s.frames, 0, make([]lockstep.Frame[I], tick)...), slices.Insert(s.checksums, 0, make([]uint64, tick)...)
 }
 
 // diverged compares the run with the script at its present tick.
@@ -80,7 +93,7 @@ func (r *run[S, I]) diverged(s *script[I]) *divergence {
 	if r.Checksum() == s.checksums[r.Tick()] {
 		return nil
 	}
-	return &divergence{r.Tick(), r.Capture()}
+	return &divergence{tick: r.Tick(), capture: r.Capture()}
 }
 
 // follow plays the script up to a tick, or to the first divergence. between, if set, runs before each step.

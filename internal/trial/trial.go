@@ -31,14 +31,18 @@ const shownDifferences = 8
 
 // Do does the work of a request.
 func Do[S, I any](game lockstep.Game[S, I], request job.Request, marker *job.Marker) job.Result {
-	s := stage[S, I]{game, marker}
+	s := stage[S, I]{game: game, marker: marker}
 	var result job.Result
 	var err error
 	switch {
+	case request.Check != nil && request.Check.SaveAt > 0:
+		result.Checkpoint, err = s.checkpoint(*request.Check)
 	case request.Check != nil:
 		result.Report, err = s.check(*request.Check, request.Timeout)
 	case request.Follow != nil:
 		result.Verdict, err = s.followRequest(*request.Follow, request.Timeout)
+	case request.Replay != nil:
+		result.Report, result.Replayed, err = s.replayRequest(*request.Replay, request.Timeout)
 	default:
 		err = fmt.Errorf("the library in the game's go.mod is older than this command; update it with: go get %s", report.Module)
 	}
@@ -54,11 +58,16 @@ type trial[S, I any] struct {
 	job.Check
 	timeout time.Duration
 	report  report.Report
+
+	recording *recording[S, I] // nil for a match of bots
 }
 
 func (s stage[S, I]) check(options job.Check, timeout time.Duration) (*report.Report, error) {
 	if options.Ticks < 1 || options.Ticks > MaxTicks {
 		return nil, fmt.Errorf("cannot check %d ticks; the number must be from 1 to %d, so soak with more seeds instead", options.Ticks, MaxTicks)
+	}
+	if s.illustrate = options.Illustrate; options.From != nil {
+		s.save = options.From.Save
 	}
 	t := &trial[S, I]{stage: s, Check: options, timeout: timeout}
 	t.report = report.Report{Game: cmp.Or(s.game.Name, "game"), Ticks: options.Ticks}
@@ -76,10 +85,13 @@ func (s stage[S, I]) check(options job.Check, timeout time.Duration) (*report.Re
 }
 
 func (t *trial[S, I]) soak() error {
+	if t.Replay != "" && t.From == nil {
+		return t.checkRecording()
+	}
 	began := time.Now()
 	for seed := t.Seed; ; seed++ {
 		t.report.Seeds++
-		if err := t.match(seed); err != nil {
+		if err := t.repeat(seed); err != nil {
 			return err
 		}
 		if len(t.report.Findings) > 0 || t.report.Seeds == t.Seeds || t.For > 0 && time.Since(began) >= t.For || t.Seeds == 0 && t.For == 0 {
@@ -88,9 +100,26 @@ func (t *trial[S, I]) soak() error {
 	}
 }
 
+func (t *trial[S, I]) setup(seed uint64) lockstep.Setup {
+	if t.recording != nil {
+		return t.recording.setup
+	}
+	return lockstep.Setup{Seed: seed, Players: t.Players, Level: t.Level, Headless: true}
+}
+
+func (t *trial[S, I]) repeat(seed uint64) error {
+	for run := 0; run < max(1, t.Repeats) && len(t.report.Findings) == 0; run++ {
+		t.report.Runs++
+		if err := t.match(seed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (t *trial[S, I]) match(seed uint64) error {
 	ref := &reference[S, I]{stage: t.stage}
-	ref.setup = lockstep.Setup{Seed: seed, Players: t.Players, Level: t.Level, Headless: true}
+	ref.setup = t.setup(seed)
 	if err := t.guarded(report.Twin, func() error { return t.twin(ref) }); err != nil {
 		return err
 	}
@@ -126,7 +155,7 @@ func (t *trial[S, I]) match(seed uint64) error {
 func (t *trial[S, I]) guarded(name string, check func() error) (err error) {
 	if crash := catch(t.marker, func() { err = check() }); crash != nil {
 		f := crash.Finding()
-		if crash.At.Hook == "Step" && t.game.Bot == nil {
+		if crash.At.Hook == "Step" && t.game.Bot == nil && t.recording == nil {
 			f.Advice = "The inputs were random, as a hostile player's may be. Make Step accept them, or give the game a Bot."
 		}
 		t.report.Findings = append(t.report.Findings, f)

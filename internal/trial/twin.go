@@ -21,7 +21,9 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 	if err != nil {
 		return err
 	}
-	ref.schema = a.Schema()
+	if err := t.resume(ref, a); err != nil {
+		return err
+	}
 	ref.record(a)
 	b, err := t.start(report.Twin, ref.setup)
 	if err != nil {
@@ -37,7 +39,7 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 		if a.Tick() == t.Ticks {
 			break
 		}
-		frame := nextFrame(a, bots)
+		frame := t.recording.nextFrame(a, bots)
 		if t.game.Bot != nil && a.Checksum() != ref.checksums[a.Tick()] {
 			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
 			f.SetDiff(b.Capture().Diff(a.Capture(), shownDifferences))
@@ -87,13 +89,19 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 	if f.SetDiff(first.Diff(b.Capture(), shownDifferences)); f.Tick == 0 {
 		f.Message = "two new games with the same setup differ at tick 0"
 	}
-	if t.game.Outcome != nil {
+	extend := func() lockstep.Frame[I] {
+		ref.frames = append(ref.frames, t.recording.nextFrame(a, bots))
+		return ref.frames[a.Tick()]
+	}
+	if t.illustrate {
+		afterA := a.aftermath(t.Ticks, extend)
+		f.Illustration = Illustrate(afterA, b.aftermathOf(&ref.script))
+	}
+	if t.game.Outcome != nil && t.Only == nil {
 		// If the first copy panics on the way, finish says so.
 		_ = catch(t.marker, func() {
-			for a.Tick() < t.Ticks {
-				if ref.frames = append(ref.frames, nextFrame(a, bots)); a.step(ref.frames[a.Tick()]) != nil {
-					return
-				}
+			for failed := false; !failed && a.Tick() < t.Ticks; {
+				failed = a.step(extend()) != nil
 			}
 		})
 		f.Outcome = &report.Outcomes{A: a.finish(&ref.script), B: b.finish(&ref.script)}
@@ -109,7 +117,7 @@ const (
 )
 
 func (t *trial[S, I]) audit(r *run[S, I]) {
-	if r.Tick() > auditedTicks && r.Tick()%auditEvery != 0 && r.Tick() != t.Ticks {
+	if t.Only != nil || r.Tick() > auditedTicks && r.Tick()%auditEvery != 0 && r.Tick() != t.Ticks {
 		return
 	}
 	r.With(func(v *S) {
@@ -137,7 +145,7 @@ func (t *trial[S, I]) checkShared(r *run[S, I]) {
 
 func (t *trial[S, I]) warn(ref *reference[S, I], played *run[S, I]) error {
 	const stuck = "; if the game waits in a menu, give it a Bot or a level that starts in play, and see what ran with --cover"
-	if t.report.Seeds > 1 {
+	if t.report.Runs > 1 || t.Only != nil {
 		return nil
 	}
 	if rules := played.Schema().Unregistered(); len(rules) > 0 && len(t.report.Unseen) == 0 {
