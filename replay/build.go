@@ -22,6 +22,13 @@ type Build struct {
 	Lockstep string // the version of this library
 }
 
+// FusionOff reports whether the build was told not to fuse products into sums, as --no-fma tells it.
+func (b Build) FusionOff() bool { return strings.Contains(b.Flags, "fmahash=") }
+
+func (b *Build) texts() []*string {
+	return []*string{&b.Go, &b.OS, &b.Arch, &b.Features, &b.Flags, &b.Revision, &b.Lockstep}
+}
+
 var libraryPath = reflect.TypeFor[lockstep.Setup]().PkgPath()
 
 var thisBuild = sync.OnceValue(func() Build {

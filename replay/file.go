@@ -23,6 +23,7 @@ type File struct {
 	Complete bool
 	Claim    *Outcome // nil if it claims none
 	Panic    *Panic   // not nil if the tick after LastTick panicked
+	Desync   *Desync  // not nil in a desync file
 
 	start     *chunk.Cursor // at the first keyframe; only ever copied
 	saves     index

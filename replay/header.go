@@ -59,8 +59,7 @@ func digestAssets(assets fs.FS) (string, error) {
 }
 
 func (h *Header) texts() []*string {
-	b := &h.Build
-	return []*string{&h.Game, &h.Version, &h.Assets, &b.Go, &b.OS, &b.Arch, &b.Features, &b.Flags, &b.Revision, &b.Lockstep}
+	return append([]*string{&h.Game, &h.Version, &h.Assets}, h.Build.texts()...)
 }
 
 func (h *Header) append(b []byte) []byte {

@@ -43,4 +43,5 @@ const (
 	probesChunk   chunk.Kind = 'P'
 	panicChunk    chunk.Kind = 'X'
 	endChunk      chunk.Kind = 'E'
+	sideChunk     chunk.Kind = 'd'
 )

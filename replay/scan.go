@@ -13,6 +13,7 @@ type scanner struct {
 	*File
 	cursor    *chunk.Cursor
 	hasHeader bool
+	sideBytes int
 }
 
 var errNoPlay = fmt.Errorf("%w: it ends before play begins; record it again, or get a whole copy", ErrIncomplete)
@@ -65,6 +66,8 @@ func (s *scanner) next() error {
 	}
 	f := chunk.Read(payload)
 	switch {
+	case kind == sideChunk && s.start != nil:
+		return s.side(&f)
 	case kind >= 'a' && kind <= 'z':
 	case kind == headerChunk && !s.hasHeader:
 		s.hasHeader = true

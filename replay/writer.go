@@ -28,6 +28,8 @@ type Writer struct {
 	ticks    ticklog.Encoder
 	probes   probeEncoder
 	payload  []byte
+
+	hasDesync bool
 }
 
 type chunkSink interface {
