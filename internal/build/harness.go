@@ -17,14 +17,12 @@ import (
 
 // Variant is one way to build the harness.
 type Variant struct {
-	Env   []string
-	NoFMA bool
+	Env    []string
+	NoFMA  bool
+	Fusion Fusion
 	// Rewritten holds new contents for source files, by path. They may import SpyPackage.
 	Rewritten map[string][]byte
 }
-
-// NoFMAFlag turns fused multiply-add off in every package. It is one of the compiler's debugging switches.
-const NoFMAFlag = "-gcflags=all=-d=fmahash=qn"
 
 // Names for what exists only in the overlay. The file sorts last, so that its init runs after the package's own.
 const (
@@ -38,26 +36,36 @@ func (w *Workspace) SpyPackage() string { return w.module.path + "/" + spyDir }
 
 // Build compiles the harness and returns the program's path.
 func (w *Workspace) Build(ctx context.Context, v Variant) (string, error) {
+	program, _, err := w.build(ctx, v)
+	return program, err
+}
+
+func (w *Workspace) build(ctx context.Context, v Variant) (program, printed string, err error) {
 	w.builds++
 	dir := filepath.Join(w.Temp, fmt.Sprint("build", w.builds))
 	files, target := w.harness(v)
-	maps.Copy(files, v.Rewritten)
 	if w.InModuleCache(w.Game.Dir) && files[filepath.Join(w.Game.Dir, harnessFile)] != nil {
-		return "", fmt.Errorf("%s.%s cannot be reached from outside its module; check it from a copy of its source", w.Game.Package, w.Game.Variable)
+		return "", "", fmt.Errorf("%s.%s cannot be reached from outside its module; check it from a copy of its source", w.Game.Package, w.Game.Variable)
 	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", "", err
+	}
+	rewritten, flags, env, err := w.moveDownloaded(dir, v.Rewritten)
+	if err != nil {
+		return "", "", err
+	}
+	maps.Copy(files, rewritten)
 	overlay, err := writeOverlay(dir, files)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	program := filepath.Join(dir, "game.exe") // Windows needs the ending, and the others do not mind
-	args := slices.Concat([]string{"build", "-o", program, "-overlay", overlay, "-ldflags=-w"}, w.flags)
+	program = filepath.Join(dir, "game.exe") // Windows needs the ending, and the others do not mind
+	args := slices.Concat([]string{"build", "-o", program, "-overlay", overlay, "-ldflags=-w"}, w.flags, flags, v.Fusion.flags())
 	if v.NoFMA {
 		args = append(args, NoFMAFlag)
 	}
-	if _, err := w.run(ctx, v.Env, "go", append(args, target)...); err != nil {
-		return "", err
-	}
-	return program, nil
+	_, printed, err = w.runAloud(ctx, slices.Concat(v.Env, env), "go", append(args, target)...)
+	return program, printed, err
 }
 
 // harness returns the files to add, and the package to build.
@@ -107,9 +115,6 @@ func (w *Workspace) scratchAsSeen(v Variant) string {
 }
 
 func writeOverlay(dir string, files map[string][]byte) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
 	replace := map[string]string{}
 	for path, source := range files {
 		replace[path] = filepath.Join(dir, fmt.Sprint(len(replace), "_", filepath.Base(path)))

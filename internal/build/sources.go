@@ -61,7 +61,9 @@ func (w *Workspace) Sources(ctx context.Context, env []string) ([]*packages.Pack
 	for _, p := range list {
 		paths = append(paths, p.ImportPath)
 	}
-	return w.load(ctx, env, paths...)
+	pkgs, err := w.load(ctx, env, paths...)
+	w.noteDownloaded(pkgs)
+	return pkgs, err
 }
 
 // InModuleCache reports whether a file belongs to a downloaded module.

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // Options says which game to build.
@@ -40,6 +42,8 @@ type Workspace struct {
 	flags   []string
 	module  module // the user's
 	builds  int
+
+	downloaded []*packages.Module // those that Sources has read
 }
 
 // Host is the machine and toolchain that the command runs on.
@@ -110,19 +114,25 @@ func (w *Workspace) environ(extra ...string) []string {
 
 // run runs a tool in the game's directory. Its error is what the tool printed.
 func (w *Workspace) run(ctx context.Context, env []string, tool string, args ...string) ([]byte, error) {
+	out, _, err := w.runAloud(ctx, env, tool, args...)
+	return out, err
+}
+
+// runAloud also returns what a tool that succeeded wrote to standard error.
+func (w *Workspace) runAloud(ctx context.Context, env []string, tool string, args ...string) ([]byte, string, error) {
 	cmd := exec.CommandContext(ctx, tool, args...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, w.environ(env...), &stderr
 	out, err := cmd.Output()
 	switch {
 	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+		return nil, "", context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("the %s command is not on the PATH; install it", tool)
+		return nil, "", fmt.Errorf("the %s command is not on the PATH; install it", tool)
 	case err != nil:
-		return nil, errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return nil, "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
-	return out, nil
+	return out, stderr.String(), nil
 }
 
 func (w *Workspace) goJSON(ctx context.Context, into any, args ...string) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockstep/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/cover"
 	"github.com/lockstep/lockstep/internal/job"
 	"github.com/lockstep/lockstep/internal/report"
@@ -62,21 +63,29 @@ func (a *app) checkCommand() *cobra.Command {
 			}
 			for i := range r.Findings {
 				r.Findings[i].Reproduce = reproduce(cmd, "check", args, r.Findings[i])
+				if r.Findings[i].Path != "" {
+					r.Findings[i].Next = reproduce(cmd, "why", args, r.Findings[i])
+				}
 			}
 			return a.print(r)
 		},
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&f.cover, "cover", false, "list the simulation code that the run never reached")
+	a.addPageFlag(cmd)
 	return cmd
 }
 
 // checker is a game that has been built for the checks.
 type checker struct {
 	*project
-	flags   *checkFlags
-	request job.Check
-	skipped []report.Skip
+	flags     *checkFlags
+	request   job.Check
+	reference build.Side   // the request's Self
+	sides     []build.Side // and its Peers
+	skipped   []report.Skip
+
+	checkpoint *job.Checkpoint // from the last run, if the request asks for one
 }
 
 // prepareCheck builds all that the flags ask for. The caller must Close the checker.
@@ -88,7 +97,7 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if f.seeds < 0 || f.duration < 0 {
 		return nil, errors.New("--seeds and --for cannot be negative")
 	}
-	request := job.Check{Ticks: f.ticks, Seed: f.seed, Seeds: f.seeds, For: f.duration, Players: f.players, Level: level}
+	request := job.Check{Ticks: f.ticks, Seed: f.seed, Seeds: f.seeds, For: f.duration, Players: f.players, Level: level, Illustrate: a.page != ""}
 	if err := f.replay.apply(&request); err != nil {
 		return nil, err
 	}
@@ -96,12 +105,14 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{project: p, flags: f, request: request}
+	c := &checker{project: p, flags: f, request: request, reference: p.hostSide()}
 	if c.request.Self, err = p.host(ctx, nil); err == nil {
+		c.reference.Program = c.request.Self
 		c.request.Reads, err = p.EnvironmentReads(ctx)
 	}
 	if err == nil {
-		c.request.Peers, c.skipped, err = p.peers(ctx, f.peerFlags)
+		c.sides, c.skipped, err = p.peers(ctx, f.peerFlags)
+		c.request.Peers = build.Peers(c.sides)
 	}
 	if err != nil {
 		p.Close()
@@ -136,7 +147,7 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 func (c *checker) ask(ctx context.Context, request job.Check) (*report.Report, error) {
 	result, err := request.Self.Run(ctx, job.Request{Timeout: c.timeout, Check: &request}, c.progress.watch(request.Ticks))
 	crash, crashed := errors.AsType[*job.Crash](err)
-	if !crashed {
+	if c.checkpoint = result.Checkpoint; !crashed {
 		return result.Report, err
 	}
 	r := &report.Report{Game: c.Game.Package, Findings: []report.Finding{crash.Finding()}}

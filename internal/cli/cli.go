@@ -30,6 +30,8 @@ type app struct {
 	json           bool
 	progress       *progress
 	status         int
+
+	page, command string // the file that --report names, and the command line to show in it
 }
 
 // Run runs the command and returns its exit status.
@@ -46,7 +48,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.checkCommand(), a.whyCommand())
 	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
 	root.AddCommand(a.wasmCommand())
 	root.SetArgs(args)
@@ -82,14 +84,17 @@ func (a *app) print(r *report.Report) error {
 	if dir, err := os.Getwd(); err == nil {
 		r.Relative(dir)
 	}
-	switch r.Finish(); {
+	r.Finish()
+	switch a.writePage(r); {
 	case len(r.Findings) > 0:
 		a.status = exitFindings
 	case r.Error != "":
-		a.status = exitFailed
-		defer fmt.Fprintln(a.stderr, "lockstep:", report.Printable(r.Error))
+		a.status, r.OK = exitFailed, false
 	default:
 		a.status = exitClean
+	}
+	if r.Error != "" {
+		defer fmt.Fprintln(a.stderr, "lockstep:", report.Printable(r.Error))
 	}
 	if a.json {
 		return a.writeJSON(r)

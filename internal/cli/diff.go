@@ -22,18 +22,17 @@ func (a *app) diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(r.Findings) > 0 {
-				return a.print(r)
-			}
-			return a.conclude(r, r, fmt.Sprintf("ok %s: the same setup, inputs and states for %s, checksum %s\n", r.Game, report.Count(r.Ticks, "tick"), r.Checksum))
+			r.Summary = fmt.Sprintf("ok %s: the same setup, inputs and states for %s, checksum %s", r.Game, report.Count(r.Ticks, "tick"), r.Checksum)
+			return a.print(r)
 		},
 	}
 	f.add(cmd.Flags())
+	a.addPageFlag(cmd)
 	return cmd
 }
 
 func (a *app) diff(ctx context.Context, pkg string, names [2]string, f gameFlags) (*report.Report, error) {
-	request, last := job.Diff{Names: names}, int64(0)
+	request, last := job.Diff{Names: names, Illustrate: a.page != ""}, int64(0)
 	for i, name := range names {
 		file, path, err := inspect(name)
 		if err != nil {

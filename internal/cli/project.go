@@ -33,25 +33,34 @@ func (a *app) open(ctx context.Context, pkg string, flags gameFlags) (*project, 
 
 // host builds the harness for this machine. rewritten may be nil.
 func (p *project) host(ctx context.Context, rewritten map[string][]byte) (job.Program, error) {
+	side := p.hostSide()
+	side.Variant.Rewritten = rewritten
 	p.progress.show("building %s", p.Game.Package)
-	path, err := p.Build(ctx, build.Variant{NoFMA: p.noFMAOnHost(), Rewritten: rewritten})
+	side, err := p.BuildSide(ctx, side)
 	if err != nil {
 		return job.Program{}, fmt.Errorf("the game does not build; mend this first:\n%w", err)
 	}
-	return job.Program{Args: []string{path}, Temp: p.Temp}, nil
+	return side.Program, nil
+}
+
+func (p *project) hostSide() build.Side {
+	return build.Side{
+		Variant: build.Variant{NoFMA: p.noFMAOnHost()},
+		Fuses:   !p.noFMA && targets.HostFuses(p.Host.Arch, p.Host.AMD64), Narrow: targets.IsNarrow(p.Host.Arch),
+	}
 }
 
 // The flag rebuilds the standard library, so it is left out where it would change nothing.
 func (p *project) noFMAOnHost() bool { return p.noFMA && targets.HostFuses(p.Host.Arch, p.Host.AMD64) }
 
 // peers builds the harness in each way that the flags ask for. Under "all", a target that cannot be had is a skip.
-func (p *project) peers(ctx context.Context, flags peerFlags) (peers []job.Peer, skipped []report.Skip, err error) {
+func (p *project) peers(ctx context.Context, flags peerFlags) (peers []build.Side, skipped []report.Skip, err error) {
 	choices, err := targets.Parse(flags.on)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--on: %w", err)
 	}
 	for _, choice := range choices {
-		switch peer, err := p.onTarget(ctx, choice, nil); {
+		switch peer, err := p.onTarget(ctx, choice); {
 		case err == nil:
 			peers = append(peers, peer)
 		case choice.Optional && ctx.Err() == nil:
@@ -61,7 +70,7 @@ func (p *project) peers(ctx context.Context, flags peerFlags) (peers []job.Peer,
 		}
 	}
 	for _, version := range flags.toolchains {
-		peer, err := p.withToolchain(ctx, version, nil)
+		peer, err := p.withToolchain(ctx, version)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -85,57 +94,68 @@ func (p *project) launcher(target targets.Target) (targets.Launcher, error) {
 	return target.On(targets.ThisHost(p.Host.OS, p.Host.Arch, []string{self, "run-wasm", p.Temp}))
 }
 
-func (p *project) onTarget(ctx context.Context, choice targets.Choice, rewritten map[string][]byte) (job.Peer, error) {
-	launcher, err := p.launcher(choice.Target)
+func (p *project) onTarget(ctx context.Context, choice targets.Choice) (build.Side, error) {
+	side, err := p.targetSide(choice)
 	if err != nil {
-		return job.Peer{}, err
+		return side, err
 	}
 	p.progress.show("building for %s", choice.Name)
-	path, err := p.Build(ctx, build.Variant{Env: launcher.Env, NoFMA: p.noFMA && choice.Fuses, Rewritten: rewritten})
-	if err != nil {
-		return job.Peer{}, fmt.Errorf("the game does not build for it without cgo:\n%w", err)
+	if side, err = p.BuildSide(ctx, side); err != nil {
+		return side, fmt.Errorf("the game does not build for it without cgo:\n%w", err)
 	}
-	why := "Look for a function of package math, a conversion from a float that is out of range, or an int that overflows 32 bits."
-	if !p.noFMA && (choice.Fuses || targets.HostFuses(p.Host.Arch, p.Host.AMD64)) {
-		why = "Look for a product that is fused into a sum (--no-fma tells), a function of package math, or a conversion from a float that is out of range."
-	}
-	return job.Peer{
-		Program: job.Program{Args: append(launcher.Prefix, path), Temp: p.Temp, Slowdown: launcher.Slowdown},
-		Name:    choice.Name, How: launcher.How, Where: "on " + choice.Name, Why: why, Optional: choice.Optional,
-	}, nil
+	return side, nil
 }
 
-func (p *project) withToolchain(ctx context.Context, version string, rewritten map[string][]byte) (job.Peer, error) {
-	name := "go" + strings.TrimPrefix(version, "go")
+func (p *project) targetSide(choice targets.Choice) (build.Side, error) {
+	launcher, err := p.launcher(choice.Target)
+	side := build.Side{
+		Variant: build.Variant{Env: launcher.Env, NoFMA: p.noFMA && choice.Fuses},
+		Prefix:  launcher.Prefix, Fuses: !p.noFMA && choice.Fuses, Narrow: targets.IsNarrow(choice.Arch),
+	}
+	side.Peer = job.Peer{
+		Program: job.Program{Slowdown: launcher.Slowdown}, Name: choice.Name, How: launcher.How, Where: "on " + choice.Name, Optional: choice.Optional,
+		Why: "Look for a function of package math, a conversion from a float that is out of range, or an int that overflows 32 bits.",
+	}
+	if side.Fuses || p.hostSide().Fuses {
+		side.Why = "Look for a product that is fused into a sum (--no-fma tells), a function of package math, or a conversion from a float that is out of range."
+	}
+	return side, err
+}
+
+func (p *project) withToolchain(ctx context.Context, version string) (build.Side, error) {
+	side, name := p.hostSide(), "go"+strings.TrimPrefix(version, "go")
 	if !goversion.IsValid(name) {
-		return job.Peer{}, fmt.Errorf("--go: %q is not a Go version; write it as 1.27.3", version)
+		return side, fmt.Errorf("--go: %q is not a Go version; write it as 1.27.3", version)
 	}
 	if goversion.Lang(name) == name { // a language version is not a release
 		name += ".0"
 	}
-	p.progress.show("building with %s", name)
-	path, err := p.Build(ctx, build.Variant{Env: []string{"GOTOOLCHAIN=" + name}, NoFMA: p.noFMAOnHost(), Rewritten: rewritten})
-	if err != nil {
-		return job.Peer{}, fmt.Errorf("cannot build with %s:\n%w", name, err)
-	}
-	return job.Peer{
-		Program: job.Program{Args: []string{path}, Temp: p.Temp}, Name: name, How: "native", Where: "when built with " + name,
+	side.Variant.Env = []string{"GOTOOLCHAIN=" + name}
+	side.Peer = job.Peer{
+		Name: name, How: "native", Where: "when built with " + name,
 		Why: "Look for an unstable sort with ties, a function of package math, a fused product, or the capacity of a slice.",
-	}, nil
+	}
+	p.progress.show("building with %s", name)
+	side, err := p.BuildSide(ctx, side)
+	if err != nil {
+		return side, fmt.Errorf("cannot build with %s:\n%w", name, err)
+	}
+	return side, nil
 }
 
-func (p *project) atCommit(ctx context.Context, ref string) (job.Peer, error) {
+func (p *project) atCommit(ctx context.Context, ref string) (build.Side, error) {
 	p.progress.show("building the game as it was at %s", ref)
+	side := p.hostSide()
 	old, dir, err := p.AtCommit(ctx, ref)
 	if err != nil {
-		return job.Peer{}, err
+		return side, err
 	}
-	path, err := old.Build(ctx, build.Variant{NoFMA: p.noFMAOnHost()})
-	if err != nil {
-		return job.Peer{}, fmt.Errorf("the game does not build as it was at %s:\n%w", ref, err)
+	if side, err = old.BuildSide(ctx, side); err != nil {
+		return side, fmt.Errorf("the game does not build as it was at %s:\n%w", ref, err)
 	}
-	return job.Peer{
-		Program: job.Program{Args: []string{path}, Temp: p.Temp, Dir: dir}, Name: "commit " + ref, How: "native", Where: "in the build of " + ref,
+	side.OtherSource, side.Peer = true, job.Peer{
+		Program: job.Program{Args: side.Args, Temp: p.Temp, Dir: dir}, Name: "commit " + ref, How: "native", Where: "in the build of " + ref,
 		Why: "The two builds cannot play together or share replays. If the change is meant, give the Game a new Version.",
-	}, nil
+	}
+	return side, nil
 }

@@ -125,7 +125,8 @@ func (p *project) onOne(ctx context.Context, name string) (peer job.Peer, err er
 	if err != nil {
 		return peer, fmt.Errorf("--on: %w", err)
 	}
-	return p.onTarget(ctx, choices[0], nil)
+	side, err := p.onTarget(ctx, choices[0])
+	return side.Peer, err
 }
 
 func copyFile(to, from string) (int64, error) {

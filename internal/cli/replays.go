@@ -112,8 +112,9 @@ func shortenPaths(text string) string {
 
 // replayFlag has the checks play a replay in place of a match of bots.
 type replayFlag struct {
-	file  string
-	flags *pflag.FlagSet
+	file   string
+	flags  *pflag.FlagSet
+	opened *replay.File // what the file says of itself, once it is applied
 }
 
 func (f *replayFlag) add(flags *pflag.FlagSet) {
@@ -135,6 +136,7 @@ func (f *replayFlag) apply(request *job.Check) error {
 	if err != nil {
 		return err
 	}
+	f.opened = file
 	ticks := file.LastTick
 	if file.Panic != nil {
 		ticks++

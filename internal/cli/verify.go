@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockstep/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/job"
 	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/replay"
@@ -120,7 +121,7 @@ func (a *app) verify(ctx context.Context, pkg string, names []string, f *verifyF
 		if err != nil {
 			return err
 		}
-		builds, r.Skipped, r.Warnings = append(builds, peers...), skipped, p.Warnings
+		builds, r.Skipped, r.Warnings = append(builds, build.Peers(peers)...), skipped, p.Warnings
 	}
 	var all []*verification
 	for _, file := range files {

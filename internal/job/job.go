@@ -42,7 +42,7 @@ type Check struct {
 	Ticks   int64
 	Seed    uint64
 	Seeds   int           // 0 for as many as fit in For
-	For     time.Duration // no new seed is started after this
+	For     time.Duration // no new seed or repeat is started after this
 	Players int
 	Level   []byte
 
@@ -55,9 +55,11 @@ type Check struct {
 	Repeats int
 	// Illustrate asks for pictures of each divergence, and for how it grows.
 	Illustrate bool
-	// SaveAt asks for no checks, but for a Checkpoint of that tick. From starts every run at one.
-	SaveAt int64
-	From   *Checkpoint
+	// Checkpoints asks for a Checkpoint from shortly before the earliest finding. From starts every run at one.
+	Checkpoints bool
+	From        *Checkpoint
+	// Solo asks for no checks, but for the match to be played once.
+	Solo bool
 
 	Self  Program  // starts this game in a fresh process
 	Peers []Peer   // other builds to compare with
@@ -66,8 +68,9 @@ type Check struct {
 
 // Checkpoint is a saved match, and the inputs that follow.
 type Checkpoint struct {
-	Save   []byte
-	Frames []byte
+	Tick, LastTick int64
+	Save           []byte
+	Frames         []byte
 }
 
 // Aftermath is how one run goes on from the tick at which it diverged.

@@ -41,6 +41,8 @@ type Dump struct {
 type Diff struct {
 	Files [2]string
 	Names [2]string // as the user wrote them
+
+	Illustrate bool
 }
 
 // Bench asks for every Step of a replay to be timed.

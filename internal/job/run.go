@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 type Program struct {
 	Args []string
 	Env  []string // nil for this process's own
+	More []string // added to Env
 	Dir  string   // empty for this process's own
 	Temp string   // where its directory is made; empty for the usual place
 	// Slowdown is how many times longer than on the host its calls may take. 0 means 1.
@@ -73,7 +75,7 @@ func (p Program) Run(ctx context.Context, request Request, watch Watch) (Result,
 	if cmd.Dir, cmd.Env = p.Dir, p.Env; p.Env == nil {
 		cmd.Env = os.Environ()
 	}
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(cmd.Env, DirVariable+"="+dir, "GOTRACEBACK=single"), &output, time.Second
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = slices.Concat(cmd.Env, p.More, []string{DirVariable + "=" + dir, "GOTRACEBACK=single"}), &output, time.Second
 	stalled, exit := wait(cmd, p.OneCPU, dir, watch)
 
 	var result Result

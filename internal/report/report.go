@@ -17,6 +17,9 @@ const (
 	Presentation = "presentation"
 )
 
+// Headless is the culprit when Setup.Headless changes the state.
+const Headless = "Headless"
+
 // Local lists the checks that every run includes, in the order in which they are shown.
 var Local = []string{Twin, Process, Rollback, SaveLoad, Presentation}
 
@@ -27,7 +30,8 @@ type Report struct {
 	Checksum string         `json:"checksum,omitempty"` // after the last tick of the first seed
 	Ticks    int64          `json:"ticks,omitempty"`
 	Seeds    int            `json:"seeds,omitempty"`
-	Runs     int            `json:"runs,omitempty"` // matches played, counting repeats of a seed
+	Runs     int            `json:"runs,omitempty"`   // matches played, counting repeats of a seed
+	Desync   *Finding       `json:"desync,omitempty"` // what a desync file says, beside the findings that explain it
 	Findings []Finding      `json:"findings"`
 	Unseen   []state.Unseen `json:"unseen"`
 	Skipped  []Skip         `json:"skipped"`
@@ -46,6 +50,8 @@ type Finding struct {
 	Seed    uint64 `json:"seed"`
 	Tick    int64  `json:"tick"`
 	Message string `json:"message"`
+	// Culprit is a hook that changed a state which it may only read, or Headless.
+	Culprit string `json:"culprit,omitempty"`
 
 	// The first of Differences.
 	Path string `json:"path,omitempty"`

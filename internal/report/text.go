@@ -12,6 +12,10 @@ import (
 // Text returns the report for a person to read.
 func (r *Report) Text() string {
 	var b strings.Builder
+	if r.Desync != nil {
+		r.Desync.write(&b)
+		b.WriteString("\n")
+	}
 	for _, f := range r.Findings {
 		f.write(&b)
 		b.WriteString("\n")

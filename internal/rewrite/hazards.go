@@ -48,10 +48,12 @@ func (f *file) isFunc(id *ast.Ident) bool {
 
 // mapRange writes a three-clause loop, whose variables are shared or fresh just as the range's were.
 func (f *file) mapRange(loop *ast.RangeStmt) {
-	if _, isMap := core(f.TypeOf(loop.X)).(*types.Map); !isMap {
+	m, isMap := core(f.TypeOf(loop.X)).(*types.Map)
+	if !isMap {
 		return
 	}
-	site := f.add(loop.For, Site{Cause: report.MapOrder, Subject: f.excerpt(loop.X)})
+	key, _ := m.Key().Underlying().(*types.Basic)
+	site := f.add(loop.For, Site{Cause: report.MapOrder, Subject: f.excerpt(loop.X), Unordered: key == nil || key.Info()&types.IsOrdered == 0})
 	names, pointers := []string{"_", "_"}, []string{"nil", "nil"}
 	var targets, sources []string
 	for i, e := range []ast.Expr{loop.Key, loop.Value} {

@@ -194,9 +194,10 @@ func DrawWrites(simulation, presentation *Uses) Pass {
 }
 
 // Skips makes a site of each tag and rule that skips something which the simulation uses.
-// Those that unskip accepts, by their number, are changed to keep it, unhashed.
-func Skips(simulation *Uses, unskip func(site int) bool) Pass {
+// Those in kept are changed to keep it, unhashed.
+func Skips(simulation *Uses, kept []Site) Pass {
 	return func(f *file, n ast.Node) bool {
+		unskip := func(site int) bool { return slices.Contains(kept, f.result.Sites[site]) }
 		switch n := n.(type) {
 		case *ast.Field:
 			tag, _ := strconv.Unquote(tagOf(n))
@@ -263,6 +264,6 @@ func (f *file) skipSite(simulation *Uses, skip ast.Node, fields []types.Object) 
 			site.Subject = field.Name()
 		}
 	}
-	site.Kind, site.Cause, site.Callee = Variable, report.UnsavedState, fmt.Sprintf("%s:%d", filepath.Base(f.Path), f.Line(skip.Pos()))
+	site.Kind, site.Cause, site.Callee = Skip, report.UnsavedState, fmt.Sprintf("%s:%d", filepath.Base(f.Path), f.Line(skip.Pos()))
 	return site, used || len(fields) == 0
 }

@@ -28,6 +28,7 @@ const (
 	Variable               // a package variable becomes part of the state
 	Closure                // the variables that a closure captures do
 	DrawWrite              // a write by Draw, Outcome or Bot is left out
+	Skip                   // by a new build, a skipped field becomes part of the state
 	Statement              // nothing: the site is a statement, for watching
 )
 
@@ -37,9 +38,12 @@ type Site struct {
 	Cause    string
 	File     string
 	Line     int
+	EndLine  int // of a statement
 	Function string
 	Subject  string // the expression or name that is at fault, as the user wrote it
 	Callee   string // the standard function, if the site is one
+	// Unordered is set for a map whose keys cannot be sorted as they are.
+	Unordered bool
 }
 
 // Result is rewritten source, and the sites that it numbers.

@@ -8,7 +8,7 @@ import (
 // Statements makes a site of every statement, so that a watched value can be looked at between any two.
 func Statements(f *file, n ast.Node) bool {
 	line := func(s ast.Stmt) string {
-		return fmt.Sprintf("%s%d); ", f.spy("Line"), f.add(s.Pos(), Site{Kind: Statement}))
+		return fmt.Sprintf("%s%d); ", f.spy("Line"), f.add(s.Pos(), Site{Kind: Statement, EndLine: f.Line(s.End())}))
 	}
 	var body *ast.BlockStmt
 	switch n := n.(type) {
@@ -30,14 +30,4 @@ func Statements(f *file, n ast.Node) bool {
 		f.Open(body.Lbrace+1, fmt.Sprintf("defer %s%s)); ", f.spy("Leave"), f.spy("Enter")))
 	}
 	return true
-}
-
-// MarkLine makes a site of the innermost statement on a line, so that its call stack can be had.
-func MarkLine(path string, line int) Pass {
-	return func(f *file, n ast.Node) bool {
-		if s, ok := n.(ast.Stmt); ok && f.Path == path && f.inList(s) && f.Line(s.Pos()) <= line && line <= f.Line(s.End()) {
-			f.Open(s.Pos(), fmt.Sprintf("%s%d); ", f.spy("Mark"), f.add(s.Pos(), Site{Kind: Statement})))
-		}
-		return true
-	}
 }

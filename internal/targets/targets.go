@@ -138,3 +138,14 @@ func HostFuses(goarch, goamd64 string) bool {
 	}
 	return goarch != "386" && goarch != "arm"
 }
+
+// IsNarrow reports whether an int has 32 bits on a CPU.
+func IsNarrow(goarch string) bool { return goarch == "386" || goarch == "arm" }
+
+// NameOf returns the target's name for a GOARCH and a setting such as "GOAMD64=v3".
+func NameOf(goarch, level string) string {
+	if goarch == "amd64" && level >= "GOAMD64=v3" {
+		return "amd64v3"
+	}
+	return goarch
+}

@@ -1,7 +1,9 @@
 package trial
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/job"
@@ -9,33 +11,55 @@ import (
 	"github.com/lockstep/lockstep/state"
 )
 
-// checkpoint plays the match once, so that experiments on a late fault can start shortly before it.
-func (s stage[S, I]) checkpoint(options job.Check) (_ *job.Checkpoint, err error) {
-	t := &trial[S, I]{stage: s, Check: options}
-	if t.Replay != "" {
-		if t.recording, err = t.loadRecording(t.Replay, t.Ticks); err != nil {
-			return nil, err
+// Experiments on a late fault start from a save that is at least a lead before it, and may play a lead past it.
+const (
+	saveEvery      = 256
+	checkpointLead = 128
+	saveBudget     = 128 << 20
+)
+
+// saves holds a match's states at intervals, which widen as it goes on so that they stay within the budget.
+type saves struct {
+	list   []job.Checkpoint
+	size   int
+	failed bool
+}
+
+func (s *saves) offer(tick int64, marshal func() ([]byte, error)) {
+	if s == nil || s.failed || tick == 0 || tick%saveEvery != 0 {
+		return
+	}
+	data, err := marshal()
+	if s.failed = err != nil; s.failed {
+		return
+	}
+	s.list, s.size = append(s.list, job.Checkpoint{Tick: tick, Save: data}), s.size+len(data)
+	if s.size <= saveBudget {
+		return
+	}
+	// The last two stay, for a fault that ends the match.
+	for i := len(s.list) - 3; i >= 0; i -= 2 {
+		s.size -= len(s.list[i].Save)
+		s.list = slices.Delete(s.list, i, i+1)
+	}
+}
+
+// checkpoint returns the last save that is well before all the findings, or nil.
+func (ref *reference[S, I]) checkpoint(findings []report.Finding) *job.Checkpoint {
+	if len(findings) == 0 {
+		return nil
+	}
+	earliest := slices.MinFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.Tick, b.Tick) }).Tick
+	for _, c := range slices.Backward(ref.saves.list) {
+		if c.LastTick = min(int64(len(ref.frames)), earliest+checkpointLead); c.Tick > earliest-checkpointLead || c.LastTick < earliest {
+			continue
+		}
+		var err error
+		if c.Frames, err = encodeFrames(ref.schema, ref.frames[c.Tick:c.LastTick]); err == nil {
+			return &c
 		}
 	}
-	r, err := t.start(report.Twin, t.setup(t.Seed))
-	var c job.Checkpoint
-	var frames []lockstep.Frame[I]
-	for bots := dice(t.setup(t.Seed), "bots"); err == nil && r.Tick() < t.Ticks; {
-		if r.Tick() == t.SaveAt {
-			if c.Save, err = r.Marshal(); err != nil {
-				return nil, err
-			}
-		}
-		frame := t.recording.nextFrame(r, bots)
-		if r.Tick() >= t.SaveAt {
-			frames = append(frames, frame)
-		}
-		err = r.step(frame)
-	}
-	if err == nil {
-		c.Frames, err = encodeFrames(r.Schema(), frames)
-	}
-	return &c, err
+	return nil
 }
 
 // resume makes the reference start where its first run does.

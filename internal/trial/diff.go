@@ -21,6 +21,7 @@ type comparison[S, I any] struct {
 }
 
 func (s stage[S, I]) diff(request job.Diff, r *report.Report) (err error) {
+	s.illustrate = request.Illustrate
 	c := comparison[S, I]{stage: s, names: request.Names, report: r}
 	for i, path := range request.Files {
 		if c.files[i], err = replay.Open(path); err != nil {
@@ -83,6 +84,9 @@ func (c *comparison[S, I]) play(first, last int64) error {
 	for tick, sameInputs := first, true; ; tick++ {
 		if a.Sim().Checksum() != b.Sim().Checksum() {
 			c.find(tick, fmt.Sprintf("the states first differ at tick %d", tick), a.Sim().Capture().Diff(b.Sim().Capture(), shownDifferences))
+			if c.illustrate {
+				c.report.Findings[len(c.report.Findings)-1].Illustration = Illustrate(c.aftermath(a, last), c.aftermath(b, last))
+			}
 			return nil
 		}
 		if tick == last {
@@ -97,6 +101,11 @@ func (c *comparison[S, I]) play(first, last int64) error {
 			c.find(tick+1, fmt.Sprintf("the inputs first differ at tick %d", tick+1), frames.Diff(&x, &y, shownDifferences))
 		}
 	}
+}
+
+func (c *comparison[S, I]) aftermath(p *replay.Player[S, I], last int64) *job.Aftermath {
+	r := &run[S, I]{Sim: p.Sim(), marker: c.marker, check: "diff"}
+	return r.aftermath(last, p.Step)
 }
 
 // compareRecordings covers two machines that got different states from the same inputs, which one build cannot re-enact.

@@ -18,11 +18,11 @@ const (
 )
 
 // aftermath plays on for a while, up to a last tick. A panic ends it early.
-func (r *run[S, I]) aftermath(last int64, next func() lockstep.Frame[I]) *job.Aftermath {
+func (r *run[S, I]) aftermath(last int64, step func() error) *job.Aftermath {
 	after := &job.Aftermath{Captures: [][]byte{r.Capture().Bytes()}, First: r.picture()}
 	_ = catch(r.marker, func() {
 		last = min(last, r.Tick()+min(aftermathTicks, int64(aftermathBytes/len(after.Captures[0]))))
-		for r.Tick() < last && r.step(next()) == nil {
+		for r.Tick() < last && step() == nil {
 			after.Captures = append(after.Captures, r.Capture().Bytes())
 		}
 		after.Last = r.picture()
@@ -31,7 +31,7 @@ func (r *run[S, I]) aftermath(last int64, next func() lockstep.Frame[I]) *job.Af
 }
 
 func (r *run[S, I]) aftermathOf(s *script[I]) *job.Aftermath {
-	return r.aftermath(int64(len(s.frames)), func() lockstep.Frame[I] { return s.frames[r.Tick()] })
+	return r.aftermath(int64(len(s.frames)), func() error { return r.step(s.frames[r.Tick()]) })
 }
 
 // picture returns nothing if the game cannot draw this run, which may be headless.

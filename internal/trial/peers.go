@@ -84,7 +84,7 @@ func (t *trial[S, I]) judge(ref *reference[S, I], peer job.Peer, verdict *job.Ve
 			return err
 		}
 		message := fmt.Sprintf("the same inputs give another state %s at tick %d", peer.Where, verdict.Tick)
-		f := ref.finding(peer.Name, message, &divergence{verdict.Tick, capture, verdict.After}, verdict.Outcome)
+		f := ref.finding(peer.Name, message, &divergence{tick: verdict.Tick, capture: capture, after: verdict.After}, verdict.Outcome)
 		f.Advice = peer.Why
 		t.report.Findings = append(t.report.Findings, f)
 	case verdict.Stopped != nil:

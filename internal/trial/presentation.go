@@ -41,6 +41,7 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 		return err
 	}
 	if culprit != "" {
+		d.culprit = culprit
 		return t.blame(ref, r, d, fmt.Sprintf("%s changes the state at tick %d", culprit, d.tick),
 			culprit+" runs a different number of times on each machine, so it must only read the state. Work on a copy, or skip the field.")
 	}
@@ -49,6 +50,7 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 		return err
 	}
 	if again, _ := undrawn.follow(&ref.script, d.tick, nil); again != nil {
+		d.culprit = report.Headless
 		return t.blame(ref, r, d, fmt.Sprintf("a headless run and one with a screen differ at tick %d", d.tick),
 			"Setup.Headless must not change the state. Hand sounds and sparks to Tick.Emit, and give them random numbers of their own.")
 	}

@@ -20,12 +20,14 @@ type reference[S, I any] struct {
 	// A fault that depends on the clock cannot be played again, so the states are kept while they fit.
 	captures []*state.Capture
 	kept     int
+	saves    *saves // nil unless a checkpoint is wanted
 }
 
 const captureBudget = 256 << 20
 
 func (ref *reference[S, I]) record(r *run[S, I]) {
 	ref.checksums = append(ref.checksums, r.Checksum())
+	ref.saves.offer(r.Tick(), r.Marshal)
 	if ref.kept < captureBudget {
 		c := r.Capture()
 		ref.captures, ref.kept = append(ref.captures, c), ref.kept+len(c.Bytes())
@@ -44,7 +46,7 @@ func (ref *reference[S, I]) replay(check string, until int64) (*run[S, I], *dive
 
 // finding describes a divergence from the reference. outcome is the one that the other run went on to.
 func (ref *reference[S, I]) finding(check, message string, d *divergence, outcome string) report.Finding {
-	f := report.Finding{Check: check, Seed: ref.setup.Seed, Tick: d.tick, Message: message}
+	f := report.Finding{Check: check, Seed: ref.setup.Seed, Tick: d.tick, Message: message, Culprit: d.culprit}
 	if ref.game.Outcome != nil {
 		f.Outcome = &report.Outcomes{Differs: ref.outcome != outcome, A: ref.outcome, B: outcome}
 	}

@@ -81,6 +81,7 @@ type divergence struct {
 	tick    int64
 	capture *state.Capture
 	after   *job.Aftermath
+	culprit string
 }
 
 // startAt makes room for the ticks before a saved state, so that a tick's number is still its index.

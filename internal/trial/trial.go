@@ -35,10 +35,11 @@ func Do[S, I any](game lockstep.Game[S, I], request job.Request, marker *job.Mar
 	var result job.Result
 	var err error
 	switch {
-	case request.Check != nil && request.Check.SaveAt > 0:
-		result.Checkpoint, err = s.checkpoint(*request.Check)
 	case request.Check != nil:
-		result.Report, err = s.check(*request.Check, request.Timeout)
+		t := &trial[S, I]{stage: s, Check: *request.Check, timeout: request.Timeout}
+		if result.Report, err = t.check(); err == nil {
+			result.Checkpoint = t.checkpoint
+		}
 	case request.Follow != nil:
 		result.Verdict, err = s.followRequest(*request.Follow, request.Timeout)
 	case request.Replay != nil:
@@ -59,20 +60,21 @@ type trial[S, I any] struct {
 	timeout time.Duration
 	report  report.Report
 
-	recording *recording[S, I] // nil for a match of bots
+	began      time.Time
+	recording  *recording[S, I] // nil for a match of bots
+	checkpoint *job.Checkpoint
 }
 
-func (s stage[S, I]) check(options job.Check, timeout time.Duration) (*report.Report, error) {
-	if options.Ticks < 1 || options.Ticks > MaxTicks {
-		return nil, fmt.Errorf("cannot check %d ticks; the number must be from 1 to %d, so soak with more seeds instead", options.Ticks, MaxTicks)
+func (t *trial[S, I]) check() (*report.Report, error) {
+	if t.Ticks < 1 || t.Ticks > MaxTicks {
+		return nil, fmt.Errorf("cannot check %d ticks; the number must be from 1 to %d, so soak with more seeds instead", t.Ticks, MaxTicks)
 	}
-	if s.illustrate = options.Illustrate; options.From != nil {
-		s.save = options.From.Save
+	if t.began, t.illustrate = time.Now(), t.Illustrate; t.From != nil {
+		t.save = t.From.Save
 	}
-	t := &trial[S, I]{stage: s, Check: options, timeout: timeout}
-	t.report = report.Report{Game: cmp.Or(s.game.Name, "game"), Ticks: options.Ticks}
+	t.report = report.Report{Game: cmp.Or(t.game.Name, "game"), Ticks: t.Ticks}
 	var err error
-	crash := supervise(s.marker, timeout, func() { err = t.soak() })
+	crash := supervise(t.marker, t.timeout, func() { err = t.soak() })
 	if crash == nil {
 		t.report.Finish()
 		return &t.report, err
@@ -88,17 +90,18 @@ func (t *trial[S, I]) soak() error {
 	if t.Replay != "" && t.From == nil {
 		return t.checkRecording()
 	}
-	began := time.Now()
 	for seed := t.Seed; ; seed++ {
 		t.report.Seeds++
 		if err := t.repeat(seed); err != nil {
 			return err
 		}
-		if len(t.report.Findings) > 0 || t.report.Seeds == t.Seeds || t.For > 0 && time.Since(began) >= t.For || t.Seeds == 0 && t.For == 0 {
+		if len(t.report.Findings) > 0 || t.report.Seeds == t.Seeds || t.outOfTime() || t.Seeds == 0 && t.For == 0 {
 			return nil
 		}
 	}
 }
+
+func (t *trial[S, I]) outOfTime() bool { return t.For > 0 && time.Since(t.began) >= t.For }
 
 func (t *trial[S, I]) setup(seed uint64) lockstep.Setup {
 	if t.recording != nil {
@@ -108,7 +111,7 @@ func (t *trial[S, I]) setup(seed uint64) lockstep.Setup {
 }
 
 func (t *trial[S, I]) repeat(seed uint64) error {
-	for run := 0; run < max(1, t.Repeats) && len(t.report.Findings) == 0; run++ {
+	for run := 0; run == 0 || run < t.Repeats && len(t.report.Findings) == 0 && !t.outOfTime(); run++ {
 		t.report.Runs++
 		if err := t.match(seed); err != nil {
 			return err
@@ -119,7 +122,13 @@ func (t *trial[S, I]) repeat(seed uint64) error {
 
 func (t *trial[S, I]) match(seed uint64) error {
 	ref := &reference[S, I]{stage: t.stage}
-	ref.setup = t.setup(seed)
+	if ref.setup = t.setup(seed); t.Solo {
+		return t.guarded(report.Twin, func() error { return t.solo(ref.setup) })
+	}
+	if t.Checkpoints {
+		ref.saves = &saves{}
+		defer func() { t.checkpoint = ref.checkpoint(t.report.Findings) }()
+	}
 	if err := t.guarded(report.Twin, func() error { return t.twin(ref) }); err != nil {
 		return err
 	}
@@ -149,6 +158,14 @@ func (t *trial[S, I]) match(seed uint64) error {
 		}
 	}
 	return t.comparePeers(ref)
+}
+
+func (t *trial[S, I]) solo(setup lockstep.Setup) error {
+	r, err := t.start(report.Twin, setup)
+	for bots := dice(setup, "bots"); err == nil && r.Tick() < t.Ticks; {
+		err = r.step(t.recording.nextFrame(r, bots))
+	}
+	return err
 }
 
 // guarded runs one check, and turns a panic in the game into its finding.

@@ -41,7 +41,7 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 		}
 		frame := t.recording.nextFrame(a, bots)
 		if t.game.Bot != nil && a.Checksum() != ref.checksums[a.Tick()] {
-			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
+			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Culprit: "Bot", Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
 			f.SetDiff(b.Capture().Diff(a.Capture(), shownDifferences))
 			f.Advice = "A Bot runs on one machine only. It must only read the state, and draw from the generator that it is given."
 			t.report.Findings = append(t.report.Findings, f)
@@ -94,16 +94,21 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 		return ref.frames[a.Tick()]
 	}
 	if t.illustrate {
-		afterA := a.aftermath(t.Ticks, extend)
+		afterA := a.aftermath(t.Ticks, func() error { return a.step(extend()) })
 		f.Illustration = Illustrate(afterA, b.aftermathOf(&ref.script))
 	}
-	if t.game.Outcome != nil && t.Only == nil {
-		// If the first copy panics on the way, finish says so.
+	// If the first copy panics on the way, finish says so.
+	playOn := func(until int64) {
 		_ = catch(t.marker, func() {
-			for failed := false; !failed && a.Tick() < t.Ticks; {
+			for failed := false; !failed && a.Tick() < until; {
 				failed = a.step(extend()) != nil
 			}
 		})
+	}
+	if t.Checkpoints {
+		playOn(min(t.Ticks, f.Tick+checkpointLead))
+	} else if t.game.Outcome != nil && t.Only == nil {
+		playOn(t.Ticks)
 		f.Outcome = &report.Outcomes{A: a.finish(&ref.script), B: b.finish(&ref.script)}
 		f.Outcome.Differs = f.Outcome.A != f.Outcome.B
 	}

@@ -23,8 +23,8 @@ var (
 
 // Rules returns the rules that the pinned sites need.
 func Rules() []state.Rule {
-	if len(config.Pinned) == 0 {
-		return nil
+	if !config.Closures {
+		return rules
 	}
 	return append(rules, state.Global("(captured variables)", &captured))
 }

@@ -77,7 +77,7 @@ func (p path) read(b []byte, v reflect.Value) []byte {
 			return appendValue(b, indirect(v), valueDepth)
 		}
 		if len(p[i].text) > len(log.Resolved) {
-			log.Resolved = p[i].text
+			log.Resolved, log.Whole = p[i].text, i == len(p)-1
 		}
 		if v = next; !indirect(v).IsValid() && i < len(p)-1 {
 			return append(b, "(absent)"...)

@@ -24,6 +24,10 @@ type Config struct {
 	Narrow bool  // one side has 32-bit ints
 	Now    int64 // where the pinned clock starts, in Unix nanoseconds
 	Focus  []int // sites whose call stacks are wanted
+	// Trace notes statements as it does other sites: those in focus, or with none in focus all.
+	Trace bool
+	// Closures is set if one is pinned, which changes the layout of a save.
+	Closures bool
 
 	Watch    string // a path in the state
 	From, To int64  // the ticks to watch it in
@@ -53,7 +57,8 @@ type Log struct {
 	Dropped int // writes past the limit
 	// Resolved is the longest start of the watched path that ever led to a value.
 	Resolved string
-	Reached  Set // statements, for coverage
+	Whole    bool // that is all of it
+	Reached  Set  // statements, for coverage
 }
 
 // Visit is the first time in a tick that a site ran.
@@ -156,9 +161,6 @@ func note(site int) {
 		}
 	}
 }
-
-// Mark notes that a hazard which cannot be pinned is about to run.
-func Mark(site int) { hit(site) }
 
 // Muted reports whether a write by Draw, Outcome or Bot is to be left out.
 func Muted(site int) bool {

@@ -2,6 +2,7 @@ package spy
 
 import (
 	"reflect"
+	"slices"
 	"sync/atomic"
 )
 
@@ -67,6 +68,9 @@ func look(then func()) {
 
 // Line comes before each statement.
 func Line(statement int) {
+	if config.Trace && (len(config.Focus) == 0 || slices.Contains(config.Focus, statement)) {
+		hit(statement)
+	}
 	if watching.Load() {
 		look(func() {
 			if len(running) > 0 {
