@@ -11,6 +11,7 @@ import (
 )
 
 func main() {
+	cli.ServeGoVet(os.Args[1:])
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()

@@ -1,0 +1,164 @@
+package scan
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// Steps of a place's path that are not fields.
+const (
+	deref     = "*"
+	backRef   = "^" // a pointer to something that can lead back here, such as the world or a target
+	addressOf = "&"
+	element   = "[]"
+	loopKey   = "[key]" // the element under the key of the loop that is being judged
+)
+
+// place is memory, as a variable and the way from it. The zero place is a temporary.
+type place struct {
+	root *types.Var
+	path []string
+}
+
+func (p place) then(steps ...string) place {
+	path := slices.Clone(p.path)
+	for _, step := range steps {
+		if last := len(path) - 1; last >= 0 && path[last] == addressOf && isIndirect(step) {
+			if path = path[:last]; !isIndex(step) {
+				continue
+			}
+		}
+		path = append(path, step)
+	}
+	return place{p.root, path}
+}
+
+func isIndex(step string) bool    { return step[0] == '[' }
+func isIndirect(step string) bool { return step == deref || step == backRef || isIndex(step) }
+func isField(step string) bool    { return !isIndirect(step) && step != addressOf }
+
+// placeOf returns the memory that an expression denotes. An index that is one of keys gets that key's step.
+func (s *scanner) placeOf(e ast.Expr, keys map[*types.Var]string) place {
+	if v := s.variable(e); v != nil {
+		return place{root: v}
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		p := s.placeOf(e.X, keys)
+		for _, step := range s.fieldsOf(e) {
+			if is[*types.Pointer](step.owner) {
+				p = p.then(deref)
+			}
+			if p = p.then(string(fieldSymbol(step.owner, step.field))); step.exempt {
+				return place{}
+			}
+			if leadsTo(step.field.Type(), typeSymbol(step.owner)) {
+				p = p.then(backRef, addressOf)
+			}
+		}
+		return p
+	case *ast.IndexExpr:
+		return s.placeOf(e.X, keys).then(s.indexStep(keys, e.Index))
+	case *ast.SliceExpr:
+		return s.placeOf(e.X, keys)
+	case *ast.TypeAssertExpr:
+		return s.placeOf(e.X, keys)
+	case *ast.StarExpr:
+		return s.placeOf(e.X, keys).then(deref)
+	case *ast.UnaryExpr:
+		if e.Op == token.AND {
+			return s.placeOf(e.X, keys).then(addressOf)
+		}
+	case *ast.CallExpr:
+		return s.placeOfResult(e, keys)
+	}
+	return place{}
+}
+
+// placeOfResult takes a call for a lookup in its first argument, unless it is named like a constructor.
+func (s *scanner) placeOfResult(call *ast.CallExpr, keys map[*types.Var]string) place {
+	arguments := s.arguments(call)
+	if s.isConversion(call) || s.calleeName(call) == "append" {
+		return s.placeOf(arguments[0], keys)
+	}
+	callee := s.callee(call)
+	if len(arguments) == 0 || !s.isFollowed(callee) && s.receiver(call) == nil || callee == nil {
+		return place{}
+	}
+	name := strings.ToLower(callee.Name())
+	if slices.ContainsFunc([]string{"new", "make", "clone", "copy", "create"}, func(verb string) bool { return strings.HasPrefix(name, verb) }) {
+		return place{}
+	}
+	if s.receiver(call) == nil && !isReference(s.info.TypeOf(arguments[0])) {
+		return place{}
+	}
+	return s.placeOf(arguments[0], keys).then(deref, fullName(callee), s.indexStep(keys, arguments[1:]...))
+}
+
+func (s *scanner) indexStep(keys map[*types.Var]string, indices ...ast.Expr) string {
+	for _, index := range indices {
+		index = ast.Unparen(index)
+		if call, ok := index.(*ast.CallExpr); ok && s.isConversion(call) {
+			index = call.Args[0]
+		}
+		if selector, ok := index.(*ast.SelectorExpr); ok && isIdentity(selector.Sel.Name) {
+			if v := s.variable(selector.X); v != nil && keys[v] == ownValue {
+				return loopKey
+			}
+		}
+		if v := s.variable(index); v != nil && keys[v] != "" && keys[v] != ownValue {
+			return keys[v]
+		}
+	}
+	return element
+}
+
+// ownValue marks the loop's value among the keys, whose id is as good as the key.
+const ownValue = "value"
+
+// isIdentity reports whether a field is named as something that no two objects share.
+func isIdentity(name string) bool {
+	return oneOf(strings.ToLower(name), "id uid uuid key name index idx seq serial handle")
+}
+
+// leadsTo reports whether a type is a pointer to a struct that has a field which mentions the owner.
+func leadsTo(t types.Type, owner summary.Symbol) bool {
+	pointer, ok := t.Underlying().(*types.Pointer)
+	return ok && slices.Contains(namedIn(pointer.Elem().Underlying()), owner)
+}
+
+// overlap reports whether two places can be the same memory. Different variables may lead to one object,
+// so it is enough that the paths agree from some field onwards.
+func overlap(a, b place) bool {
+	if a.root == b.root && agree(a.path, b.path) {
+		return true
+	}
+	return startsWithin(a.path, b.path) || startsWithin(b.path, a.path)
+}
+
+func startsWithin(short, long []string) bool {
+	first := slices.IndexFunc(short, isField)
+	if first <= 0 { // a variable's own fields are its alone
+		return false
+	}
+	at := slices.Index(long, short[first])
+	return at > 0 && agree(short[first:], long[at:])
+}
+
+// agree reports whether one path is the other, or a part of it that lies behind no further pointer.
+func agree(a, b []string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for i, step := range a {
+		if step != b[i] && (!isIndirect(step) || !isIndirect(b[i])) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(b[len(a):], isIndirect)
+}

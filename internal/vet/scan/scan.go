@@ -1,0 +1,256 @@
+// Package scan reads one package and writes its summary.
+package scan
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// scanner holds what is known while one package is read.
+type scanner struct {
+	fset     *token.FileSet
+	pkg      *types.Package
+	info     *types.Info
+	files    []*ast.File
+	imported map[string]*summary.Package
+	out      *summary.Package
+
+	functions map[*types.Func]*function
+	methods   map[string][]*types.Func // of this package, by name
+	params    map[*types.Var]parameter
+	defined   map[*types.Var]ast.Expr // a local's first value
+	ranged    map[*types.Var]ast.Expr // what a loop's value is an element of
+	changed   map[*types.Var]bool     // locals that are assigned again
+	allowed   map[allowance]bool
+	values    map[ast.Node]summary.Symbol // the expressions that are sites
+	stored    map[ast.Node]bool           // function values that are put away, and not used where they stand
+}
+
+// function is a declared function, a literal, or the initializer of a package variable.
+type function struct {
+	*scanner
+	symbol    summary.Symbol
+	node      *summary.Node
+	signature *types.Signature // nil for an initializer
+	cursor    inspector.Cursor
+	body      ast.Node
+	outer     *function
+	started   bool
+}
+
+type parameter struct {
+	owner *function
+	index int
+}
+
+// Package summarises a package, given the summaries of all that it depends on.
+func Package(pass *analysis.Pass, imported map[string]*summary.Package) *summary.Package {
+	s := &scanner{
+		fset: pass.Fset, pkg: pass.Pkg, info: pass.TypesInfo, imported: imported,
+		out: &summary.Package{
+			Path: pass.Pkg.Path(), Nodes: map[summary.Symbol]*summary.Node{},
+			Types: map[summary.Symbol]*summary.Type{}, Fields: map[summary.Symbol]summary.Field{},
+		},
+		functions: map[*types.Func]*function{}, methods: map[string][]*types.Func{}, params: map[*types.Var]parameter{},
+		defined: map[*types.Var]ast.Expr{}, changed: map[*types.Var]bool{}, allowed: map[allowance]bool{},
+		ranged: map[*types.Var]ast.Expr{}, values: map[ast.Node]summary.Symbol{}, stored: map[ast.Node]bool{},
+	}
+	s.files = slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
+		return strings.HasSuffix(s.fset.File(f.FileStart).Name(), "_test.go")
+	})
+	root := inspector.New(s.files).Root()
+	s.readDirectives(root)
+	s.indexLocals(root)
+	for _, f := range s.declare(root) {
+		f.scan()
+	}
+	if isTrusted(s.pkg.Path()) {
+		for _, node := range s.out.Nodes {
+			*node = summary.Node{Fusion: node.Fusion, Accesses: node.Accesses}
+		}
+	}
+	return s.out
+}
+
+// declare makes a function of every piece of code at the top level, and describes the types.
+func (s *scanner) declare(root inspector.Cursor) (all []*function) {
+	for c := range root.Preorder((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)) {
+		switch n := c.Node().(type) {
+		case *ast.TypeSpec:
+			s.describeType(s.info.Defs[n.Name].Type())
+		case *ast.FuncDecl:
+			object, ok := s.info.Defs[n.Name].(*types.Func)
+			if !ok || n.Body == nil {
+				continue
+			}
+			f := s.newFunction(s.symbolOf(object), displayName(object), object.Signature(), c, n.Body)
+			s.functions[object], all = f, append(all, f)
+			if n.Recv != nil {
+				s.methods[n.Name.Name] = append(s.methods[n.Name.Name], object)
+			}
+		case *ast.ValueSpec:
+			if !isPackageVar(s.info.Defs[n.Names[0]]) {
+				continue
+			}
+			f := s.newFunction(s.symbolAt(n.Pos())+"=", s.pkg.Name()+"."+n.Names[0].Name, nil, c, n)
+			all = append(all, f)
+			for _, name := range n.Names {
+				v := s.info.Defs[name]
+				if s.out.Declares = s.out.Declares || asGame(v.Type()) != nil; len(n.Values) > 0 {
+					f.initializes(s.symbolOf(v))
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (s *scanner) newFunction(symbol summary.Symbol, name string, signature *types.Signature, c inspector.Cursor, body ast.Node) *function {
+	f := &function{scanner: s, symbol: symbol, node: s.nodeOf(symbol), signature: signature, cursor: c, body: body}
+	f.node.Name = name
+	for i, v := range parameters(signature) {
+		s.params[v] = parameter{f, i}
+	}
+	return f
+}
+
+func (f *function) initializes(variable summary.Symbol) {
+	node := f.nodeOf(variable)
+	node.Startup = append(node.Startup, summary.Ref{To: f.symbol, At: f.position(f.body.Pos()), Call: true})
+}
+
+func (s *scanner) nodeOf(symbol summary.Symbol) *summary.Node {
+	if s.out.Nodes[symbol] == nil {
+		s.out.Nodes[symbol] = &summary.Node{}
+	}
+	return s.out.Nodes[symbol]
+}
+
+// summaryOf returns a function's summary, or nil if its source is not read. Within a cycle it is incomplete.
+func (s *scanner) summaryOf(callee *types.Func) *summary.Node {
+	if callee == nil || callee.Pkg() == nil {
+		return nil
+	}
+	if f := s.functions[callee.Origin()]; f != nil {
+		f.scan()
+		return f.node
+	}
+	if pkg := s.imported[callee.Pkg().Path()]; pkg != nil {
+		return pkg.Nodes[s.symbolOf(callee)]
+	}
+	return nil
+}
+
+func (f *function) scan() {
+	if f.started {
+		return
+	}
+	f.started = true
+	if f.outer == nil {
+		f.findFusion()
+	}
+	f.summarizeAccesses()
+	f.each(func(c inspector.Cursor) {
+		f.findOutsideInput(c)
+		f.findArithmetic(c)
+		f.findMapOrder(c)
+		f.findRule(c.Node())
+	})
+	f.each(func(c inspector.Cursor) {
+		f.transfers(c.Node(), func(to target, value ast.Expr) {
+			f.flow(value, to.symbol)
+			f.hold(to, value)
+		})
+		f.control(c.Node())
+		f.refer(c)
+	})
+	f.node.Formula = f.signature != nil && f.signature.Results().Len() > 0 && isPure(f.node) &&
+		!slices.ContainsFunc(parameters(f.signature), func(v *types.Var) bool { return !is[*types.Basic](v.Type()) })
+}
+
+// each visits the function's own nodes: a literal within it, but not that literal's body.
+func (f *function) each(visit func(inspector.Cursor)) {
+	f.cursor.Inspect(nil, func(c inspector.Cursor) bool {
+		_, isLiteral := c.Node().(*ast.FuncLit)
+		if isLiteral && c == f.cursor {
+			return true
+		}
+		visit(c)
+		return !isLiteral
+	})
+}
+
+// indexLocals notes the first value of each local variable, and whether it is the only one.
+func (s *scanner) indexLocals(root inspector.Cursor) {
+	assign := func(to ast.Expr, value ast.Expr) {
+		id, _ := ast.Unparen(to).(*ast.Ident)
+		if v, ok := s.info.Defs[id].(*types.Var); ok && !isPackageVar(v) {
+			s.defined[v] = value
+		} else if v := s.variable(to); v != nil {
+			s.changed[v] = true
+		}
+	}
+	for c := range root.Preorder((*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil), (*ast.IncDecStmt)(nil), (*ast.UnaryExpr)(nil), (*ast.RangeStmt)(nil)) {
+		switch n := c.Node().(type) {
+		case *ast.AssignStmt:
+			for i, to := range n.Lhs {
+				assign(to, valueAt(n.Rhs, i))
+			}
+		case *ast.ValueSpec:
+			for i, name := range n.Names {
+				assign(name, valueAt(n.Values, i))
+			}
+		case *ast.RangeStmt:
+			if v := s.variable(n.Value); v != nil && n.Tok == token.DEFINE {
+				s.ranged[v] = n.X
+			}
+		case *ast.IncDecStmt:
+			assign(n.X, nil)
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				assign(n.X, nil)
+			}
+		}
+	}
+}
+
+// onlyValue sees through a local variable that is assigned once.
+func (s *scanner) onlyValue(e ast.Expr) ast.Expr {
+	if v := s.variable(e); v != nil && !s.changed[v] && s.defined[v] != nil {
+		return ast.Unparen(s.defined[v])
+	}
+	return ast.Unparen(e)
+}
+
+func valueAt(values []ast.Expr, i int) ast.Expr {
+	if i < len(values) {
+		return values[i]
+	}
+	return nil
+}
+
+// site describes a hazard at a node.
+func (f *function) site(at ast.Node, cause, message, advice string) summary.Site {
+	position := f.position(at.Pos())
+	return summary.Site{
+		At: position, Package: f.pkg.Path(), Function: f.node.Name, Cause: cause, Message: message, Advice: advice,
+		Allowed: f.allowed[allowance{position.File, position.Line, cause}],
+	}
+}
+
+func (f *function) report(site summary.Site) { f.node.Sites = append(f.node.Sites, site) }
+
+// reportValue reports a site that is harmless unless the expression's value reaches the state.
+func (f *function) reportValue(e ast.Node, site summary.Site) {
+	site.Value = f.symbolAt(e.End()) + "!"
+	f.values[e] = site.Value
+	f.report(site)
+}

@@ -1,0 +1,108 @@
+package outside
+
+import (
+	crypto "crypto/rand"
+	"fmt"
+	"hash/maphash"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/state"
+)
+
+type profile struct{ step time.Duration }
+
+type world struct {
+	n       int64
+	f       float64
+	small   float32
+	name    string
+	key     [4]byte
+	dice    *rand.Rand
+	profile profile
+	shake   float64 `lockstep:"-"`
+}
+
+var (
+	counter, declared, calls int64
+	table                    [8]float64
+	lazy                     []int64
+	once                     sync.Once
+	dice                     = rand.New(rand.NewPCG(1, 2))
+	seed                     = maphash.MakeSeed() // want global-rand
+	registry                 = map[string]int64{}
+)
+
+func init() {
+	for i := range table {
+		table[i] = math.Sin(float64(i)) // want math-func
+	}
+}
+
+var Game = lockstep.Game[world, bool]{
+	Step:  func(w *world, t *lockstep.Tick[bool]) { harmless(w); harmful(w) },
+	Rules: []state.Rule{state.Global("declared", &declared), state.Unhashed[profile]()},
+}
+
+func bump(n *int64) int64 { *n++; return *n }
+func now() int64          { return time.Now().Unix() } // want clock
+
+func harmless(w *world) {
+	start := time.Now()
+	defer func() { w.profile.step += time.Since(start) }()
+	if os.Getenv("DEBUG") != "" {
+		log.Printf("%p %v", w, time.Now())
+	}
+	w.shake = math.Sin(rand.Float64())
+	calls++
+	declared++
+	once.Do(func() { lazy = []int64{1} })
+	w.n = declared + lazy[0] + int64(w.f) + int64(uint8(max(0, min(w.f, 255))))
+	w.f = table[w.n] / math.Sqrt(w.dice.Float64())
+	w.small = float32(float64(w.n)) / float32(w.n%100)
+	select {
+	case w.n = <-make(chan int64):
+	default:
+	}
+}
+
+func harmful(w *world) {
+	if now()%2 == 0 {
+		w.n++
+	}
+	w.n = bump(&counter) // want global-var
+	w.n = dice.Int64()   // want global-var
+	registry[w.name]++   // want global-var
+	w.n = registry["a"]
+	w.n = rand.N[int64](5)                             // want global-rand
+	_, _ = crypto.Read(w.key[:])                       // want global-rand
+	w.n = int64(maphash.String(seed, w.name))          // want global-rand
+	w.n = int64(runtime.NumCPU())                      // want environment
+	if data, err := os.ReadFile("level"); err == nil { // want environment
+		w.name = string(data)
+	}
+	w.name = fmt.Sprintf("%p", w)           // want address
+	w.n = int64(uintptr(unsafe.Pointer(w))) // want address
+	w.n = int64(uint32(w.f))                // want float-to-int
+	w.small = float32(w.n)                  // want int-to-float
+	w.f = w.dice.NormFloat64()              // want math-func
+	w.n = int64(time.Unix(w.n, 0).Hour())   // want environment
+	var group sync.WaitGroup
+	group.Go(func() { w.n++ }) // want goroutine
+	go w.dice.Int64()          // want goroutine
+	select {                   // want select
+	case <-make(chan bool):
+	case <-time.After(1): // want clock
+	}
+	w.n = time.Now().Unix() //lockstep:allow clock only in the editor
+	//lockstep:allow clock // a reason may be any text
+	w.n = time.Now().Unix()
+	/* want directive */ //lockstep:allow clocks misspelt
+}
