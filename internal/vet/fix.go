@@ -18,10 +18,14 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	dmathPath     = report.Module + "/dmath"
+)
 
 // Change is a file before and after its fixes.
 type Change struct {
@@ -97,16 +101,35 @@ func mend(source []byte, fixes []summary.Fix) ([]byte, error) {
 		}
 	}
 	var out bytes.Buffer
-	if bytes.HasPrefix(source, []byte(byteOrderMark)) {
-		out.WriteString(byteOrderMark)
-	}
 	if err := format.Node(&out, fset, file); err != nil {
 		return nil, err
 	}
-	if 2*bytes.Count(source, []byte("\r\n")) > bytes.Count(source, []byte("\n")) {
-		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n")), nil
+	mended := out.Bytes()
+	if slices.Contains(needed, dmathPath) {
+		mended = groupLast(mended, file, dmathPath)
 	}
-	return out.Bytes(), nil
+	if bytes.HasPrefix(source, []byte(byteOrderMark)) {
+		mended = append([]byte(byteOrderMark), mended...)
+	}
+	if 2*bytes.Count(source, []byte("\r\n")) > bytes.Count(source, []byte("\n")) {
+		return bytes.ReplaceAll(mended, []byte("\n"), []byte("\r\n")), nil
+	}
+	return mended, nil
+}
+
+// groupLast gives an import a group of its own if all the others are standard, as goimports would.
+func groupLast(source []byte, file *ast.File, path string) []byte {
+	line := []byte("\t" + strconv.Quote(path) + "\n")
+	isOutside := func(spec *ast.ImportSpec) bool {
+		return strings.Contains(spec.Path.Value, ".") && spec.Path.Value != strconv.Quote(path)
+	}
+	before, rest, found := bytes.Cut(source, line)
+	if end := bytes.Index(append([]byte("\n"), rest...), []byte("\n)\n")); found && end >= 0 && len(file.Imports) > 1 && !slices.ContainsFunc(file.Imports, isOutside) {
+		if grouped, err := format.Source(slices.Concat(before, rest[:end], []byte("\n"), line, rest[end:])); err == nil {
+			return grouped
+		}
+	}
+	return source
 }
 
 func importName(spec *ast.ImportSpec) string {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/vet/link"
 	"github.com/lockstep/lockstep/internal/vet/scan"
 	"github.com/lockstep/lockstep/internal/vet/summary"
@@ -88,8 +89,11 @@ func (p program) findings(path string, linked, strict bool) (findings []link.Fin
 	for _, mistake := range p[path].Mistakes {
 		findings = append(findings, link.Finding{Site: mistake})
 	}
-	return slices.DeleteFunc(findings, func(f link.Finding) bool { return f.Strict && !strict })
+	// Lockstep's own code is checked with its own games, and is not a user's to mend.
+	return slices.DeleteFunc(findings, func(f link.Finding) bool { return f.Strict && !strict || isLockstep(f.Package) && !isLockstep(path) })
 }
+
+func isLockstep(path string) bool { return strings.HasPrefix(path, report.Module+"/") }
 
 // diagnostic puts a finding in another package at the last call in this one, since a pass can only report on its own files.
 func diagnostic(pass *analysis.Pass, f link.Finding) analysis.Diagnostic {

@@ -87,7 +87,7 @@ func isRead(pkg *packages.Package) bool {
 
 // noteUnseen lists the code of the user's own modules that this build leaves out or that is not Go.
 func (r *Report) noteUnseen(pkg *packages.Package) {
-	if pkg.Module == nil || !pkg.Module.Main {
+	if pkg.Module == nil || !pkg.Module.Main || pkg.Module.Path == report.Module {
 		return
 	}
 	ignored := slices.DeleteFunc(slices.Clone(pkg.IgnoredFiles), func(name string) bool {

@@ -15,7 +15,7 @@ import (
 
 // samples is one run over testdata, which all tests read.
 var samples = sync.OnceValues(func() (*Report, error) {
-	return Run(context.Background(), Options{Dir: "testdata", Patterns: []string{"./order", "./fusion", "./outside", "./scope", "./mend"}})
+	return Run(context.Background(), Options{Dir: "testdata", Patterns: []string{"./order", "./fusion", "./outside", "./scope", "./idioms", "./mend", "./mended"}})
 })
 
 func sampleFindings(t *testing.T, folder string) *Report {
@@ -25,7 +25,7 @@ func sampleFindings(t *testing.T, folder string) *Report {
 		t.Fatal(err)
 	}
 	return &Report{Findings: slices.DeleteFunc(slices.Clone(all.Findings), func(f Finding) bool {
-		return !strings.Contains(f.Package, "/testdata/"+folder)
+		return !strings.Contains(f.Package+"/", "/testdata/"+folder+"/")
 	})}
 }
 
@@ -69,7 +69,7 @@ func matchWants(t *testing.T, folder string, r *Report) {
 }
 
 func TestFindsEachPlantedFaultAndNothingElse(t *testing.T) {
-	for _, folder := range []string{"order", "fusion", "outside", "scope"} {
+	for _, folder := range []string{"order", "fusion", "outside", "scope", "idioms"} {
 		t.Run(folder, func(t *testing.T) { matchWants(t, folder, sampleFindings(t, folder)) })
 	}
 }

@@ -48,7 +48,7 @@ func Findings(path string, packages map[string]*summary.Package) []Finding {
 		}
 	}
 	entries, states := Entries(path, packages)
-	r := p.reach(entries)
+	r := p.reach(entries, p.reach(p.starts(entries), nil).visits)
 	matters := p.influences(r, states)
 
 	var findings []Finding
@@ -72,6 +72,22 @@ func Findings(path string, packages map[string]*summary.Package) []Finding {
 		}
 	}
 	return Merge(findings)
+}
+
+// starts lists where the program as a whole can begin. Any function of a game's own package may be called from outside.
+func (p *program) starts(entries []summary.Ref) []summary.Ref {
+	refs := slices.Clone(entries)
+	for _, pkg := range p.packages {
+		for _, symbol := range pkg.Starts {
+			refs = append(refs, summary.Ref{To: symbol})
+		}
+		for symbol, node := range pkg.Nodes {
+			if pkg.Declares && node.Name != "" {
+				refs = append(refs, summary.Ref{To: symbol})
+			}
+		}
+	}
+	return refs
 }
 
 // Entries returns the entry points of a package's games, with those that it takes from others, and the types that they hold.

@@ -26,6 +26,8 @@ type reached struct {
 	boxed    map[string][]*summary.Type // by method
 	invoked  map[string][]invocation
 	deferred []deferredRef
+	alive    map[summary.Symbol]*visit        // what the whole program runs
+	waiting  map[summary.Symbol][]deferredRef // for the function that stores them
 }
 
 type invocation struct {
@@ -39,8 +41,12 @@ type deferredRef struct {
 }
 
 // reach goes breadth first, so that chains are short, and leaves initializers until the simulation is done.
-func (p *program) reach(entries []summary.Ref) *reached {
-	r := &reached{program: p, visits: map[summary.Symbol]*visit{}, boxed: map[string][]*summary.Type{}, invoked: map[string][]invocation{}}
+// What a field or variable holds counts only if the function that stores it is reached, or is alive elsewhere.
+func (p *program) reach(entries []summary.Ref, alive map[summary.Symbol]*visit) *reached {
+	r := &reached{
+		program: p, alive: alive, visits: map[summary.Symbol]*visit{}, waiting: map[summary.Symbol][]deferredRef{},
+		boxed: map[string][]*summary.Type{}, invoked: map[string][]invocation{},
+	}
 	for _, entry := range entries {
 		r.add(entry, nil)
 	}
@@ -57,6 +63,10 @@ func (p *program) reach(entries []summary.Ref) *reached {
 }
 
 func (r *reached) add(ref summary.Ref, from *visit) {
+	if ref.By != "" && r.visits[ref.By] == nil && r.alive[ref.By] == nil {
+		r.waiting[ref.By] = append(r.waiting[ref.By], deferredRef{ref, from})
+		return
+	}
 	v := r.visits[ref.To]
 	if v == nil {
 		v = &visit{symbol: ref.To, from: from, at: ref.At, startup: r.startup}
@@ -66,6 +76,9 @@ func (r *reached) add(ref summary.Ref, from *visit) {
 }
 
 func (r *reached) follow(v *visit) {
+	for _, d := range r.waiting[v.symbol] {
+		r.add(d.Ref, d.from)
+	}
 	if t := r.types[v.symbol]; t != nil {
 		for _, name := range slices.Sorted(maps.Keys(t.Methods)) {
 			r.boxed[name] = append(r.boxed[name], t)

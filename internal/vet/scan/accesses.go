@@ -132,7 +132,7 @@ func (c *collector) operands(e ast.Expr) {
 
 func (c *collector) write(to ast.Expr, op string) {
 	p := c.placeOf(to, c.keys)
-	if n := len(p.path); n > 1 && p.path[n-2] == backRef { // the pointer itself, not what it leads to
+	if n := len(p.path); n > 1 && p.path[n-2] == backRef && p.path[n-1] == addressOf { // the pointer itself, not what it leads to
 		p.path = p.path[:n-2]
 	}
 	c.add(p, op, to)

@@ -22,7 +22,7 @@ type loop struct {
 func (f *function) judge(l loop) (why string, returned bool) {
 	keys := map[*types.Var]string{l.key: loopKey, l.value: ownValue}
 	delete(keys, nil)
-	all := f.collect(l.body, keys, true)
+	all := f.dropSeeds(l, f.countAsAppends(l, f.collect(l.body, keys, true)))
 	var writes []access
 	for _, a := range all {
 		if a.op != opRead && (a.root == nil || a.root != l.key && a.root != l.value || slices.ContainsFunc(a.path, isIndirect) || a.op == opCall) {
@@ -39,6 +39,8 @@ func (f *function) judge(l loop) (why string, returned bool) {
 		case l.owns(w):
 		case f.runsForOneKey(l, keys, w):
 			continue
+		case f.changesOtherEntry(l, w):
+			return "it changes other entries of the map while it visits them", false
 		case w.op == opDraw:
 			return "it draws random numbers", false
 		case w.op == opFloatSum:

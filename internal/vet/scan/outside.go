@@ -87,7 +87,7 @@ func (f *function) readsLocalZone(call *ast.CallExpr) bool {
 // printsAddress reports whether a call of package fmt spells out a pointer.
 func (f *function) printsAddress(call *ast.CallExpr) bool {
 	name := f.calleeName(call)
-	if !strings.HasPrefix(name, "fmt.") || f.isOutput(call) || strings.Contains(strings.ToLower(name), "scan") {
+	if !strings.HasPrefix(name, "fmt.") || name == "fmt.Errorf" || f.isOutput(call) || strings.Contains(strings.ToLower(name), "scan") {
 		return false
 	}
 	first := f.callee(call).Signature().Params().Len() - 1

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -63,7 +64,7 @@ func (s *scanner) placeOf(e ast.Expr, keys map[*types.Var]string) place {
 		}
 		return p
 	case *ast.IndexExpr:
-		return s.placeOf(e.X, keys).then(s.indexStep(keys, e.Index))
+		return s.placeOf(e.X, keys).then(cmp.Or(s.gridStep(keys, e), s.indexStep(keys, e.Index)))
 	case *ast.SliceExpr:
 		return s.placeOf(e.X, keys)
 	case *ast.TypeAssertExpr:
@@ -111,12 +112,41 @@ func (s *scanner) indexStep(keys map[*types.Var]string, indices ...ast.Expr) str
 				return loopKey
 			}
 		}
-		if v := s.variable(index); v != nil && keys[v] != "" && keys[v] != ownValue {
+		if v := s.variable(index); v != nil && isIndexKey(keys[v]) {
 			return keys[v]
 		}
 	}
 	return element
 }
+
+// gridStep returns a key's step for an element like grid[p.x][p.y], which all the fields of that key select.
+func (s *scanner) gridStep(keys map[*types.Var]string, e *ast.IndexExpr) string {
+	var key *types.Var
+	fields := map[string]bool{}
+	for n := range ast.Preorder(e) {
+		switch n := n.(type) {
+		case *ast.CompositeLit:
+			return ""
+		case *ast.BinaryExpr:
+			if n.Op != token.MUL && (n.Op != token.ADD || s.isConstant(n.Y)) {
+				return ""
+			}
+		case *ast.SelectorExpr:
+			if v := s.variable(n.X); v != nil && isIndexKey(keys[v]) && is[*types.Struct](v.Type()) {
+				key, fields[n.Sel.Name] = v, true
+			}
+		}
+	}
+	if key == nil || !s.uses(e.Index, key) {
+		return ""
+	}
+	if t, ok := key.Type().Underlying().(*types.Struct); !ok || t.NumFields() != len(fields) {
+		return ""
+	}
+	return keys[key]
+}
+
+func isIndexKey(step string) bool { return step != "" && step != ownValue }
 
 // ownValue marks the loop's value among the keys, whose id is as good as the key.
 const ownValue = "value"

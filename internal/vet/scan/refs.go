@@ -127,7 +127,10 @@ func (f *function) hold(to target, value ast.Expr) {
 	}
 	if len(refs) > 0 {
 		holder := f.nodeOf(to.holder)
-		holder.Refs = append(holder.Refs, refs...)
+		for _, ref := range refs {
+			ref.By = f.symbol
+			holder.Refs = append(holder.Refs, ref)
+		}
 	}
 }
 

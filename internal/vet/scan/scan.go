@@ -95,13 +95,15 @@ func (s *scanner) declare(root inspector.Cursor) (all []*function) {
 			s.functions[object], all = f, append(all, f)
 			if n.Recv != nil {
 				s.methods[n.Name.Name] = append(s.methods[n.Name.Name], object)
+			} else if oneOf(n.Name.Name, "init main") {
+				s.out.Starts = append(s.out.Starts, f.symbol)
 			}
 		case *ast.ValueSpec:
 			if !isPackageVar(s.info.Defs[n.Names[0]]) {
 				continue
 			}
 			f := s.newFunction(s.symbolAt(n.Pos())+"=", s.pkg.Name()+"."+n.Names[0].Name, nil, c, n)
-			all = append(all, f)
+			all, s.out.Starts = append(all, f), append(s.out.Starts, f.symbol)
 			for _, name := range n.Names {
 				v := s.info.Defs[name]
 				if s.out.Declares = s.out.Declares || asGame(v.Type()) != nil; len(n.Values) > 0 {

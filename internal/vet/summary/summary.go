@@ -21,6 +21,7 @@ type Package struct {
 	Fields map[Symbol]Field
 
 	Entries  []Ref    // hooks and marked functions
+	Starts   []Symbol // main, init functions and the initializers of variables
 	Borrows  []string // packages whose Game it uses
 	Declares bool     // it has entries, or a package variable that is a Game
 	States   []Symbol // the types that its games hold, or State where that is not known
@@ -49,7 +50,8 @@ type Node struct {
 type Ref struct {
 	To   Symbol
 	At   Position
-	Call bool // a plain call, whose result the caller's summary accounts for
+	Call bool   // a plain call, whose result the caller's summary accounts for
+	By   Symbol // for what a holder holds: the function that must run to put it there
 }
 
 // Invoke is a call through an interface.

@@ -28,6 +28,7 @@ func harmless(o *body, all []body) {
 	o.c += o.a/3 + o.b*2 + 3*0.1
 	o.c += o.a * o.b / o.c
 	o.d = o.d.Add(o.d.Scale(o.a))
+	o.d = o.d.Add(dmath.Vec2{X: o.a * o.b})
 	p := o.a * o.b
 	o.c += float64(p)
 	o.c = vec.Area(o.pos)
@@ -61,6 +62,5 @@ func harmful(o *body, k float64) {
 	o.c += square(k)
 	_, triple := pair(k)
 	o.c += triple
-	o.d = o.d.Add(dmath.Vec2{X: k * k}) // want fma
-	o.z *= o.z                          // want fma
+	o.z *= o.z // want fma
 }

@@ -6,6 +6,8 @@ var systems []func() int64
 
 func Register(system func() int64) { systems = append(systems, system) }
 
+func Unused() { Register(func() int64 { return time.Now().Unix() }) }
+
 func Run() (sum int64) {
 	for _, system := range systems {
 		sum += system()
