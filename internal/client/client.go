@@ -1,0 +1,159 @@
+// Package client is a player's end of the protocol. It deals in bytes, and leaves the game to its [Listener].
+//
+// It has no sockets, goroutines or clocks: a connection that never blocks and the time go in.
+package client
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+// ErrHostLost is in the error for a host that cannot be reached, or breaks the protocol.
+var ErrHostLost = errors.New("the host is lost")
+
+// Listener is told what the host says, in order, during [Client.Receive].
+type Listener interface {
+	Admitted()
+	// Load hands over a state to go on from, and the agreed checksums up to it if the Hello asked for them.
+	Load(load protocol.Load, snapshot []byte, sums protocol.Sums)
+	Verified(tick int64)
+	// Provide returns what the host has asked for, or nil.
+	Provide(content protocol.Content, tick int64) []byte
+	Desync(protocol.Desync)
+	DesyncFile(data []byte)
+	Waiting(lockstep.Slots)
+	Interrupted(bool)
+}
+
+// Client is one machine's part in a match, over as many connections as that takes.
+type Client struct {
+	Welcome *protocol.Welcome // nil until it is admitted
+	Start   protocol.Start
+	Log     *protocol.Log // nil until the match starts
+	Tracks  []protocol.Track
+	// Current is set once the log has caught up with the host's.
+	Current bool
+	Pace    Pace
+
+	BytesSent, BytesReceived int64
+
+	hello    protocol.Hello
+	dialer   transport.Dialer
+	timeout  time.Duration
+	listener Listener
+	link
+	closing <-chan struct{}
+
+	now, heard  time.Duration // they leave out this end's own pauses
+	updated     time.Time
+	interrupted bool
+
+	sums       protocol.Sums // reported and not yet verified
+	firstSum   int64
+	desync     int // the serial of the last that was told
+	desyncFile int
+
+	codec  protocol.Codec
+	packet []byte
+	report protocol.Checksums
+	upload protocol.Inputs
+}
+
+// link is what lasts only as long as one connection.
+type link struct {
+	conn     transport.Conn // nil between two
+	alive    time.Duration  // when it was dialled, or last heard
+	welcomed bool
+
+	outbox    protocol.Outbox
+	hasNews   bool
+	sentAt    time.Duration
+	nextSum   int64
+	reportAt  time.Duration
+	transfers protocol.Transfers
+
+	assembly   protocol.Assembly
+	load       *protocol.Load // whose snapshot is on its way
+	agreedSums protocol.Sums
+}
+
+const (
+	interruptedAfter = time.Second
+	redialAfter      = 5 * time.Second // of silence; a changed address shows in no other way
+	redialPause      = 500 * time.Millisecond
+	admissionTimeout = 20 * time.Second
+)
+
+// New dials the host. delay is the input delay in ticks, or Adaptive.
+func New(hello protocol.Hello, dialer transport.Dialer, listener Listener, delay int, timeout time.Duration) *Client {
+	c := &Client{hello: hello, dialer: dialer, listener: listener, timeout: timeout, Tracks: make([]protocol.Track, hello.Terms.Players)}
+	c.Pace = Pace{rate: float64(hello.Terms.TickRate), fixed: delay, Delay: max(0, delay), stopped: true}
+	c.dial()
+	return c
+}
+
+func (c *Client) dial() {
+	c.link = link{conn: c.dialer.Dial(), alive: c.now}
+	c.send(&c.hello)
+	c.hello.Attempt++
+	c.Pace.newConnection()
+}
+
+func (c *Client) hangUp() {
+	if c.conn != nil {
+		c.closing = c.conn.Close()
+	}
+	c.link = link{alive: c.now}
+}
+
+// Receive reads what has arrived. An error ends this machine's part: it is a [*protocol.End] or wraps [ErrHostLost].
+func (c *Client) Receive(now time.Time) error {
+	var elapsed time.Duration
+	if !c.updated.IsZero() {
+		elapsed = max(0, now.Sub(c.updated))
+	}
+	c.updated, c.now = now, c.now+min(elapsed, protocol.MaxStep)
+	c.Pace.advance(elapsed)
+	if err := c.drain(); err != nil {
+		return err
+	}
+	c.Pace.steer()
+	return c.watch()
+}
+
+func (c *Client) watch() error {
+	switch silence := c.now - c.heard; {
+	case c.Welcome == nil && silence > min(admissionTimeout, c.timeout):
+		return fmt.Errorf("%w: it did not answer in %v; check the invite, and that the host is running", ErrHostLost, min(admissionTimeout, c.timeout))
+	case c.Welcome == nil:
+		return nil
+	case silence > c.timeout:
+		return fmt.Errorf("%w: nothing came from it for %v, and it could not be reached again", ErrHostLost, c.timeout)
+	case c.interrupted != (silence > interruptedAfter || !c.welcomed):
+		c.interrupted = !c.interrupted
+		c.listener.Interrupted(c.interrupted)
+	}
+	if quiet := c.now - c.alive; quiet > redialAfter || c.conn == nil && quiet > redialPause {
+		c.hangUp()
+		c.dial()
+	}
+	return nil
+}
+
+// Close says goodbye. The channel closes when the connection has.
+func (c *Client) Close() <-chan struct{} {
+	if c.welcomed {
+		c.flushInputs(0)
+		c.flushSums()
+	}
+	if c.conn != nil {
+		c.send(&protocol.End{Reason: protocol.Left})
+		c.hangUp()
+	}
+	return c.closing
+}

@@ -1,0 +1,163 @@
+package client
+
+import (
+	"math"
+	"time"
+
+	"github.com/lockstep/lockstep/internal/protocol"
+)
+
+// Adaptive is the input delay that follows the link.
+const Adaptive = -1
+
+// Pace measures the link, and from that decides which tick is due and how far ahead inputs are taken.
+//
+// The tick on screen trails the match's clock by half the input delay, and inputs lead it by the other half.
+// So each player pays for its own distance from the host, and players with no delay all show the same tick.
+type Pace struct {
+	Ping  time.Duration
+	Loss  float64 // of datagrams from the host
+	Delay int
+
+	rate     float64
+	fixed    int
+	window   int // how many ticks may be predicted
+	watching bool
+
+	now         time.Duration
+	elapsed     time.Duration // in this update
+	confirmedAt time.Duration
+
+	sentAt    [256]time.Duration // by sequence number; 0 if it cannot be timed
+	sequence  byte
+	newest    byte
+	newestAt  time.Duration
+	hasNewest bool
+	hasPing   bool
+	deviation time.Duration
+	loweredAt time.Duration
+
+	clock   float64 // the tick that is due, and how far it has gone
+	drift   float64 // smoothed ticks by which clock is behind
+	stopped bool
+	news    *protocol.Down // the newest of this update
+	latest  protocol.Down
+}
+
+const (
+	// maxStretch is how much shorter or longer a tick may be made. Players do not notice this much.
+	maxStretch = 0.08
+	// Within deadBand of a tick the clock is left alone, so that frames and ticks of one rate stay one to one.
+	deadBand = 0.3
+	// Past jumpAfter, stretching would take too long.
+	jumpAfter = 150 * time.Millisecond
+	// After a match has been stuck for drainAfter, what is confirmed is shown without waiting for the clock.
+	drainAfter = 400 * time.Millisecond
+)
+
+func (p *Pace) period() time.Duration { return time.Duration(float64(time.Second) / p.rate) }
+
+func (p *Pace) ticksIn(d time.Duration) float64 { return d.Seconds() * p.rate }
+
+func (p *Pace) newConnection() {
+	p.hasNewest = false
+	clear(p.sentAt[:])
+}
+
+func (p *Pace) advance(elapsed time.Duration) {
+	if p.now, p.elapsed = p.now+elapsed, elapsed; elapsed > protocol.MaxStep {
+		clear(p.sentAt[:]) // their echoes have been lying in a queue
+	}
+	if !p.stopped {
+		p.clock += p.ticksIn(elapsed)
+	}
+}
+
+// stamp numbers a datagram.
+func (p *Pace) stamp() byte {
+	p.sequence++
+	p.sentAt[p.sequence] = p.now
+	return p.sequence
+}
+
+func (p *Pace) hear(d *protocol.Down) {
+	ahead := protocol.Newer(d.Sequence, p.newest)
+	switch {
+	case !p.hasNewest || p.now-p.newestAt > time.Second: // an outage is not the link's rate of loss
+	case ahead == 0:
+		if d.Sequence != p.newest {
+			p.Loss = max(0, p.Loss-lossGain) // it was counted as lost
+		}
+		return
+	default:
+		p.Loss = (1 - (1-p.Loss)*math.Pow(1-lossGain, float64(ahead-1))) * (1 - lossGain)
+	}
+	p.newest, p.newestAt, p.hasNewest = d.Sequence, p.now, true
+	p.latest = protocol.Down{Clock: d.Clock, Stopped: d.Stopped}
+	p.news = &p.latest
+	if sent := p.sentAt[d.Echo]; d.Held != protocol.NoEcho && sent != 0 {
+		p.sentAt[d.Echo] = 0
+		p.measure(max(0, p.now-sent-time.Duration(d.Held)*time.Millisecond))
+	}
+}
+
+const lossGain = 1.0 / 128
+
+func (p *Pace) measure(sample time.Duration) {
+	if !p.hasPing {
+		p.Ping, p.hasPing = sample, true
+	}
+	// One hiccup must not add to the delay for seconds afterwards.
+	most := max(p.Ping/2, 30*time.Millisecond)
+	off := min(max(sample-p.Ping, -2*most), most)
+	p.Ping, p.deviation = p.Ping+off/8, p.deviation+(off.Abs()-p.deviation)/16
+}
+
+// steer adapts the delay, and stretches the clock towards the host's.
+func (p *Pace) steer() {
+	p.adapt()
+	if d := p.news; d != nil {
+		goal := float64(d.Clock)/protocol.ClockSteps - float64(p.Delay)/2
+		if !d.Stopped {
+			goal += p.ticksIn(p.Ping / 2)
+		}
+		p.drift += (goal - p.clock - p.drift) / 8
+		if p.stopped || d.Stopped || math.Abs(p.drift) > max(2, p.ticksIn(jumpAfter)) {
+			p.clock, p.drift = goal, 0
+		}
+		p.stopped, p.news = d.Stopped, nil
+	}
+	if math.Abs(p.drift) > deadBand {
+		most := maxStretch * p.ticksIn(min(p.elapsed, protocol.MaxStep))
+		stretch := min(max(p.drift, -most), most)
+		p.clock, p.drift = p.clock+stretch, p.drift-stretch
+	}
+}
+
+func (p *Pace) adapt() {
+	if p.fixed != Adaptive && !p.watching {
+		return
+	}
+	// An input must go there and back. Each loss on the way costs one more tick, and losses come in runs.
+	need := p.ticksIn(p.Ping+3*p.deviation) + 2 + 12*p.Loss
+	if p.watching {
+		need += float64(p.window)
+	} else {
+		need -= float64(p.window)
+	}
+	switch want := min(max(0, int(math.Ceil(need))), protocol.MaxDelay); {
+	case want >= p.Delay:
+		p.Delay, p.loweredAt = want, p.now
+	case p.now-p.loweredAt > time.Second:
+		p.Delay, p.loweredAt = p.Delay-(p.Delay-want+1)/2, p.now
+	}
+}
+
+// Due returns the tick that should be on screen, and how much of it has passed.
+func (p *Pace) Due(confirmed int64) (tick int64, fraction float64) {
+	whole := math.Floor(p.clock)
+	if p.now-p.confirmedAt > drainAfter && whole < float64(confirmed) {
+		return confirmed, 1
+	}
+	return int64(whole), p.clock - whole
+}

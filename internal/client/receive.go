@@ -1,0 +1,198 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+const (
+	// maxReads keeps a flood from holding up the game's frame.
+	maxReads = 512
+	// maxOwed is more transfers than an honest host asks for at once.
+	maxOwed = 4
+)
+
+func broken(problem string) error { return fmt.Errorf("%w: %s", protocol.ErrMalformed, problem) }
+
+func (c *Client) drain() error {
+	for i := 0; i < maxReads && c.conn != nil; i++ {
+		channel, data, err := c.conn.Receive()
+		switch {
+		case err != nil && c.Welcome == nil:
+			return fmt.Errorf("%w: %w", ErrHostLost, err)
+		case err != nil:
+			c.hangUp()
+			return nil
+		case data == nil:
+			return nil
+		case channel == transport.Datagram:
+			err = c.readDatagram(data)
+		default:
+			err = c.readMessage(data)
+		}
+		c.heard, c.alive, c.BytesReceived = c.now, c.now, c.BytesReceived+int64(len(data))
+		if errors.Is(err, protocol.ErrMalformed) {
+			return fmt.Errorf("%w: %w", ErrHostLost, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Client) readDatagram(data []byte) error {
+	down, err := protocol.ParseDown(data)
+	if err != nil || !c.welcomed {
+		return err
+	}
+	if c.Pace.hear(&down); c.Log == nil {
+		return nil
+	}
+	c.outbox.Ack(down.InputAck)
+	last, err := c.merge(down.After+1, down.Frames)
+	if err != nil || down.Partial || last != c.Log.Last() {
+		return err
+	}
+	c.Current = true
+	return protocol.ReadHints(down.Hints, &c.Log.Tail, c.Tracks, c.Welcome.Slots)
+}
+
+func (c *Client) merge(first int64, frames []byte) (last int64, err error) {
+	before := c.Log.Last()
+	if last, err = c.Log.Merge(first, frames); c.Log.Last() > before {
+		c.Pace.confirmedAt = c.Pace.now
+	}
+	return last, err
+}
+
+func (c *Client) readMessage(data []byte) error {
+	message, err := c.codec.Decode(data)
+	switch m := message.(type) {
+	case nil:
+		return err
+	case *protocol.End:
+		return m
+	case *protocol.Waiting:
+		if c.welcomed {
+			c.listener.Waiting(m.Slots)
+		}
+		return nil
+	case *protocol.Welcome:
+		return c.welcome(m)
+	}
+	if !c.welcomed {
+		return broken("a message came before the welcome")
+	}
+	switch m := message.(type) {
+	case *protocol.Start:
+		return c.start(m)
+	case *protocol.Request:
+		if c.transfers.Len() == maxOwed {
+			return broken("the host asks for too much at once")
+		}
+		answer := c.listener.Provide(m.Content, m.Tick)
+		if len(answer) > protocol.MaxStateSize {
+			answer = nil
+		}
+		c.transfers.Add(m.Content, m.ID, answer)
+		return nil
+	}
+	if c.Log == nil {
+		return broken("a message came before the start")
+	}
+	return c.readInPlay(message)
+}
+
+func (c *Client) readInPlay(message protocol.Message) (err error) {
+	switch m := message.(type) {
+	case *protocol.Frames:
+		_, err = c.merge(m.First, m.Data)
+	case *protocol.Verified:
+		if n := m.Tick + 1 - c.firstSum; n > c.sums.Len() {
+			return broken("a tick was verified before its checksum was sent")
+		} else if n > 0 {
+			c.sums, c.firstSum = c.sums.Drop(n), m.Tick+1
+			c.listener.Verified(m.Tick)
+		}
+	case *protocol.Load:
+		if c.hello.Epoch, c.load, c.agreedSums = 0, m, nil; m.Tick == 0 {
+			c.loaded(nil)
+		}
+	case *protocol.Piece:
+		return c.readPiece(m)
+	case *protocol.Desync:
+		if m.Yours {
+			c.hello.Epoch = 0
+		}
+		if m.Serial > c.desync {
+			c.desync = m.Serial
+			c.listener.Desync(*m)
+		}
+	default:
+		return broken("the host sent a message that only a player may")
+	}
+	return err
+}
+
+func (c *Client) welcome(w *protocol.Welcome) error {
+	switch first := c.Welcome; {
+	case c.welcomed || w.Slots&^protocol.AllSlots(len(c.Tracks)) != 0:
+		return broken("a welcome came twice, or gives slots that do not exist")
+	case first != nil && (w.Slots&^first.Slots != 0 || w.Rules != first.Rules):
+		return broken("the host changed the slots or the rules")
+	case first == nil:
+		c.Welcome, c.hello.Token = w, w.Token
+		if w.Room != "" {
+			c.hello.Room = w.Room
+		}
+		c.Pace.window, c.Pace.watching = w.Rules.Rollback, w.Slots == 0
+		c.listener.Admitted()
+	}
+	c.welcomed, c.nextSum, c.outbox = true, w.NextChecksum, protocol.NewOutbox(c.Welcome.Slots.Len())
+	if c.Log != nil {
+		for tick := c.Log.Last() + 1; tick <= c.LastInput(); tick++ {
+			c.post(tick)
+		}
+	}
+	return nil
+}
+
+func (c *Client) start(s *protocol.Start) error {
+	if s.Vacant&^protocol.AllSlots(len(c.Tracks)) != 0 || c.Log != nil && *s != c.Start {
+		return broken("the setup is impossible, or has changed")
+	}
+	if c.Log == nil {
+		c.Start, c.Log = *s, protocol.NewLog(len(c.Tracks), s.Vacant)
+	}
+	return nil
+}
+
+func (c *Client) readPiece(p *protocol.Piece) error {
+	whole, complete, err := c.assembly.Add(p)
+	switch {
+	case !complete:
+	case p.Content == protocol.DesyncFile && p.ID > c.desyncFile:
+		c.desyncFile = p.ID
+		c.listener.DesyncFile(whole)
+	case c.load == nil || p.ID != c.load.Epoch:
+	case p.Content == protocol.AgreedSums:
+		c.agreedSums = whole
+	case p.Content == protocol.Snapshot:
+		c.loaded(whole)
+	}
+	return err
+}
+
+func (c *Client) loaded(snapshot []byte) {
+	load, sums := *c.load, c.agreedSums
+	c.load, c.agreedSums, c.hello.Epoch = nil, nil, load.Epoch
+	// Tick 0 is reported like any other, since New can differ too. A snapshot's tick is agreed already.
+	if c.sums, c.firstSum = c.sums[:0], 0; load.Tick > 0 {
+		c.firstSum = load.Tick + 1
+	}
+	c.nextSum = c.firstSum
+	c.listener.Load(load, snapshot, sums)
+}

@@ -1,0 +1,98 @@
+package protocol
+
+// Message is something that travels on the reliable channel.
+type Message interface {
+	kind() kind
+	layout(*fields)
+}
+
+type kind byte
+
+const (
+	kindHello kind = iota + 1
+	kindEnd
+	kindWelcome
+	kindStart
+	kindLoad
+	kindReject
+	kindFrames
+	kindInputs
+	kindChecksums
+	kindVerified
+	kindRequest
+	kindPiece
+	kindDesync
+	kindWaiting
+
+	// firstOptional begins the kinds that a reader passes over if it does not know them.
+	firstOptional kind = 128
+)
+
+// Codec encodes and decodes messages. Those of steady play cost no allocation.
+type Codec struct {
+	writing, reading fields
+
+	frames    Frames
+	inputs    Inputs
+	checksums Checksums
+	verified  Verified
+}
+
+// Encode returns the message's bytes, which are valid until the next Encode.
+func (c *Codec) Encode(m Message) []byte {
+	c.writing.out = append(c.writing.out[:0], byte(m.kind()))
+	m.layout(&c.writing)
+	return c.writing.out
+}
+
+// Decode returns a pointer to the message, or nil for an optional kind that this build does not know.
+// A message with a byte slice in it is valid only as long as data, and until the next Decode.
+func (c *Codec) Decode(data []byte) (Message, error) {
+	f := &c.reading
+	*f = fields{reader: reader{rest: data}, reading: true}
+	k := kind(f.byte())
+	m := c.blank(k)
+	if m == nil {
+		f.require(k >= firstOptional, "a message is of no known kind")
+		return nil, f.err
+	}
+	// Bytes after the last field are left for later releases to use.
+	if m.layout(f); f.err != nil {
+		return nil, f.err
+	}
+	return m, nil
+}
+
+func (c *Codec) blank(k kind) Message {
+	switch k {
+	case kindHello:
+		return new(Hello)
+	case kindEnd:
+		return new(End)
+	case kindWelcome:
+		return new(Welcome)
+	case kindStart:
+		return new(Start)
+	case kindLoad:
+		return new(Load)
+	case kindReject:
+		return new(Reject)
+	case kindFrames:
+		return &c.frames
+	case kindInputs:
+		return &c.inputs
+	case kindChecksums:
+		return &c.checksums
+	case kindVerified:
+		return &c.verified
+	case kindRequest:
+		return new(Request)
+	case kindPiece:
+		return new(Piece)
+	case kindDesync:
+		return new(Desync)
+	case kindWaiting:
+		return new(Waiting)
+	}
+	return nil
+}

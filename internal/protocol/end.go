@@ -1,0 +1,49 @@
+package protocol
+
+import "fmt"
+
+// Reason is why a connection is refused or ended. The numbers are part of the protocol.
+type Reason uint8
+
+// The reasons. A reader takes one that it does not know for Refused.
+const (
+	Finished Reason = iota // the match has run its length
+	Left                   // from a player
+	HostClosed
+	TimedOut
+	Desynced
+	Violation // of the protocol or of a limit
+	Refused   // for a reason that only the text gives
+	Full
+	UnknownToken
+	OtherProtocol
+	OtherGame
+	OtherVersion
+	OtherTickRate
+	OtherSetup
+	OtherAssets
+	OtherLayout
+	OtherResults
+)
+
+// End is the last message of a connection, from either end. Its layout is the same in every version.
+type End struct {
+	Reason Reason
+	Text   string // the cause and the next step; once decoded, it is printable
+}
+
+// Endf returns an End with a formatted text.
+func Endf(reason Reason, format string, args ...any) *End {
+	return &End{reason, Printable(fmt.Sprintf(format, args...))}
+}
+
+func (e *End) Error() string { return e.Text }
+
+func (*End) kind() kind { return kindEnd }
+
+func (e *End) layout(f *fields) {
+	number(f, &e.Reason, 255)
+	if f.text(&e.Text, maxText); f.reading {
+		e.Text = Printable(e.Text)
+	}
+}

@@ -1,0 +1,150 @@
+package protocol
+
+import (
+	"encoding/binary"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/replay"
+)
+
+// reader takes fields from bytes. After the first error every read gives zero, so one look at err covers them all.
+type reader struct {
+	rest []byte
+	err  error
+}
+
+func (r *reader) require(ok bool, problem string) bool {
+	if !ok && r.err == nil {
+		r.rest, r.err = nil, malformed("%s", problem)
+	}
+	return r.err == nil
+}
+
+func (r *reader) more() bool { return len(r.rest) > 0 }
+
+func (r *reader) take(n int) []byte {
+	if !r.require(n <= len(r.rest), "a field is cut short") {
+		return nil
+	}
+	taken := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) byte() byte {
+	if b := r.take(1); b != nil {
+		return b[0]
+	}
+	return 0
+}
+
+func (r *reader) uvarint() uint64 {
+	v, n := binary.Uvarint(r.rest)
+	if !r.require(n > 0, "a number is cut short or too long") {
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return v
+}
+
+func (r *reader) count(limit int64) int64 {
+	if v := r.uvarint(); r.require(v <= uint64(limit), "a number is past its limit") {
+		return int64(v)
+	}
+	return 0
+}
+
+func (r *reader) tick() int64 { return r.count(replay.MaxTicks) }
+
+// offset reads a signed difference, small enough that no sum of a few can overflow.
+func (r *reader) offset() int64 {
+	v := r.count(1 << 40)
+	return v>>1 ^ -(v & 1)
+}
+
+func (r *reader) bytes(limit int) []byte { return r.take(int(r.count(int64(limit)))) }
+
+func (r *reader) input() []byte {
+	size := r.uvarint()
+	if !r.require(size <= MaxInputSize, "an input is larger than 4 KiB") {
+		return nil
+	}
+	return r.take(int(size))
+}
+
+func appendCount[N ~int | ~int64 | ~uint64](b []byte, n N) []byte {
+	return binary.AppendUvarint(b, uint64(n))
+}
+
+func appendBytes(b, data []byte) []byte { return append(appendCount(b, len(data)), data...) }
+
+// fields reads or writes a message, so that each layout is written down once.
+type fields struct {
+	reader
+	reading bool
+	out     []byte
+}
+
+func number[N ~int | ~int64 | ~uint8](f *fields, n *N, limit int64) {
+	if f.reading {
+		*n = N(f.count(limit))
+	} else {
+		f.out = appendCount(f.out, int64(*n))
+	}
+}
+
+func (f *fields) tick(t *int64) { number(f, t, replay.MaxTicks) }
+
+// serial is for numbers that only count up from zero.
+func (f *fields) serial(n *int) { number(f, n, 1<<31-1) }
+
+func (f *fields) slots(s *lockstep.Slots) {
+	if f.reading {
+		*s = lockstep.Slots(f.uvarint())
+	} else {
+		f.out = appendCount(f.out, *s)
+	}
+}
+
+func (f *fields) flag(b *bool) {
+	var n uint8
+	if *b {
+		n = 1
+	}
+	if number(f, &n, 1); f.reading {
+		*b = n == 1
+	}
+}
+
+func (f *fields) array(b []byte) {
+	if f.reading {
+		copy(b, f.take(len(b)))
+	} else {
+		f.out = append(f.out, b...)
+	}
+}
+
+func (f *fields) word(w *uint64) {
+	var b [8]byte
+	binary.LittleEndian.PutUint64(b[:], *w)
+	if f.array(b[:]); f.reading {
+		*w = binary.LittleEndian.Uint64(b[:])
+	}
+}
+
+func (f *fields) text(s *string, limit int) {
+	if f.reading {
+		*s = string(f.bytes(limit))
+	} else {
+		f.out = appendBytes(f.out, []byte((*s)[:min(len(*s), limit)]))
+	}
+}
+
+// tail is all that is left. When read, it is not a copy.
+func (f *fields) tail(b *[]byte) {
+	if f.reading {
+		*b = f.take(len(f.rest))
+	} else {
+		f.out = append(f.out, *b...)
+	}
+}

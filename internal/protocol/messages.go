@@ -1,0 +1,129 @@
+package protocol
+
+import (
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/replay"
+)
+
+// Welcome admits a player, or takes one back.
+type Welcome struct {
+	Token Token
+	Slots lockstep.Slots
+	Rules Rules
+	Room  string
+	// NextChecksum is the first tick whose checksum the host lacks, for a player who still has its state.
+	NextChecksum int64
+}
+
+func (*Welcome) kind() kind { return kindWelcome }
+
+func (w *Welcome) layout(f *fields) {
+	f.array(w.Token[:])
+	f.slots(&w.Slots)
+	w.Rules.layout(f)
+	f.text(&w.Room, maxName)
+	number(f, &w.NextChecksum, replay.MaxTicks+1)
+}
+
+// Start completes the setup.
+type Start struct {
+	Seed   uint64
+	Vacant lockstep.Slots
+}
+
+func (*Start) kind() kind { return kindStart }
+
+func (s *Start) layout(f *fields) {
+	f.word(&s.Seed)
+	f.slots(&s.Vacant)
+}
+
+// Load tells a player to drop its state and take the one at Tick. Unless that is 0, a snapshot follows in pieces.
+type Load struct {
+	Epoch    int // counts this player's loads, from 1
+	Tick     int64
+	Checksum uint64 // that the snapshot must have
+}
+
+func (*Load) kind() kind { return kindLoad }
+
+func (l *Load) layout(f *fields) {
+	f.serial(&l.Epoch)
+	f.tick(&l.Tick)
+	f.word(&l.Checksum)
+}
+
+// Reject says that a snapshot did not load, or had the wrong checksum.
+type Reject struct{ Epoch int }
+
+func (*Reject) kind() kind { return kindReject }
+
+func (r *Reject) layout(f *fields) { f.serial(&r.Epoch) }
+
+// Frames is a backlog too large for a datagram.
+type Frames struct {
+	First int64
+	Data  []byte
+}
+
+func (*Frames) kind() kind { return kindFrames }
+
+func (m *Frames) layout(f *fields) {
+	f.tick(&m.First)
+	f.tail(&m.Data)
+}
+
+// Inputs is a player's packet that is too large for a datagram.
+type Inputs struct{ Packet []byte }
+
+func (*Inputs) kind() kind { return kindInputs }
+
+func (m *Inputs) layout(f *fields) { f.tail(&m.Packet) }
+
+// Checksums reports the state after confirmed ticks, in order and without gaps.
+type Checksums struct {
+	Epoch int
+	First int64
+	Sums  Sums
+}
+
+func (*Checksums) kind() kind { return kindChecksums }
+
+func (m *Checksums) layout(f *fields) {
+	f.serial(&m.Epoch)
+	f.tick(&m.First)
+	f.tail((*[]byte)(&m.Sums))
+	f.require(!f.reading || len(m.Sums) > 0 && len(m.Sums)%sumSize == 0, "a list of checksums is empty or cut short")
+}
+
+// Verified says that the player's checksums up to Tick are the agreed ones, so it may drop the states before that.
+type Verified struct{ Tick int64 }
+
+func (*Verified) kind() kind { return kindVerified }
+
+func (v *Verified) layout(f *fields) { f.tick(&v.Tick) }
+
+// Desync tells of a mismatch.
+type Desync struct {
+	Serial   int // counts the match's desyncs, from 1
+	Tick     int64
+	Minority lockstep.Slots
+	Yours    bool // the receiver is in the minority, and must stop until a Load or an End
+}
+
+func (*Desync) kind() kind { return kindDesync }
+
+func (d *Desync) layout(f *fields) {
+	f.serial(&d.Serial)
+	f.tick(&d.Tick)
+	f.slots(&d.Minority)
+	f.flag(&d.Yours)
+}
+
+// Waiting says who holds the match up, or with no slots that nobody does any more.
+// Before a Welcome, it keeps a queued player from giving up.
+type Waiting struct{ Slots lockstep.Slots }
+
+func (*Waiting) kind() kind { return kindWaiting }
+
+func (w *Waiting) layout(f *fields) { f.slots(&w.Slots) }

@@ -1,0 +1,135 @@
+package protocol
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/lockstep/lockstep"
+)
+
+// Up is a packet from a player. It names no slot, so it cannot speak for anybody else's.
+type Up struct {
+	Sequence    byte
+	Ack         int64 // the last frame that the player has
+	After, Last int64 // it holds the inputs after the one tick and up to the other
+	changes     []byte
+}
+
+// ParseUp reads a packet, which stays valid as long as data.
+func ParseUp(data []byte) (Up, error) {
+	r := reader{rest: data}
+	u := Up{Sequence: r.byte(), Ack: r.tick()}
+	u.After = u.Ack + r.offset()
+	u.Last = u.After + r.tick()
+	r.require(u.After >= 0, "inputs start before the match")
+	u.changes = r.rest
+	return u, r.err
+}
+
+// Outbox is a player's inputs that the host has not acknowledged, as changes from the input before.
+// Cells count through the seats of one tick, and then of the next.
+type Outbox struct {
+	held        [][]byte
+	acked, last int64
+	changes     []change
+	data        []byte // of the changes, in order
+}
+
+type change struct {
+	cell int64
+	size int
+}
+
+// NewOutbox returns the Outbox of a new connection, on which every input starts out empty.
+func NewOutbox(seats int) Outbox { return Outbox{held: make([][]byte, seats)} }
+
+// Add takes the input of one seat. Ticks must rise, and may skip those that were confirmed without this player.
+func (o *Outbox) Add(tick int64, seat int, input []byte) {
+	if o.last = tick; !bytes.Equal(input, o.held[seat]) {
+		o.held[seat] = append(o.held[seat][:0], input...)
+		o.changes = append(o.changes, change{(tick-1)*int64(len(o.held)) + int64(seat), len(input)})
+		o.data = append(o.data, input...)
+	}
+}
+
+// Ack forgets the inputs up to a tick.
+func (o *Outbox) Ack(tick int64) {
+	o.acked = max(o.acked, min(tick, o.last))
+	n, size := 0, 0
+	for ; n < len(o.changes) && o.changes[n].cell < o.acked*int64(len(o.held)); n++ {
+		size += o.changes[n].size
+	}
+	o.changes, o.data = o.changes[:copy(o.changes, o.changes[n:])], o.data[:copy(o.data, o.data[size:])]
+}
+
+// Append appends a packet with the oldest ticks, and returns the last of them and whether that is all.
+// It begins no tick once it has size bytes of changes.
+func (o *Outbox) Append(b []byte, sequence byte, ack int64, size int) (packet []byte, last int64, all bool) {
+	seats, n := int64(len(o.held)), 0
+	last = o.last
+	for taken := 0; n < len(o.changes); n++ {
+		if before := o.changes[n].cell / seats; taken >= size && before > o.changes[n-1].cell/seats {
+			last = before
+			break
+		}
+		taken += o.changes[n].size + 4
+	}
+	b = appendCount(binary.AppendVarint(appendCount(append(b, sequence), ack), o.acked-ack), last-o.acked)
+	next, data := o.acked*seats, o.data
+	for _, c := range o.changes[:n] {
+		b = appendBytes(appendCount(b, c.cell-next), data[:c.size])
+		next, data = c.cell+1, data[c.size:]
+	}
+	return b, last, last == o.last
+}
+
+// Inbox is the host's end of an [Outbox].
+type Inbox struct {
+	Last  int64 // the last tick that has arrived
+	slots []int
+	held  [][]byte
+}
+
+// NewInbox returns the Inbox of a new connection.
+func NewInbox(slots lockstep.Slots) Inbox {
+	in := Inbox{held: make([][]byte, slots.Len())}
+	for slot := range slots.All() {
+		in.slots = append(in.slots, slot)
+	}
+	return in
+}
+
+// Read puts a packet's new inputs on their tracks, and returns how many bytes of them were changes.
+// An input that is confirmed, or on its track already, stays as it is.
+func (in *Inbox) Read(u *Up, confirmed int64, tracks []Track) (changed int, err error) {
+	switch {
+	case u.Last <= in.Last || u.After > in.Last: // old, or ahead of a packet on the reliable channel
+		return 0, nil
+	case len(in.slots) == 0:
+		return 0, malformed("a spectator sent inputs")
+	case u.Last > confirmed+Horizon:
+		return 0, malformed("an input is more than %d ticks ahead of the match", Horizon)
+	}
+	r, seats := reader{rest: u.changes}, int64(len(in.slots))
+	for next := u.After * seats; r.more(); {
+		cell, input := next+r.count(1<<40), r.input()
+		if !r.require(cell < u.Last*seats, "an input lies after the last tick of its packet") {
+			return 0, r.err
+		}
+		if next = cell + 1; cell/seats >= in.Last {
+			in.fill(cell/seats, confirmed, tracks)
+			in.held[cell%seats], changed = append(in.held[cell%seats][:0], input...), changed+len(input)
+		}
+	}
+	in.fill(u.Last, confirmed, tracks)
+	return changed, nil
+}
+
+func (in *Inbox) fill(last, confirmed int64, tracks []Track) {
+	for seat, slot := range in.slots {
+		for tick := max(confirmed, tracks[slot].Last) + 1; tick <= last; tick++ {
+			tracks[slot].Set(tick, in.held[seat])
+		}
+	}
+	in.Last = last
+}

@@ -1,0 +1,124 @@
+package netplay
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/client"
+	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/replay"
+)
+
+// Mode says what a player does about inputs that have not arrived.
+type Mode uint8
+
+const (
+	// Lockstep waits for them. No tick is ever run twice.
+	Lockstep Mode = iota
+	// Rollback guesses them, and runs the ticks again where the guess was wrong.
+	Rollback
+)
+
+// NoDelay is the [Config.Delay] of no ticks at all.
+const NoDelay = -1
+
+// Limits on a player's inputs, as they are encoded.
+const (
+	MaxInputSize = protocol.MaxInputSize
+	// MaxInputRate is how many bytes a slot may average in a second. An input that stays the same costs nothing.
+	MaxInputRate = protocol.MaxInputRate
+)
+
+// Token lets a player take its place again from a new process. Keep it secret.
+type Token [16]byte
+
+// Config describes a match and this machine's part in it. The zero Config is one of two players, in lockstep.
+type Config struct {
+	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's, and Vacant is not used.
+	Setup lockstep.Setup
+	// Rules count only on the machine that opens the match.
+	Rules Rules
+
+	Seats    int  // how many players sit at this machine; 0 means 1
+	Spectate bool // take no seat
+	// Delay is how many ticks after it is read an input takes effect, up to 120. 0 adapts it to the link. See [NoDelay].
+	Delay int
+	// CatchUp is the most new ticks that one Update runs; 0 means a quarter of a second's.
+	CatchUp int
+	// Timeout is how long the other end may be silent, or hold the match up; 0 means 90 seconds.
+	Timeout time.Duration
+
+	Token Token // from [Admitted], to go back into a match
+	Rerun bool  // enter a running match by running all its inputs, never from a snapshot
+
+	// Record gets the match as a replay, a second at a time. It is finished when this machine's part ends.
+	Record io.Writer
+
+	// Room and Pass are for a server with many matches: which one, and proof of the right to enter.
+	Room, Pass string
+}
+
+// Rules is how a match is run.
+type Rules struct {
+	Mode Mode
+	// MaxRollback is how many ticks [Rollback] may predict, up to 120; 0 means a fifth of a second's.
+	MaxRollback int
+	// Deadline is how late an input may be before the match goes on without it, up to a minute.
+	// 0 makes everybody wait, until its player times out.
+	Deadline time.Duration
+	Quorum   int   // how many slots must be taken for the match to start; 0 means all
+	Ticks    int64 // the match finishes after this many; 0 means that it runs until it is closed
+	// Recover lets the minority of a desync reload the agreed state and play on, three times. Otherwise they are removed.
+	Recover bool
+}
+
+// complete fills in the defaults, and checks the limits.
+func (c *Config) complete(tickRate int) error {
+	c.Seats, c.CatchUp, c.Timeout = cmp.Or(c.Seats, 1), cmp.Or(c.CatchUp, max(4, tickRate/4)), cmp.Or(c.Timeout, host.DefaultTimeout)
+	r := &c.Rules
+	r.MaxRollback = cmp.Or(r.MaxRollback, min(max(2, tickRate/5), protocol.MaxRollback))
+	for _, field := range []struct {
+		name               string
+		value, least, most int64
+	}{
+		{"Seats", int64(c.Seats), 1, int64(c.Setup.Players)},
+		{"Delay", int64(c.Delay), NoDelay, protocol.MaxDelay},
+		{"CatchUp", int64(c.CatchUp), 2, replay.MaxTicks},
+		{"Timeout in seconds", int64(c.Timeout / time.Second), 1, 24 * 3600},
+		{"length of Setup.Level", int64(len(c.Setup.Level)), 0, replay.MaxLevelSize},
+		{"length of Room", int64(len(c.Room)), 0, 1 << 10},
+		{"length of Pass", int64(len(c.Pass)), 0, 8 << 10},
+		{"Rules.Mode", int64(r.Mode), 0, int64(Rollback)},
+		{"Rules.MaxRollback", int64(r.MaxRollback), 1, protocol.MaxRollback},
+		{"Rules.Deadline in nanoseconds", int64(r.Deadline), 0, int64(time.Minute)},
+		{"Rules.Quorum", int64(r.Quorum), 0, int64(c.Setup.Players)},
+		{"Rules.Ticks", r.Ticks, 0, replay.MaxTicks},
+	} {
+		if field.value < field.least || field.value > field.most {
+			return fmt.Errorf("the Config's %s is %d; it must be from %d to %d, or left at its zero value", field.name, field.value, field.least, field.most)
+		}
+	}
+	if c.Spectate {
+		c.Seats = 0
+	}
+	return nil
+}
+
+func (c *Config) delay() int {
+	if c.Delay == 0 {
+		return client.Adaptive
+	}
+	return max(0, c.Delay)
+}
+
+func (r Rules) wishes() protocol.Rules {
+	wishes := protocol.Rules{Quorum: r.Quorum, Deadline: r.Deadline, Ticks: r.Ticks, Recover: r.Recover}
+	if r.Mode == Rollback {
+		wishes.Rollback = r.MaxRollback
+	}
+	return wishes
+}

@@ -1,0 +1,119 @@
+package netplay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep"
+)
+
+// Event is one of this package's event types. Later releases may add more.
+type Event interface{ event() }
+
+// Admitted says that the handshake has passed.
+type Admitted struct {
+	Slots lockstep.Slots // this machine's
+	Token Token
+	Room  string // from a server with many matches
+}
+
+// Started says that [Session.Sim] has a new state: at the start, and again after a desync is recovered from.
+type Started struct {
+	Tick int64 // 0, unless it is from a snapshot
+}
+
+// Joined says that players sat down on a confirmed tick.
+type Joined struct {
+	Tick  int64
+	Slots lockstep.Slots
+}
+
+// Left says that players left on a confirmed tick.
+type Left struct {
+	Tick  int64
+	Slots lockstep.Slots
+}
+
+// Waiting says who has held the match up for a second. With no slots, it says that the wait is over.
+type Waiting struct{ Slots lockstep.Slots }
+
+// Interrupted says that the host has gone silent. The session dials again by itself until [Config.Timeout].
+type Interrupted struct{}
+
+// Resumed ends an [Interrupted].
+type Resumed struct{}
+
+// Desync says that checksums differ. Where sides are equally large, the machine that came first counts as the majority.
+type Desync struct {
+	Tick     int64          // the first that differs
+	Minority lockstep.Slots // empty if only a spectator differs
+	Local    bool           // this machine is in the minority
+}
+
+// DesyncFile follows each of a match's first four desyncs, unless one comes while another's states are being gathered.
+// Save it for lockstep why.
+type DesyncFile struct{ Data []byte }
+
+// Problem is a fault that the match goes on after: an input that could not be sent, or a recording that stopped.
+type Problem struct{ Err error }
+
+// Ended is the last event. Err is what [Session.Update] returns from then on.
+type Ended struct{ Err error }
+
+func (Admitted) event()    {}
+func (Started) event()     {}
+func (Joined) event()      {}
+func (Left) event()        {}
+func (Waiting) event()     {}
+func (Interrupted) event() {}
+func (Resumed) event()     {}
+func (Desync) event()      {}
+func (DesyncFile) event()  {}
+func (Problem) event()     {}
+func (Ended) event()       {}
+
+const (
+	maxEvents = 1024
+	maxFiles  = 4
+)
+
+// Events appends to list what has happened since the last call, and returns it. The last 1,024 are kept.
+func (s *Session[S, I]) Events(list []Event) []Event {
+	list = append(list, s.events...)
+	s.events = slices.Delete(s.events, 0, len(s.events))
+	return list
+}
+
+func (s *Session[S, I]) emit(e Event) {
+	if len(s.events) == maxEvents {
+		s.events = slices.Delete(s.events, 0, 1)
+	}
+	s.events = append(s.events, e)
+}
+
+// Stats describes the link and what it has cost. The counts are totals for the session.
+type Stats struct {
+	Ping  time.Duration // to the host and back, with the wait for both loops
+	Loss  float64       // the recent fraction of the host's datagrams that never came
+	Delay int           // of inputs, in ticks
+
+	Confirmed int64 // the last tick that is final here; the Sim is ahead of it while it predicts
+	Verified  int64 // the last tick known to have the agreed checksum; -1 if there is none
+
+	Rollbacks       int64
+	RollbackTicks   int64 // run again
+	DeepestRollback int
+	Stalls          int64 // ticks that were due and had to wait
+	Missed          int64 // ticks that went on without this machine's inputs
+
+	BytesSent, BytesReceived int64 // before the transport adds its own
+}
+
+// Stats returns the statistics.
+func (s *Session[S, I]) Stats() Stats {
+	stats, c := s.stats, s.client
+	stats.Ping, stats.Loss, stats.Delay = c.Pace.Ping, c.Pace.Loss, c.Pace.Delay
+	stats.BytesSent, stats.BytesReceived = c.BytesSent, c.BytesReceived
+	stats.Confirmed, stats.Verified = s.row.Tick, s.verified
+	return stats
+}

@@ -1,0 +1,67 @@
+package netplay
+
+import (
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/protocol"
+)
+
+// listener is a Session as its client sees it, which keeps these methods out of the Session's own.
+type listener[S, I any] Session[S, I]
+
+func (l *listener[S, I]) session() *Session[S, I] { return (*Session[S, I])(l) }
+
+func (l *listener[S, I]) Admitted() {
+	w := l.client.Welcome
+	l.session().emit(Admitted{w.Slots, Token(w.Token), protocol.Printable(w.Room)})
+}
+
+func (l *listener[S, I]) Load(at protocol.Load, snapshot []byte, sums protocol.Sums) {
+	l.pending, l.halted = &load{at, snapshot, sums}, true
+}
+
+func (l *listener[S, I]) Verified(tick int64) {
+	if l.sim == nil || l.halted {
+		return
+	}
+	l.verified = max(l.verified, min(tick, l.row.Tick))
+	l.session().recordUpTo(l.verified)
+	l.forgetBefore(l.verified)
+}
+
+func (l *listener[S, I]) Provide(content protocol.Content, tick int64) (data []byte) {
+	if content == protocol.Level {
+		return l.config.Setup.Level
+	}
+	l.visit(tick, func() {
+		if content == protocol.Capture {
+			data = l.sim.Capture().Bytes()
+		} else {
+			data, _ = l.sim.Marshal() // if the state has callbacks, the newcomer runs the inputs instead
+		}
+	})
+	return data
+}
+
+func (l *listener[S, I]) Desync(d protocol.Desync) {
+	if d.Yours {
+		l.Verified(d.Tick - 1)
+		l.halted, l.pending = true, nil
+	}
+	l.session().emit(Desync{d.Tick, d.Minority, d.Yours})
+}
+
+func (l *listener[S, I]) DesyncFile(data []byte) {
+	if l.files++; l.files <= maxFiles {
+		l.session().emit(DesyncFile{data})
+	}
+}
+
+func (l *listener[S, I]) Waiting(slots lockstep.Slots) { l.session().emit(Waiting{slots}) }
+
+func (l *listener[S, I]) Interrupted(silent bool) {
+	if silent {
+		l.session().emit(Interrupted{})
+	} else {
+		l.session().emit(Resumed{})
+	}
+}

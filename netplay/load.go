@@ -1,0 +1,71 @@
+package netplay
+
+import (
+	"bytes"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/protocol"
+)
+
+// load is a state to go on from, which waits until the log has reached its tick.
+type load struct {
+	protocol.Load
+	snapshot []byte
+	sums     protocol.Sums
+}
+
+func (s *Session[S, I]) setup() lockstep.Setup {
+	setup := s.config.Setup
+	setup.Seed, setup.Vacant = s.client.Start.Seed, s.client.Start.Vacant
+	return setup
+}
+
+func (s *Session[S, I]) applyLoad() error {
+	l, c := s.pending, s.client
+	if l == nil || l.Tick > c.Log.Last() || !c.Current {
+		return nil
+	}
+	s.pending = nil
+	// A new Sim, so that a bad snapshot leaves no trace.
+	sim, err := lockstep.NewSim(s.game, s.setup())
+	if err != nil {
+		return err
+	}
+	row := protocol.NewRow(s.config.Setup.Players, c.Start.Vacant)
+	for row.Tick < l.Tick {
+		c.Log.Advance(&row)
+	}
+	if l.Tick > 0 && !loads(sim, l, row.Present) {
+		c.Reject()
+		return nil
+	}
+	if s.sim != nil {
+		s.presented = s.head()
+	} else if c.Log.Last() > int64(s.header.Setup.TickRate) { // a player who was there from the start can be a little behind
+		s.presented, s.seatsNoted = c.Log.Last(), c.Log.Last()
+	}
+	s.timeline, s.halted = timeline[S, I]{sim: sim, first: l.Tick, row: row, verified: -1}, false
+	m := s.push()
+	m.copyRow(&row)
+	if sim.Save(&m.state); l.Tick == 0 {
+		s.report(0)
+	} else {
+		m.checksum, s.verified = l.Checksum, l.Tick
+		s.recordSkipped(l.sums.First(min(l.sums.Len(), l.Tick+1)))
+	}
+	s.emit(Started{l.Tick})
+	return nil
+}
+
+// loads puts a snapshot into a new Sim, and reports whether it is the agreed state of this match.
+func loads[S, I any](sim *lockstep.Sim[S, I], l *load, present lockstep.Slots) (ok bool) {
+	// The game's Loaded sees a stranger's state before its checksum can be taken.
+	defer func() { ok = recover() == nil && ok }()
+	want := sim.Setup()
+	if sim.Unmarshal(l.snapshot) != nil {
+		return false
+	}
+	got := sim.Setup()
+	return sim.Tick() == l.Tick && sim.Present() == present && sim.Checksum() == l.Checksum &&
+		got.Seed == want.Seed && got.Players == want.Players && got.Vacant == want.Vacant && bytes.Equal(got.Level, want.Level)
+}

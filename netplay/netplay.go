@@ -1,0 +1,71 @@
+// Package netplay makes any [lockstep.Game] a multiplayer game by exchanging only inputs.
+//
+// One machine calls [Host] and the others call [Join]. Each then calls [Session.Update] once a frame, and draws
+// [Session.Sim]. The host orders all inputs, joins and leaves into one log, and compares the checksum of every
+// confirmed tick. Lockstep and rollback differ only in how far a player may run ahead of that log.
+//
+// The package opens no sockets. Packages quic, websocket and memnet do.
+package netplay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/client"
+	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+// Join starts to connect to a match, and returns at once. Before that it runs the game for a second of play,
+// as a self-test for the handshake.
+func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Dialer) (*Session[S, I], error) {
+	if dialer == nil {
+		return nil, errors.New("netplay: Join needs a dialer; make one with package quic, websocket or memnet")
+	}
+	s := &Session[S, I]{game: game}
+	hello, err := s.prepare(config)
+	if err != nil {
+		return nil, fmt.Errorf("netplay: %w", err)
+	}
+	s.wishes = hello.Wishes
+	s.client = client.New(hello, dialer, (*listener[S, I])(s), s.config.delay(), s.config.Timeout)
+	return s, nil
+}
+
+// Host opens a match on the listeners, and joins it. The host runs inside [Session.Update], and Close closes the listeners.
+func Host[S, I any](game lockstep.Game[S, I], config Config, listeners ...transport.Listener) (*Session[S, I], error) {
+	if config.Token != (Token{}) {
+		return nil, errors.New("netplay: a new match knows no Token; leave it zero, or call Join")
+	}
+	near, far := pipe.Pair()
+	s, err := Join(game, config, ownHost{near})
+	if err != nil {
+		return nil, err
+	}
+	s.listeners = listeners
+	s.host = host.New(host.Config{Rules: s.wishes, Seed: config.Setup.Seed, Timeout: s.config.Timeout})
+	// First, so that this build is the one that others must match.
+	s.host.Accept(far)
+	return s, nil
+}
+
+// ownHost dials the host in this process.
+type ownHost struct{ conn transport.Conn }
+
+func (h ownHost) Dial() transport.Conn { return h.conn }
+
+// maxAccepts keeps a flood of connections from holding up a frame.
+const maxAccepts = 64
+
+func (s *Session[S, I]) acceptFrom(l transport.Listener) {
+	for range maxAccepts {
+		select {
+		case conn := <-l.Incoming():
+			s.host.Accept(conn)
+		default:
+			return
+		}
+	}
+}

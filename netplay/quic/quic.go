@@ -1,0 +1,119 @@
+// Package quic carries a match over QUIC: inputs in datagrams, and the rest on one stream. All of it is encrypted.
+//
+// A player who hosts needs no certificate authority. [Listen] makes a certificate, and the invite pins it.
+package quic
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	quicgo "github.com/quic-go/quic-go"
+
+	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+// alpn names the framing. The match's own protocol has its version in the hello, where a refusal can explain itself.
+const alpn = "lockstep/1"
+
+const (
+	closedOnPurpose quicgo.ApplicationErrorCode = iota
+	closedOnError
+	closedBusy
+)
+
+func settings(streams int64) *quicgo.Config {
+	return &quicgo.Config{
+		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: -1,
+		// It keeps a connection open while only the game's loop is paused.
+		KeepAlivePeriod: 5 * time.Second,
+		// The smallest packets pass every path and hold any datagram, so probes for larger ones would be waste.
+		InitialPacketSize: 1200, DisablePathMTUDiscovery: true,
+		InitialStreamReceiveWindow: 128 << 10, MaxStreamReceiveWindow: 1 << 20,
+		InitialConnectionReceiveWindow: 128 << 10, MaxConnectionReceiveWindow: 1 << 20,
+	}
+}
+
+// serve moves bytes between a connection and its queues until either ends, and then closes the connection.
+func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
+	var pumps sync.WaitGroup
+	pumps.Go(func() { c.Fail(explain(readMessages(c, stream))) })
+	pumps.Go(func() {
+		if err := writeMessages(c, stream); err != nil {
+			c.Close() // what has arrived is still read, and the reader has the same error
+		}
+	})
+	pumps.Go(func() {
+		for data, err := conn.ReceiveDatagram(c.Context()); err == nil; data, err = conn.ReceiveDatagram(c.Context()) {
+			c.Deliver(transport.Datagram, data)
+		}
+	})
+	// SendDatagram waits when the link is congested, which is why it has a goroutine and a queue that drops.
+	pumps.Go(func() {
+		for _, data := c.Take(nil, transport.Datagram); data != nil; _, data = c.Take(data, transport.Datagram) {
+			_ = conn.SendDatagram(data) // as good as lost
+		}
+	})
+	<-c.Context().Done()
+	_ = conn.CloseWithError(closedOnPurpose, "") // it always returns nil
+	pumps.Wait()
+}
+
+func writeMessages(c *pipe.Conn, stream *quicgo.Stream) error {
+	var framed []byte
+	for _, data := c.Take(nil, transport.Reliable); data != nil; _, data = c.Take(data, transport.Reliable) {
+		framed = append(binary.AppendUvarint(framed[:0], uint64(len(data))), data...)
+		if _, err := stream.Write(framed); err != nil {
+			return err
+		}
+	}
+	// Closing the connection would drop what is on its way. The other end does that, once it has read to here.
+	return stream.Close()
+}
+
+func readMessages(c *pipe.Conn, stream io.Reader) error {
+	in := bufio.NewReaderSize(stream, 1<<10)
+	var message bytes.Buffer
+	limited := io.LimitedReader{R: in}
+	for {
+		size, err := binary.ReadUvarint(in)
+		if err != nil {
+			return err
+		}
+		if size > transport.MaxReliable {
+			return fmt.Errorf("a message has %d bytes, and the most is %d", size, transport.MaxReliable)
+		}
+		// It grows with what arrives, not with what is claimed.
+		message.Reset()
+		limited.N = int64(size)
+		if _, err := message.ReadFrom(&limited); err != nil {
+			return err
+		} else if limited.N > 0 {
+			return io.ErrUnexpectedEOF
+		}
+		c.Deliver(transport.Reliable, message.Bytes())
+	}
+}
+
+// explain leaves out the reason that the other end gave, which could be any text.
+func explain(err error) error {
+	closed, isClose := errors.AsType[*quicgo.ApplicationError](err)
+	switch {
+	case errors.Is(err, io.EOF) || isClose && closed.ErrorCode == closedOnPurpose:
+		return transport.ErrClosed
+	case isClose && closed.ErrorCode == closedBusy:
+		return errors.New("quic: the host is too busy for another connection; try again")
+	case isClose:
+		return fmt.Errorf("quic: the connection was ended with code %d", closed.ErrorCode)
+	}
+	if failed, ok := errors.AsType[*quicgo.TransportError](err); ok && failed.Remote {
+		return fmt.Errorf("quic: the other end gave up with %v", failed.ErrorCode)
+	}
+	return fmt.Errorf("quic: %w", err)
+}

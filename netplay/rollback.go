@@ -1,0 +1,103 @@
+package netplay
+
+import "github.com/lockstep/lockstep"
+
+// revise gives a tick the best frame that is known, and reports whether that is another than it had.
+// Ticks are revised in order, from the first that was not confirmed.
+func (s *Session[S, I]) revise(tick int64) (changed bool) {
+	c, m := s.client, s.at(tick)
+	if tick <= c.Log.Last() {
+		c.Log.Advance(&s.row)
+		s.noteSeats()
+		return m.copyRow(&s.row)
+	}
+	before := s.at(tick - 1)
+	var known lockstep.Slots
+	for slot := range before.present.All() {
+		if c.Tracks[slot].Last >= tick {
+			known |= 1 << slot
+		}
+	}
+	// Whoever missed the last tick is most likely still away.
+	changed = m.seat(before.present, 0, 0, before.Missed&^known)
+	for slot, input := range before.Inputs {
+		if known.Has(slot) {
+			input = c.Tracks[slot].At(tick)
+		} else if (m.present &^ m.Missed).Has(slot) {
+			input = s.inputs.guess(input)
+		}
+		changed = m.give(slot, input) || changed
+	}
+	return changed
+}
+
+func (s *Session[S, I]) noteSeats() {
+	row := &s.row
+	if row.Tick <= s.seatsNoted {
+		return
+	}
+	if s.seatsNoted = row.Tick; row.Left != 0 {
+		s.emit(Left{row.Tick, row.Left})
+	}
+	if row.Joined != 0 {
+		s.emit(Joined{row.Tick, row.Joined})
+	}
+	if row.Missed&s.Slots() != 0 {
+		s.stats.Missed++
+	}
+}
+
+// reconcile brings the predicted ticks into line with what has arrived.
+func (s *Session[S, I]) reconcile() error {
+	head, settled := s.head(), s.row.Tick
+	wrong := head + 1
+	for tick := settled + 1; tick <= head; tick++ {
+		if s.revise(tick) {
+			wrong = min(wrong, tick)
+		}
+	}
+	// A tick is hashed only once it is confirmed, so a rollback pays for no checksum that it would throw away.
+	for tick := settled + 1; tick <= s.row.Tick && tick < wrong; tick++ {
+		s.restore(tick)
+		s.report(tick)
+	}
+	s.restore(wrong - 1)
+	if depth := head + 1 - wrong; depth > 0 {
+		s.stats.Rollbacks++
+		s.stats.RollbackTicks += depth
+		s.stats.DeepestRollback = max(s.stats.DeepestRollback, int(depth))
+	}
+	for tick := wrong; tick <= head; tick++ {
+		if err := s.run(tick); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// extend runs the tick after the head.
+func (s *Session[S, I]) extend() error {
+	s.push()
+	s.revise(s.head())
+	return s.run(s.head())
+}
+
+func (s *Session[S, I]) run(tick int64) error {
+	m := s.at(tick)
+	s.inputs.decode(m.Inputs)
+	if err := s.sim.StepFrame(lockstep.Frame[I]{Inputs: s.inputs.values, Joined: m.Joined, Left: m.Left, Missed: m.Missed}); err != nil {
+		s.halted = true
+		return err
+	}
+	if s.sim.Save(&m.state); tick <= s.row.Tick {
+		s.report(tick)
+	}
+	return nil
+}
+
+// report hashes the Sim, which stands at a confirmed tick.
+func (s *Session[S, I]) report(tick int64) {
+	m := s.at(tick)
+	m.checksum = s.sim.Checksum()
+	s.client.Report(m.checksum)
+}

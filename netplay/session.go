@@ -1,0 +1,211 @@
+package netplay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/client"
+	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/netplay/transport"
+	"github.com/lockstep/lockstep/replay"
+)
+
+// Session is one machine's part in a match. It is not safe for concurrent use.
+type Session[S, I any] struct {
+	game   lockstep.Game[S, I]
+	config Config
+	header replay.Header
+	wishes protocol.Rules
+	inputs *inputs[I]
+	client *client.Client
+
+	host      *host.Host // nil on a guest
+	listeners []transport.Listener
+
+	timeline[S, I]
+	pending   *load
+	halted    bool // the state is wrong, or there is none
+	stalledAt int64
+	alpha     float64
+	// presented is the last tick whose effects belong to the time before a load.
+	presented  int64
+	seatsNoted int64 // the last tick whose joins and leaves need no event any more
+	recorder   recorder
+
+	stats  Stats
+	events []Event
+	files  int
+	ending error // this machine's part is over, though its host may still be serving others
+	err    error
+}
+
+// Update exchanges inputs, rolls back if it must, and runs the ticks that are due. Call it once a frame, at any
+// frame rate. It never waits.
+//
+// It calls input once for each tick and local slot, so a command that input takes from a queue is never doubled.
+// A spectator may pass nil.
+//
+// The error is nil until this machine's part is over, and then says why. A host that is out of the match
+// still serves the others for as long as Update is called.
+func (s *Session[S, I]) Update(now time.Time, input func(slot int) I) error {
+	if s.ending == nil {
+		if err := s.play(now, input); err != nil {
+			s.end(explain(err))
+		}
+	}
+	if s.host != nil {
+		for _, l := range s.listeners {
+			s.acceptFrom(l)
+		}
+		s.host.Update(now)
+	}
+	// A host that is told the match is finished will close it, so that waits until all others know.
+	if s.ending != nil && (s.host == nil || !errors.Is(s.ending, ErrFinished) || s.host.Status().Done) {
+		s.announceEnd()
+	}
+	return s.err
+}
+
+func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
+	if err := s.client.Receive(now); err != nil {
+		return err
+	}
+	if err := s.applyLoad(); err != nil {
+		return err
+	}
+	if s.sim != nil && !s.halted {
+		if err := errors.Join(s.reconcile(), s.advance(input)); err != nil {
+			return err
+		}
+	}
+	s.client.Flush()
+	return nil
+}
+
+// advance runs the ticks that are due, reading inputs just ahead of them.
+func (s *Session[S, I]) advance(input func(int) I) error {
+	c := s.client
+	rules, delay := c.Welcome.Rules, int64(c.Pace.Delay)
+	reach := c.Log.Last()
+	if c.Current && c.Welcome.Slots != 0 {
+		reach += int64(rules.Rollback)
+	}
+	reach = min(reach, s.verified+protocol.Unverified(s.header.Setup.TickRate)+int64(rules.Rollback))
+	due, fraction := c.Pace.Due(c.Log.Last())
+	if rules.Ticks > 0 {
+		due = min(due, rules.Ticks)
+	}
+	for ran := 0; s.head() < due && ran < s.config.CatchUp; ran++ {
+		next := s.head() + 1
+		if s.readInputs(next+delay, input); next > reach {
+			if next != s.stalledAt && next > c.Log.Last() && c.Current {
+				s.stalledAt, s.stats.Stalls = next, s.stats.Stalls+1
+			}
+			break
+		}
+		if err := s.extend(); err != nil {
+			return err
+		}
+	}
+	s.readInputs(s.head()+delay, input)
+	if s.alpha = 1; s.head() == due {
+		s.alpha = fraction
+	}
+	return nil
+}
+
+// readInputs takes the local inputs up to a tick, passing over ticks that have been confirmed without them.
+func (s *Session[S, I]) readInputs(last int64, input func(int) I) {
+	c := s.client
+	if !c.Current || c.Welcome.Slots == 0 {
+		return
+	}
+	if length := c.Welcome.Rules.Ticks; length > 0 {
+		last = min(last, length)
+	}
+	for tick := max(c.LastInput(), c.Log.Last()) + 1; tick <= last; tick++ {
+		for slot := range c.Welcome.Slots.All() {
+			var value I
+			if input != nil {
+				value = input(slot)
+			}
+			data, err := s.inputs.encode(value)
+			if err != nil {
+				s.emit(Problem{fmt.Errorf("netplay: the input of slot %d for tick %d was sent as zero: %w", slot, tick, err)})
+			}
+			c.Tracks[slot].Set(tick, data)
+		}
+		c.Submit(tick)
+	}
+}
+
+// Sim returns the match as it stands, or nil before [Started]. Read it, and leave stepping and loading to the session.
+// Ask again after each Started. Once this machine's part is over, it stands at the last confirmed tick.
+func (s *Session[S, I]) Sim() *lockstep.Sim[S, I] { return s.sim }
+
+// Slots returns this machine's slots, which are none before [Admitted].
+func (s *Session[S, I]) Slots() lockstep.Slots {
+	if s.client.Welcome == nil {
+		return 0
+	}
+	return s.client.Welcome.Slots
+}
+
+// Alpha returns how far to draw from the tick before to the Sim's, from 0 to 1.
+func (s *Session[S, I]) Alpha() float64 { return s.alpha }
+
+// Effects is [lockstep.Sim.Effects], without those of ticks that were over before this machine came in or reloaded.
+func (s *Session[S, I]) Effects(list []lockstep.Effect) []lockstep.Effect {
+	if s.sim == nil {
+		return list
+	}
+	before := len(list)
+	list = s.sim.Effects(list)
+	fresh := slices.DeleteFunc(list[before:], func(e lockstep.Effect) bool { return e.Tick <= s.presented })
+	return list[:before+len(fresh)]
+}
+
+// end stops at the last confirmed tick, and finishes the recording there.
+func (s *Session[S, I]) end(reason error) {
+	s.ending, s.alpha = fmt.Errorf("netplay: %w", reason), 1
+	if s.sim != nil && !s.halted {
+		_ = s.reconcile() // the reason for ending matters more
+		s.restore(s.row.Tick)
+		s.recordUpTo(s.row.Tick)
+	}
+	s.client.Close()
+	s.finishRecording()
+}
+
+func (s *Session[S, I]) announceEnd() {
+	if s.err == nil {
+		s.err = s.ending
+		s.emit(Ended{s.err})
+	}
+}
+
+// Close leaves the match, or on the host ends it. It waits up to two seconds for the goodbye to get out.
+// The error is from the recording or a listener.
+func (s *Session[S, I]) Close() error {
+	if s.ending == nil {
+		s.end(ErrClosed)
+	}
+	s.announceEnd()
+	closing, err := []<-chan struct{}{s.client.Close()}, s.recorder.err
+	if s.host != nil {
+		guests, _ := s.host.Close("the host has left") // it keeps no recording of its own
+		closing = append(closing, guests...)
+	}
+	for _, done := range closing {
+		<-done
+	}
+	for _, l := range s.listeners {
+		err = errors.Join(err, l.Close())
+	}
+	s.host, s.listeners = nil, nil
+	return err
+}

@@ -1,0 +1,85 @@
+package netplay
+
+import (
+	"bytes"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/protocol"
+)
+
+// timeline is the Sim and every tick that it may have to go back to: those since the last verified one.
+type timeline[S, I any] struct {
+	sim      *lockstep.Sim[S, I]
+	moments  []*moment // from tick first to the head
+	first    int64
+	spare    []*moment
+	row      protocol.Row // the last tick that is confirmed and has been run
+	verified int64
+}
+
+// moment is a tick: the frame that it was last run with, and the state after it.
+type moment struct {
+	lockstep.Frame[[]byte]
+	present  lockstep.Slots
+	state    lockstep.Snapshot
+	checksum uint64 // once it is confirmed
+}
+
+func (t *timeline[S, I]) head() int64 { return t.first + int64(len(t.moments)) - 1 }
+
+func (t *timeline[S, I]) at(tick int64) *moment { return t.moments[tick-t.first] }
+
+func (t *timeline[S, I]) push() *moment {
+	if len(t.spare) == 0 {
+		t.spare = append(t.spare, &moment{Frame: lockstep.Frame[[]byte]{Inputs: make([][]byte, len(t.row.Inputs))}})
+	}
+	m := t.spare[len(t.spare)-1]
+	t.spare, t.moments = t.spare[:len(t.spare)-1], append(t.moments, m)
+	return m
+}
+
+func (t *timeline[S, I]) forgetBefore(tick int64) {
+	if n := tick - t.first; n > 0 {
+		t.spare = append(t.spare, t.moments[:n]...)
+		t.moments, t.first = t.moments[:copy(t.moments, t.moments[n:])], tick
+	}
+}
+
+func (t *timeline[S, I]) restore(tick int64) {
+	if t.sim.Tick() != tick {
+		t.sim.Restore(&t.at(tick).state)
+	}
+}
+
+// visit calls f with the Sim at a confirmed tick, if that is still kept.
+func (t *timeline[S, I]) visit(tick int64, f func()) {
+	if t.sim != nil && tick >= t.first && tick <= t.row.Tick {
+		defer t.restore(t.sim.Tick())
+		t.restore(tick)
+		f()
+	}
+}
+
+// seat sets who plays, and reports whether that changes the frame.
+func (m *moment) seat(present, joined, left, missed lockstep.Slots) (changed bool) {
+	changed = m.present != present || m.Joined != joined || m.Left != left || m.Missed != missed
+	m.present, m.Joined, m.Left, m.Missed = present, joined, left, missed
+	return changed
+}
+
+// give sets an input, and reports whether Step would see a change.
+func (m *moment) give(slot int, input []byte) (changed bool) {
+	if bytes.Equal(m.Inputs[slot], input) {
+		return false
+	}
+	m.Inputs[slot] = append(m.Inputs[slot][:0], input...)
+	return (m.present &^ m.Missed).Has(slot)
+}
+
+func (m *moment) copyRow(row *protocol.Row) (changed bool) {
+	changed = m.seat(row.Present, row.Joined, row.Left, row.Missed)
+	for slot, input := range row.Inputs {
+		changed = m.give(slot, input) || changed
+	}
+	return changed
+}

@@ -1,0 +1,113 @@
+// Package websocket carries a match over WebSocket, for browsers and for networks that block UDP.
+//
+// TCP makes every packet wait for a lost one, so prefer package quic where it can be had.
+// Only wss:// is encrypted. The dialer works under GOOS=js too.
+package websocket
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	ws "github.com/coder/websocket"
+
+	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+// subprotocol names the framing: each binary message is a channel's number and then its bytes.
+const subprotocol = "lockstep.1"
+
+const dialTimeout = 10 * time.Second
+
+// Dialer is a [transport.Dialer] for one host.
+type Dialer struct{ url string }
+
+// NewDialer reads an invite, which is a ws:// or wss:// address.
+func NewDialer(invite string) (*Dialer, error) {
+	u, err := url.Parse(strings.TrimSpace(invite))
+	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Host == "" {
+		return nil, fmt.Errorf("websocket: %.80q is not an invite; one looks like wss://example.com/play", invite)
+	}
+	return &Dialer{u.String()}, nil
+}
+
+// Dial implements [transport.Dialer].
+func (d *Dialer) Dial() transport.Conn {
+	c := pipe.New()
+	go func() {
+		ctx, cancel := context.WithTimeout(c.Context(), dialTimeout)
+		defer cancel()
+		conn, _, err := ws.Dial(ctx, d.url, &ws.DialOptions{Subprotocols: []string{subprotocol}})
+		if err != nil {
+			c.Fail(fmt.Errorf("websocket: cannot connect; check the invite, and that the host is running: %w", err))
+			c.Finish()
+			return
+		}
+		serve(c, conn)
+	}()
+	return c
+}
+
+// serve moves bytes between a connection and its queues until either ends, and then closes the connection.
+func serve(c *pipe.Conn, conn *ws.Conn) {
+	conn.SetReadLimit(1 + transport.MaxReliable)
+	go func() { c.Fail(read(c, conn)) }()
+	go func() {
+		if write(c, conn) == nil {
+			// The closing handshake is what shows that the last messages were read.
+			_ = conn.Close(ws.StatusNormalClosure, "")
+		}
+		c.Close() // the reader soon has the error
+	}()
+	<-c.Context().Done()
+	// Not after CloseNow, which waits for a handshake that has begun, and in a browser begins one.
+	c.Finish()
+	_ = conn.CloseNow() // it is usually closed already
+}
+
+func read(c *pipe.Conn, conn *ws.Conn) error {
+	for {
+		kind, data, err := conn.Read(c.Context())
+		switch status := ws.CloseStatus(err); {
+		case status == ws.StatusNormalClosure:
+			return transport.ErrClosed
+		case status >= 0: // without its reason, which could be any text
+			return fmt.Errorf("websocket: the connection was ended with %v", status)
+		case err != nil:
+			return fmt.Errorf("websocket: %w", err)
+		}
+		channel, payload, ok := unframe(data)
+		if kind != ws.MessageBinary || !ok {
+			return errors.New("websocket: the other end is not a Lockstep game")
+		}
+		c.Deliver(channel, payload)
+	}
+}
+
+func unframe(data []byte) (channel transport.Channel, payload []byte, ok bool) {
+	if len(data) < 2 {
+		return 0, nil, false
+	}
+	channel, payload = transport.Channel(data[0]), data[1:]
+	return channel, payload, channel == transport.Reliable || channel == transport.Datagram && len(payload) <= transport.MaxDatagram
+}
+
+func write(c *pipe.Conn, conn *ws.Conn) error {
+	var data, framed []byte
+	// Turn about, so that neither a transfer nor a stream of inputs starves the other.
+	order := [...]transport.Channel{transport.Reliable, transport.Datagram, transport.Reliable}
+	for first := 0; ; {
+		var channel transport.Channel
+		if channel, data = c.Take(data, order[first:first+2]...); data == nil {
+			return nil
+		}
+		framed, first = append(append(framed[:0], byte(channel)), data...), int(channel)
+		if err := conn.Write(c.Context(), ws.MessageBinary, framed); err != nil {
+			return err
+		}
+	}
+}
