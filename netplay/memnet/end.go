@@ -97,7 +97,8 @@ func (e *end) Receive() (transport.Channel, []byte, error) {
 		if e.current != nil && cap(e.current) <= transport.MaxDatagram {
 			e.recycled = append(e.recycled, e.current)
 		}
-		e.current, e.flying[channel] = e.flying[channel][0].data, slices.Delete(e.flying[channel], 0, 1)
+		e.current = e.flying[channel][0].data
+		e.flying[channel] = slices.Delete(e.flying[channel], 0, 1)
 		if e.current == nil {
 			e.fail(transport.ErrClosed)
 			break
