@@ -90,6 +90,14 @@ func need(t *testing.T, programs ...string) {
 	}
 }
 
+// needSlow keeps the tests that rebuild a game many times out of an ordinary run.
+func needSlow(t *testing.T) {
+	t.Helper()
+	if testing.Short() || os.Getenv("CI") == "" {
+		t.Skip("it is slow; set CI=true to run it")
+	}
+}
+
 // needOtherCPUs is for tests of what differs from amd64.
 func needOtherCPUs(t *testing.T, programs ...string) {
 	t.Helper()

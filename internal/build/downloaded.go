@@ -42,6 +42,20 @@ func (w *Workspace) moveDownloaded(dir string, files map[string][]byte) (moved m
 	return moved, []string{"-modfile=" + file}, nil, nil
 }
 
+// Original returns the path in the module cache of a file that was compiled from a copy, and any other path as it is.
+func (w *Workspace) Original(path string) string {
+	for _, module := range w.downloaded {
+		if rel, err := filepath.Rel(w.copyOf(module), filepath.FromSlash(path)); err == nil && filepath.IsLocal(rel) {
+			return filepath.Join(module.Dir, rel)
+		}
+	}
+	return path
+}
+
+func (w *Workspace) copyOf(module *packages.Module) string {
+	return filepath.Join(w.Temp, fmt.Sprint("module", slices.Index(w.downloaded, module)))
+}
+
 func (w *Workspace) noteDownloaded(pkgs []*packages.Package) {
 	for _, pkg := range pkgs {
 		if m := pkg.Module; m != nil && w.InModuleCache(m.Dir) && !slices.ContainsFunc(w.downloaded, func(known *packages.Module) bool { return known.Dir == m.Dir }) {
@@ -51,7 +65,7 @@ func (w *Workspace) noteDownloaded(pkgs []*packages.Package) {
 }
 
 func (w *Workspace) copyDownloaded(module *packages.Module) (string, error) {
-	dir := filepath.Join(w.Temp, fmt.Sprint("module", slices.Index(w.downloaded, module)))
+	dir := w.copyOf(module)
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}

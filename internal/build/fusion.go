@@ -81,7 +81,7 @@ func (w *Workspace) places(text string) (places []Place) {
 			if !filepath.IsAbs(match[1]) {
 				match[1] = filepath.Join(w.dir, match[1])
 			}
-			places = append(places, Place{filepath.Clean(match[1]), line})
+			places = append(places, Place{w.Original(filepath.Clean(match[1])), line})
 		}
 	}
 	return places

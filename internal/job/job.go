@@ -102,6 +102,7 @@ type Follow struct {
 	// Save is the state that the frames and checksums start from, if that is not tick 0.
 	Save       []byte `json:",omitempty"`
 	Illustrate bool   `json:",omitempty"`
+	Brief      bool   `json:",omitempty"` // stop at a divergence, with no outcome
 	// ZoneOffset is the local time zone to pretend to, in seconds. Not every system reads TZ.
 	ZoneOffset *int `json:",omitempty"`
 }

@@ -106,9 +106,16 @@ func (f *file) wrap(e ast.Node, start string) {
 }
 
 func (f *file) settleAfter(s ast.Stmt, subject ast.Expr) {
-	if f.inList(s) {
-		f.Close(s.End(), fmt.Sprintf("; %s%d)", f.spy("Settle"), f.add(s.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(subject)})))
+	if !f.inList(s) {
+		return
 	}
+	hold := fmt.Sprintf("%s%d)", f.spy("Hold"), f.add(s.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(subject)}))
+	if _, mayBlock := s.(*ast.SendStmt); mayBlock {
+		f.Close(s.End(), "; "+f.spy("Settle")+hold+")")
+		return
+	}
+	f.Open(s.Pos(), "{ lockstepHeld_ := "+hold+"; ")
+	f.Close(s.End(), "; "+f.spy("Settle")+"lockstepHeld_) }")
 }
 
 // conversion returns what a call converts, if it is a conversion.

@@ -26,9 +26,8 @@ type Uses struct {
 func UsesIn(parts []reach.Part) *Uses {
 	u := &Uses{first: map[token.Position]Site{}, written: map[token.Position]bool{}, nodes: map[ast.Node]bool{}}
 	for _, p := range parts {
-		if decl, ok := p.Node.(*ast.FuncDecl); ok && decl.Name.Name == "init" {
-			continue
-		}
+		decl, _ := p.Node.(*ast.FuncDecl)
+		isInit, inLiteralUntil := decl != nil && decl.Recv == nil && decl.Name.Name == "init", token.NoPos
 		note := func(id *ast.Ident, writes bool) {
 			v, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
 			if !ok || !v.IsField() && v.Kind() != types.PackageVar {
@@ -40,6 +39,13 @@ func UsesIn(parts []reach.Part) *Uses {
 			}
 		}
 		p.Inspect(func(n ast.Node) {
+			if literal, ok := n.(*ast.FuncLit); ok {
+				inLiteralUntil = max(inLiteralUntil, literal.End())
+			}
+			// Of an init function, only the closures that it leaves behind run during a match.
+			if isInit && n.Pos() >= inLiteralUntil {
+				return
+			}
 			for _, target := range targetsOf(n) {
 				u.nodes[n] = true
 				for _, id := range namesOnTheWay(target) {

@@ -120,15 +120,12 @@ func isLowLevel(n ast.Node) bool {
 func (f *file) finish(spyPath string) {
 	if f.usesSpy {
 		f.Import(spyName, spyPath)
-		if v := f.FileVersions[f.syntax]; version.Compare(v, "go1.21") < 0 && !f.declaresNewerGo() {
+		// A module that states no version is at 1.16, and a file that states one is at 1.21 or later.
+		if m := f.pkg.Module; m != nil && f.syntax.GoVersion == "" && version.Compare("go"+m.GoVersion, "go1.21") < 0 {
 			f.AllowGenerics()
 		}
 	}
 	f.result.Files[f.Path] = f.Apply()
-}
-
-func (f *file) declaresNewerGo() bool {
-	return f.pkg.Module != nil && f.FileVersions[f.syntax] == "" && version.Compare("go"+f.pkg.Module.GoVersion, "go1.21") >= 0
 }
 
 func (f *file) parent() ast.Node {

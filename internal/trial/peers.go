@@ -85,7 +85,9 @@ func (t *trial[S, I]) judge(ref *reference[S, I], peer job.Peer, verdict *job.Ve
 		}
 		message := fmt.Sprintf("the same inputs give another state %s at tick %d", peer.Where, verdict.Tick)
 		f := ref.finding(peer.Name, message, &divergence{tick: verdict.Tick, capture: capture, after: verdict.After}, verdict.Outcome)
-		f.Advice = peer.Why
+		if f.Advice = peer.Why; t.Only != nil {
+			f.Outcome = nil
+		}
 		t.report.Findings = append(t.report.Findings, f)
 	case verdict.Stopped != nil:
 		f := *verdict.Stopped
@@ -131,7 +133,9 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 		if s.illustrate {
 			verdict.After = r.aftermathOf(&match)
 		}
-		verdict.Outcome = r.finish(&match)
+		if !request.Brief {
+			verdict.Outcome = r.finish(&match)
+		}
 	}
 	verdict.Checksum = r.Checksum()
 	return err

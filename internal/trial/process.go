@@ -88,7 +88,7 @@ func otherEnvironment(zone string, reads []string) []string {
 
 // ask has another process play the match. A crash is a verdict, not an error.
 func (t *trial[S, I]) ask(peer job.Peer, follow job.Follow) (*job.Verdict, error) {
-	follow.Check = peer.Name
+	follow.Check, follow.Brief = peer.Name, t.Only != nil
 	result, err := peer.Run(context.Background(), job.Request{Timeout: t.timeout, Follow: &follow}, job.Watch{
 		Progress: t.marker.Relay,
 		Stall:    (newAllowance + 1) * t.timeout * time.Duration(max(1, peer.Slowdown)),

@@ -16,6 +16,9 @@ import (
 func (l *lab) describe(c *cause) report.Finding {
 	f := c.seen
 	f.Confirmed, f.Writes, f.Stack = &c.confirmed, c.writes, c.stack
+	for i, frame := range c.stack {
+		c.stack[i].File = l.Workspace.Original(frame.File)
+	}
 	if len(c.sites) == 0 {
 		f.SetStack(c.stack)
 		f.Cause, f.Explanation, f.Excerpt = report.Unknown, unexplained(f), excerpt(f.File, f.Line)

@@ -48,7 +48,9 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 	suspects = without(append(suspects, without(pinned.ran(hazardKinds(c.experiment)...), suspects)...), l.settled)
 	test := func(e experiment) func([][]rewrite.Site) bool {
 		return func(set [][]rewrite.Site) bool {
-			return l.run(e.pinning(without(all, slices.Concat(set...)))).diverged()
+			e := e.pinning(without(all, slices.Concat(set...)))
+			// Twice, or a rare fault that cannot be pinned could be put down to whatever was let back at the time.
+			return l.run(e).diverged() && (c.steady || l.run(e).diverged())
 		}
 	}
 	for _, grouping := range clockGroupings {
@@ -73,9 +75,13 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 	if !alone.diverged() {
 		return nil, errNotShown
 	}
-	if l.settled = append(l.settled, suspects...); slices.ContainsFunc(suspects, isClock) {
-		l.settled = append(l.settled, slices.DeleteFunc(all, func(s rewrite.Site) bool { return !isClock(s) })...)
+	if !c.steady && !l.run(c.thorough().pinning(all)).agreed() {
+		return nil, errNotAHazard
 	}
+	// One reading of a clock is no use without the others, and one edit mends every function of package math.
+	l.settled = append(l.settled, slices.DeleteFunc(all, func(s rewrite.Site) bool {
+		return !slices.Contains(suspects, s) && (s.Cause != suspects[0].Cause || s.Cause != report.Clock && s.Cause != report.MathFunc)
+	})...)
 	return &cause{sites: suspects, confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}, nil
 }
 

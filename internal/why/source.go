@@ -56,7 +56,7 @@ func (l *lab) read() error {
 			s.packages = append(s.packages, part.Package)
 		}
 	}
-	l.source = s
+	l.source, l.step = s, "rewriting"
 	if _, _, err := l.build(l.Reference, experiment{}); err != nil && l.ctx.Err() == nil {
 		own := slices.DeleteFunc(slices.Clone(s.packages), func(p *packages.Package) bool { return w.InModuleCache(p.Dir) })
 		if len(own) == len(s.packages) {

@@ -111,9 +111,12 @@ func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 	l.step = "looking for further faults"
 	e := experiment{check: l.Request}
 	e.check.Seed, e.check.Seeds, e.check.For, e.check.Ticks = seed, 1, 0, min(e.check.Ticks, followUpTicks)
-	e.check.Only = slices.DeleteFunc(slices.Clone(report.Local), func(check string) bool { return slices.Contains(l.givenUp, check) })
+	cleared := func(check string) bool {
+		return slices.Contains(l.givenUp, check) || check != reversedTies && slices.Contains(first.Passed, check)
+	}
+	e.check.Only = slices.DeleteFunc(slices.Clone(report.Local), cleared)
 	for _, side := range l.Sides {
-		if !side.OtherSource && !slices.Contains(l.givenUp, side.Name) && (side.Name == reversedTies || first.Failed(side.Name) || first.Failed(report.Twin)) {
+		if !side.OtherSource && !cleared(side.Name) {
 			e.sides = append(e.sides, side)
 		}
 	}

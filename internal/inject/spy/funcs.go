@@ -16,6 +16,9 @@ import (
 
 // Func returns f, the standard function of this name, in a form that can be pinned.
 func Func[F any](site int, name string, f F) F {
+	if quick, ok := withoutReflection(site, name, f).(F); ok {
+		return quick
+	}
 	original := reflect.ValueOf(f)
 	call := original.Call
 	if original.Type().IsVariadic() {

@@ -22,11 +22,28 @@ var portable = map[string]any{
 // HasPortable reports whether dmath has the function of this name, such as "math.Sin".
 func HasPortable(name string) bool { return portable[name] != nil }
 
-// pinnedMath uses dmath where it can. Elsewhere it rounds away the last bits, which are the ones that differ.
-func pinnedMath(name string, args []reflect.Value, call func([]reflect.Value) []reflect.Value) []reflect.Value {
-	if f := portable[name]; f != nil {
-		return reflect.ValueOf(f).Call(args)
+// withoutReflection is Func for what dmath has, which an engine may call a million times. For the rest it returns nil.
+func withoutReflection(site int, name string, f any) any {
+	switch twin := portable[name].(type) {
+	case func(float64) float64:
+		return func(x float64) float64 { return choose(site, twin, f)(x) }
+	case func(float64, float64) float64:
+		return func(x, y float64) float64 { return choose(site, twin, f)(x, y) }
+	case func(float64) (float64, float64):
+		return func(x float64) (float64, float64) { return choose(site, twin, f)(x) }
 	}
+	return nil
+}
+
+func choose[F any](site int, pinned F, asWritten any) F {
+	if hit(site) {
+		return pinned
+	}
+	return asWritten.(F)
+}
+
+// pinnedMath is for what dmath lacks. It rounds away the last bits, which are the ones that differ.
+func pinnedMath(name string, args []reflect.Value, call func([]reflect.Value) []reflect.Value) []reflect.Value {
 	coarse := func(x float64) float64 { return math.Float64frombits((math.Float64bits(x) + 1<<23) &^ (1<<24 - 1)) }
 	answers := call(args)
 	for i, answer := range answers {

@@ -12,16 +12,25 @@ const maxSettle = 200 * time.Millisecond
 
 var settling atomic.Bool
 
-// Settle follows a statement that starts or wakes a goroutine. Pinned, it waits until the others have ended or
-// blocked, so that they run one at a time and in order. Running them inline instead would deadlock on a channel.
-func Settle(site int) {
+// Hold comes before a statement that starts a goroutine, or after one that wakes it. Its result is for Settle.
+// Pinned, it leaves one processor: a new goroutine then cannot get ahead, and the scheduler's counts are exact.
+func Hold(site int) (processors int) {
 	if !hit(site) || !settling.CompareAndSwap(false, true) {
+		return 0
+	}
+	return runtime.GOMAXPROCS(1)
+}
+
+// Settle waits until the other goroutines have ended or blocked, so that they run one at a time and in order.
+// Running them inline instead would deadlock on a channel.
+func Settle(processors int) {
+	if processors == 0 {
 		return
 	}
 	defer settling.Store(false)
+	defer runtime.GOMAXPROCS(processors)
 	samples := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
-	// The counts are not taken at one instant, so one quiet look proves little.
-	for quiet, began := 0, time.Now(); quiet < 4 && time.Since(began) < maxSettle; {
+	for quiet, began := 0, time.Now(); quiet < 2 && time.Since(began) < maxSettle; {
 		runtime.Gosched()
 		metrics.Read(samples)
 		if quiet++; samples[0].Value.Uint64()+samples[1].Value.Uint64() > 1 {

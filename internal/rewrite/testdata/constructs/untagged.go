@@ -1,0 +1,5 @@
+//go:build never
+
+package constructs
+
+func count(map[int]int) int { return -1 }
