@@ -97,6 +97,8 @@ func (c *collector) visit(n ast.Node) {
 			return true
 		case *ast.IfStmt:
 			return !c.selection(n)
+		case *ast.BlockStmt:
+			c.block(n)
 		case *ast.CallExpr:
 			c.call(n)
 		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:

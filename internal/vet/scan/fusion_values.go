@@ -210,6 +210,10 @@ func (u *fuser) call(call *ast.CallExpr) terms {
 	if callee == nil {
 		return u.value(call.Fun).pick(whenCalled)
 	}
+	if isAbstract(callee) && len(list) > 0 { // the compiler sees through an interface that is assigned once
+		method, _, _ := types.LookupFieldOrMethod(u.info.TypeOf(u.onlyValue(list[0])), true, callee.Pkg(), callee.Name())
+		callee, _ = method.(*types.Func)
+	}
 	known := u.summaryOf(callee)
 	if known == nil {
 		return nil

@@ -155,13 +155,14 @@ func changedArgument(f *types.Func) int {
 	case isSort(name) && !strings.HasPrefix(name, "slices.Sorted"), strings.HasPrefix(name, "fmt.Fprint"), strings.HasPrefix(name, "container/heap."),
 		oneOf(name, "slices.Reverse maps.Copy maps.Insert maps.DeleteFunc io.WriteString io.Copy encoding/binary.Write"):
 		return 0
-	case strings.HasPrefix(f.Name(), "Load"), under(f.Pkg().Path(), "regexp", "time", "reflect", "encoding/base64", "embed"),
+	case strings.HasPrefix(f.Name(), "Load") && !oneOf(f.Name(), "LoadOrStore LoadAndDelete"),
+		under(f.Pkg().Path(), "regexp", "time", "reflect", "encoding/base64", "embed", "io/fs", ebitenPath),
 		oneOf(name, "sync.Once.Do sync.Pool.Get sync.Pool.Put strings.Replacer.Replace"):
 		return -1
 	case f.Pkg().Path() == "sync/atomic", receiver != nil && under(f.Pkg().Path(), "math/rand") && !strings.HasPrefix(f.Name(), "Marshal"):
 		return 0
 	case receiver != nil && isReference(receiver.Type()) &&
-		!oneOf(f.Name(), "Len Cap String Error Bytes Front Back Next Prev Range Cmp Sign Int64 Uint64 Sum Sum32 Sum64 Bounds At RGBA RGBAAt Has"):
+		!oneOf(f.Name(), "Len Cap String Error Bytes Front Back Next Prev Range Cmp Sign Int64 Uint64 Sum Sum32 Sum64 Bounds At RGBA RGBAAt NRGBAAt GrayAt Has Size"):
 		return 0
 	}
 	return -1

@@ -12,9 +12,10 @@ import (
 
 // loop is code that runs once for each entry of a map, in no fixed order.
 type loop struct {
-	cursor     inspector.Cursor // a range statement, or a callback
-	body       *ast.BlockStmt
-	key, value *types.Var
+	cursor      inspector.Cursor // a range statement, or a callback
+	body        *ast.BlockStmt
+	key, value  *types.Var
+	runsThrough bool // the callback cannot end it
 }
 
 // judge says why a loop's result depends on its order, or nothing. If it does so only through what the function
@@ -62,7 +63,7 @@ func (f *function) judge(l loop) (why string, returned bool) {
 	if yields {
 		return "it yields the entries as they come", true
 	}
-	if why := f.judgeExits(l, keys, writes); why != "" {
+	if why := f.judgeExits(l, keys, writes); why != "" && !l.runsThrough {
 		return why, false
 	}
 	if returned {

@@ -30,11 +30,12 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 			f.report(f.site(n, report.Select, "select chooses at random among the cases that are ready", "Test the channels one after another, or keep a queue in the state."))
 		}
 	case *ast.CallExpr:
-		if f.isConversion(n) && isKind(f.info.TypeOf(n), types.Uintptr) && isKind(f.info.TypeOf(n.Args[0]), types.UnsafePointer) {
+		switch {
+		case f.isConversion(n) && isKind(f.info.TypeOf(n), types.Uintptr) && isKind(f.info.TypeOf(n.Args[0]), types.UnsafePointer):
 			f.reportValue(n, f.hazardSite(n, "this number", address))
-		} else if f.readsLocalZone(n) {
+		case f.readsLocalZone(n):
 			f.reportValue(n, f.site(n, report.Environment, "this time is in the machine's own zone", "Call UTC first."))
-		} else if f.printsAddress(n) {
+		case f.printsAddress(n):
 			f.reportCall(n, f.hazardSite(n, "this text", address))
 		}
 	}
@@ -59,7 +60,7 @@ func (f *function) findListed(c inspector.Cursor, object types.Object) {
 	if v, isVar := object.(*types.Var); !ok || isVar && v.IsField() {
 		return
 	}
-	var name ast.Node = c.Node()
+	name := c.Node()
 	if selector, ok := c.Parent().Node().(*ast.SelectorExpr); ok && selector.Sel == name {
 		name = selector
 	}

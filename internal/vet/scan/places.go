@@ -14,7 +14,7 @@ import (
 // Steps of a place's path that are not fields.
 const (
 	deref     = "*"
-	backRef   = "^" // a pointer to something that can lead back here, such as the world or a target
+	backRef   = "^" // a pointer to something that others share, such as the world or a target
 	addressOf = "&"
 	element   = "[]"
 	loopKey   = "[key]" // the element under the key of the loop that is being judged
@@ -58,7 +58,7 @@ func (s *scanner) placeOf(e ast.Expr, keys map[*types.Var]string) place {
 			if p = p.then(string(fieldSymbol(step.owner, step.field))); step.exempt {
 				return place{}
 			}
-			if leadsTo(step.field.Type(), typeSymbol(step.owner)) {
+			if isShared(step.field, typeSymbol(step.owner)) {
 				p = p.then(backRef, addressOf)
 			}
 		}
@@ -81,7 +81,7 @@ func (s *scanner) placeOf(e ast.Expr, keys map[*types.Var]string) place {
 	return place{}
 }
 
-// placeOfResult takes a call for a lookup in its first argument, unless it is named like a constructor.
+// placeOfResult takes a call for a lookup in its first argument, unless it builds its result or is named as if it did.
 func (s *scanner) placeOfResult(call *ast.CallExpr, keys map[*types.Var]string) place {
 	arguments := s.arguments(call)
 	if s.isConversion(call) || s.calleeName(call) == "append" {
@@ -89,6 +89,9 @@ func (s *scanner) placeOfResult(call *ast.CallExpr, keys map[*types.Var]string) 
 	}
 	callee := s.callee(call)
 	if len(arguments) == 0 || !s.isFollowed(callee) && s.receiver(call) == nil || callee == nil {
+		return place{}
+	}
+	if t := s.info.TypeOf(call); (is[*types.Slice](t) || is[*types.Map](t)) && s.isFollowed(callee) && s.summaryOf(callee).Builds {
 		return place{}
 	}
 	name := strings.ToLower(callee.Name())
@@ -156,10 +159,12 @@ func isIdentity(name string) bool {
 	return oneOf(strings.ToLower(name), "id uid uuid key name index idx seq serial handle")
 }
 
-// leadsTo reports whether a type is a pointer to a struct that has a field which mentions the owner.
-func leadsTo(t types.Type, owner summary.Symbol) bool {
-	pointer, ok := t.Underlying().(*types.Pointer)
-	return ok && slices.Contains(namedIn(pointer.Elem().Underlying()), owner)
+// isShared reports whether a field evidently points to what other objects point to as well:
+// to a struct that mentions the field's owner, or by its name.
+func isShared(field *types.Var, owner summary.Symbol) bool {
+	pointer, ok := field.Type().Underlying().(*types.Pointer)
+	return ok && (slices.Contains(namedIn(pointer.Elem().Underlying()), owner) ||
+		oneOf(strings.ToLower(field.Name()), "owner parent player team faction group squad leader target home base world game shared"))
 }
 
 // overlap reports whether two places can be the same memory. Different variables may lead to one object,
@@ -191,4 +196,20 @@ func agree(a, b []string) bool {
 		}
 	}
 	return !slices.ContainsFunc(b[len(a):], isIndirect)
+}
+
+// builds reports whether nothing that a function returns is, or starts as, a part of its arguments or of a package variable.
+func (f *function) builds() bool {
+	for c := range f.cursor.Preorder((*ast.ReturnStmt)(nil)) {
+		for _, result := range c.Node().(*ast.ReturnStmt).Results {
+			root := f.placeOf(result, nil).root
+			if root != nil && f.defined[root] != nil {
+				root = f.placeOf(f.defined[root], nil).root
+			}
+			if root != nil && (isPackageVar(root) || f.params[root].owner != nil || f.ranged[root] != nil) {
+				return false
+			}
+		}
+	}
+	return true
 }

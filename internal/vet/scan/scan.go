@@ -159,6 +159,7 @@ func (f *function) scan() {
 	if f.outer == nil {
 		f.findFusion()
 	}
+	f.node.Builds = f.builds()
 	f.summarizeAccesses()
 	f.each(func(c inspector.Cursor) {
 		f.findOutsideInput(c)

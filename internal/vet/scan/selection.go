@@ -7,6 +7,19 @@ import (
 	"slices"
 )
 
+// block visits statements, and reads "if worse { continue }; best = x" as a selection.
+func (c *collector) block(n *ast.BlockStmt) {
+	for i, statement := range n.List {
+		if test, ok := statement.(*ast.IfStmt); ok && test.Else == nil && len(test.Body.List) == 1 {
+			skip, ok := test.Body.List[0].(*ast.BranchStmt)
+			if ok && skip.Tok == token.CONTINUE && c.selection(&ast.IfStmt{Init: test.Init, Cond: test.Cond, Body: &ast.BlockStmt{List: n.List[i+1:]}}) {
+				return
+			}
+		}
+		c.visit(statement)
+	}
+}
+
 // selection recognises an if statement that keeps the best candidate so far, in a way that leaves no ties:
 // it keeps only the value that it compares, or it compares the loop's key as well.
 func (c *collector) selection(n *ast.IfStmt) bool {
@@ -73,6 +86,11 @@ func (c *collector) keepsBest(conditions []ast.Node, targets, values []ast.Expr)
 			continue
 		}
 		for n := range ast.Preorder(condition) {
+			if call, ok := n.(*ast.CallExpr); ok && slices.ContainsFunc(c.arguments(call), holdsBest) {
+				if body := c.comparator(call.Fun); body != nil && slices.ContainsFunc(c.comparedIn(body), isIdentity) {
+					return "best " + types.ExprString(call)
+				}
+			}
 			test, ok := n.(*ast.BinaryExpr)
 			if !ok || !isOrdering(test.Op) {
 				continue
@@ -101,72 +119,4 @@ func (c *collector) isUnique(e ast.Expr) bool {
 		return true
 	}
 	return c.indexStep(c.keys, e) == loopKey
-}
-
-// ordersFully reports whether a sort evidently leaves no ties. One that compares a single field leaves them,
-// unless that field is an id or is among unique. One that compares several is taken to have been written with care.
-func (f *function) ordersFully(sort *ast.CallExpr, unique []string) bool {
-	if oneOf(f.calleeName(sort), "slices.Sort slices.Sorted sort.Ints sort.Strings sort.Float64s") {
-		return true
-	}
-	body := f.comparator(sort.Args[len(sort.Args)-1])
-	if body == nil {
-		return true
-	}
-	compared := map[string]bool{}
-	note := func(e ast.Expr) {
-		e = f.onlyValue(e)
-		if call, ok := e.(*ast.CallExpr); ok && f.isConversion(call) {
-			e = call.Args[0]
-		}
-		switch e := e.(type) {
-		case *ast.SelectorExpr:
-			compared[e.Sel.Name] = true
-		case *ast.IndexExpr:
-			if is[*types.Map](f.info.TypeOf(e.X)) {
-				compared[types.ExprString(e.X)] = true
-			} else {
-				compared["key"] = true // the element itself
-			}
-		case *ast.Ident:
-			compared["key"] = true
-		case *ast.CallExpr:
-			if name := nameIn(e.Fun); name != nil && name.Name != "Compare" {
-				compared[name.Name] = true
-			}
-		}
-	}
-	for n := range ast.Preorder(body) {
-		switch n := n.(type) {
-		case *ast.BinaryExpr:
-			if (isOrdering(n.Op) || n.Op == token.SUB) && !f.isConstant(n.Y) {
-				note(n.X)
-			}
-		case *ast.CallExpr:
-			if name := nameIn(n.Fun); name != nil && oneOf(name.Name, "Compare Less") && len(n.Args) == 2 {
-				note(n.Args[0])
-			}
-		}
-	}
-	for name := range compared {
-		if isIdentity(name) || slices.Contains(unique, name) {
-			return true
-		}
-	}
-	return len(compared) != 1
-}
-
-// comparator finds the body of a comparison function, or of a type's Less, if it is in this package.
-func (f *function) comparator(e ast.Expr) ast.Node {
-	if literal, ok := f.onlyValue(e).(*ast.FuncLit); ok {
-		return literal.Body
-	}
-	object := f.objectOf(e)
-	if !is[*types.Signature](f.info.TypeOf(e)) {
-		object, _, _ = types.LookupFieldOrMethod(f.info.TypeOf(e), true, f.pkg, "Less")
-	}
-	if named, ok := object.(*types.Func); ok && f.functions[named.Origin()] != nil {
-		return f.functions[named.Origin()].body
-	}
-	return nil
 }

@@ -39,6 +39,11 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 			} else {
 				f.report(f.site(n, report.MapOrder, "sync.Map.Range visits the entries in no fixed order", orderAdvice))
 			}
+		case name == "maps.DeleteFunc":
+			if l, ok := f.callbackLoop(c); ok {
+				l.runsThrough = true
+				f.findInLoop(n, l)
+			}
 		case isMapSequence(name), oneOf(name, "reflect.Value.Seq reflect.Value.Seq2"):
 			site := f.site(n, report.MapOrder, displayName(f.callee(n))+" is in map order, and the result depends on it", "Sort it first, as slices.Sorted(maps.Keys(m)) does.")
 			site.Fix = f.sortSequence(n, parent(c).Node())
@@ -88,12 +93,13 @@ func (f *function) rangeLoop(c inspector.Cursor, keyed bool) loop {
 }
 
 func (f *function) callbackLoop(call inspector.Cursor) (loop, bool) {
-	literal, ok := call.Node().(*ast.CallExpr).Args[0].(*ast.FuncLit)
+	arguments := call.Node().(*ast.CallExpr).Args
+	literal, ok := arguments[len(arguments)-1].(*ast.FuncLit)
 	if !ok {
 		return loop{}, false
 	}
 	entry := f.info.TypeOf(literal).(*types.Signature).Params()
-	return loop{call.Child(literal), literal.Body, entry.At(0), entry.At(1)}, true
+	return loop{cursor: call.Child(literal), body: literal.Body, key: entry.At(0), value: entry.At(1)}, true
 }
 
 // fateOf follows an expression whose elements are in map order. unique names fields that hold the key.
@@ -181,7 +187,7 @@ func (f *function) fateInIteration(next inspector.Cursor) fate {
 func (f *function) fateOfCollected(l loop, a access) fate {
 	list, ok := a.at.(ast.Expr)
 	c, found := l.cursor.FindNode(a.at)
-	if !ok || !found || !is[*types.Slice](f.info.TypeOf(list)) {
+	if !ok || !found || !is[*types.Slice](f.info.TypeOf(list)) && !has(f.info.TypeOf(list), types.IsString) {
 		return isUsed
 	}
 	var unique []string

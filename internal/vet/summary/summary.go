@@ -41,6 +41,7 @@ type Node struct {
 	Flows   []Flow
 
 	Formula   bool // it only computes a result from numbers and strings
+	Builds    bool // it returns only what it has made
 	Fusion    Fusion
 	Accesses  []Access
 	Unordered []Site // why its result is in map order, which a caller may yet mend

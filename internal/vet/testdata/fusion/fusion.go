@@ -13,6 +13,10 @@ type body struct {
 	list     []float64
 }
 
+type disc float64
+
+func (d disc) area() float64 { return float64(d) * 3 } // want fma
+
 //go:noinline
 func apart(a, b float64) float64 { return a * b }
 
@@ -62,5 +66,7 @@ func harmful(o *body, k float64) {
 	o.c += square(k)
 	_, triple := pair(k)
 	o.c += triple
+	var shape interface{ area() float64 } = disc(k)
+	o.c += shape.area()
 	o.z *= o.z // want fma
 }

@@ -153,6 +153,9 @@ func (w *world) harmless(t *lockstep.Tick[bool]) {
 	cells := slices.SortedFunc(maps.Keys(w.alive), func(a, b cell) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) })
 	w.n = cells[0].x
 	w.names = sortedKeys(w.stock)
+	items := sortedKeys(costs)
+	slices.Reverse(items)
+	w.text = items[0]
 	if w.canAfford(costs) {
 		w.n++
 	}
