@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -72,7 +73,7 @@ func (w *Workspace) build(ctx context.Context, v Variant) (program, printed stri
 func (w *Workspace) harness(v Variant) (files map[string][]byte, target string) {
 	files = map[string][]byte{}
 	g := w.Game
-	game, imports := g.Variable, fmt.Sprintf("import lockstepOS_ %q\nimport lockstepHarness_ %q\n", "os", report.Module+"/check/harness")
+	game, imports := g.Variable, fmt.Sprintf("import lockstepOS_ %q\nimport lockstepHarness_ %q\n", "os", report.Module+"/"+cmp.Or(w.Harness, "check/harness"))
 	if g.PackageName != "main" {
 		game, imports = "game."+g.Variable, imports+fmt.Sprintf("import game %q\n", g.Package)
 		if !token.IsExported(g.Variable) {

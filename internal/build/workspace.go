@@ -33,6 +33,8 @@ type Workspace struct {
 	Temp string
 	Host Host
 	Game Game
+	// Harness is the library's package whose Serve the programs call, if that is not check/harness.
+	Harness string
 	// Warnings are about ways in which the build differs from the user's own.
 	Warnings []string
 

@@ -41,3 +41,26 @@ func Run(ctx context.Context, h *host.Host, arrivals <-chan Arrival, watch func(
 		}
 	}
 }
+
+// AwaitHello waits for a connection's hello. If it returns nil, it has refused and closed the connection.
+func AwaitHello(ctx context.Context, conn transport.Conn) *protocol.Hello {
+	ctx, cancel := context.WithTimeout(ctx, host.HelloTimeout)
+	defer cancel()
+	wake := make(chan struct{}, 1)
+	for conn.Notify(wake); ; {
+		hello, end := host.ReadHello(conn)
+		if hello != nil {
+			return hello
+		}
+		if end == nil {
+			select {
+			case <-wake:
+				continue
+			case <-ctx.Done():
+				end = protocol.Endf(protocol.TimedOut, "the host stopped waiting for a hello; try again")
+			}
+		}
+		host.Refuse(conn, end)
+		return nil
+	}
+}
