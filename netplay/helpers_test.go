@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/host"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/memnet"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -89,13 +90,14 @@ func withCallback(game ledgerGame) ledgerGame {
 
 const frame = time.Second / 60
 
-// A match is machines on one simulated network. The first is the host.
+// A match is machines on one simulated network. The first is the host, unless there is a server.
 type match struct {
 	t        testing.TB
 	network  *memnet.Network
 	random   *rand.Rand
 	config   netplay.Config
 	machines []*machine
+	server   *host.Host
 }
 
 type machine struct {
@@ -149,6 +151,12 @@ func with(change func(*netplay.Config)) func(*netplay.Config, *transport.Dialer)
 
 func (m *match) frame(length time.Duration) {
 	now := m.network.Advance(length)
+	if m.server != nil {
+		for len(m.network.Incoming()) > 0 {
+			m.server.Accept(<-m.network.Incoming())
+		}
+		m.server.Update(now)
+	}
 	for _, p := range m.machines {
 		if p.paused {
 			continue

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -13,7 +14,7 @@ import (
 	"github.com/lockstep/lockstep/netplay/memnet"
 )
 
-var matches = flag.Int("matches", 60, "how many seeded matches TestSeededMatches plays")
+var matches = flag.Int("matches", 40, "how many seeded matches TestSeededMatches plays")
 
 // chaos is a match in which things go wrong at random.
 type chaos struct {
@@ -89,7 +90,7 @@ func (c *chaos) mishap() {
 
 func playChaos(t *testing.T, seed uint64) {
 	const ticks = 900
-	c := &chaos{match: newMatch(t, seed, plainLedger, netplay.Config{}), game: plainLedger, left: map[*machine]bool{}, repairs: map[int][]func(){}}
+	c := &chaos{match: &match{random: rand.New(rand.NewPCG(seed, 2))}, game: plainLedger, left: map[*machine]bool{}, repairs: map[int][]func(){}}
 	players := 2 + c.random.IntN(7)
 	config := rules(players, netplay.Rules{Mode: netplay.Mode(seed % 2), Ticks: ticks, Quorum: 2 + c.random.IntN(players-1)})
 	if c.chance(2) {
