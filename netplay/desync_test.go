@@ -79,6 +79,29 @@ func TestTheOddOneOutCanReloadAndPlayOn(t *testing.T) {
 	})
 }
 
+func TestADesyncIsSettledThoughConnectionsBreakMeanwhile(t *testing.T) {
+	for seed := range uint64(*matches) {
+		recovers, game := seed%2 == 0, plainLedger
+		m := newMatch(t, seed, game, rules(3, netplay.Rules{Mode: netplay.Mode(seed / 2 % 2), Ticks: 400, Recover: recovers}))
+		even, odd := m.join(game, lossy), m.join(faultAt(game, 200), lossy)
+		m.untilTick(190)
+		for range 4 {
+			m.run(time.Duration(m.random.IntN(600)) * time.Millisecond)
+			m.machines[1+m.random.IntN(2)].link.Cut()
+		}
+		if m.finish(game, m.host(), even); recovers {
+			m.finish(game, m.host(), odd)
+		} else {
+			failsWith(t, odd.err, netplay.ErrDesync)
+		}
+		for i, p := range m.machines {
+			if told := eventsOf[netplay.Desync](p); len(told) == 0 || told[0].Tick != 200 || told[0].Minority != odd.Slots() || len(eventsOf[netplay.DesyncFile](p)) == 0 {
+				t.Fatalf("seed %d: machine %d was told %v, with %d files", seed, i, told, len(eventsOf[netplay.DesyncFile](p)))
+			}
+		}
+	}
+}
+
 func TestAFaultThatStaysEndsTheReloads(t *testing.T) {
 	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Ticks: 600, Recover: true}))
 	odd := m.join(after(plainLedger, func(l *ledger, tick int64) { l.history += uint64(tick / 100) }), far)

@@ -8,7 +8,8 @@ import (
 	"github.com/lockstep/lockstep/internal/protocol"
 )
 
-// The error from [Session.Update] wraps one of these, unless it is from the game's New.
+// The error from [Session.Update] wraps one of these, unless the game is at fault:
+// its New failed, or its inputs need a state.Register rule.
 var (
 	ErrFinished = errors.New("the match is finished") // it has run [Rules.Ticks], and all of them are verified
 	ErrClosed   = errors.New("the match was closed")  // by the host, or by [Session.Close]

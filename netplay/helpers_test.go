@@ -3,6 +3,7 @@ package netplay_test
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -231,6 +232,16 @@ func parse(t testing.TB, data []byte) *replay.File {
 		t.Fatal(err)
 	}
 	return file
+}
+
+func framesOf(t testing.TB, p *machine) iter.Seq[lockstep.Frame[[]byte]] {
+	return func(yield func(lockstep.Frame[[]byte]) bool) {
+		for f, err := range parse(t, p.record.Bytes()).Frames() {
+			if !yield(must(f, err)) {
+				return
+			}
+		}
+	}
 }
 
 func verified(t testing.TB, game ledgerGame, data []byte) *replay.Verdict {

@@ -7,9 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/protocol"
 	"github.com/lockstep/lockstep/netplay"
+	"github.com/lockstep/lockstep/netplay/memnet"
 	"github.com/lockstep/lockstep/netplay/transport"
+	"github.com/lockstep/lockstep/state"
 )
 
 // dialling hands a test the guest's connection, to send on behind its back.
@@ -82,7 +85,7 @@ func TestAnInputCannotBeRewrittenAndBytesThatAreNoInputReadAsZero(t *testing.T) 
 	conn.Send(transport.Datagram, packet(1, 0, 1, 150, func(tick int64) []byte { return []byte{byte(tick), 0xff, 0xff, 0xff} }))
 	m.finish(plainLedger, m.machines...)
 	tick := 0
-	for f := range parse(t, m.host().record.Bytes()).Frames() {
+	for f := range framesOf(t, m.host()) {
 		if tick++; tick <= 100 && f.Inputs[1][0] != 1 || tick == 150 && len(f.Inputs[1]) > 0 {
 			t.Fatalf("tick %d has the input %v", tick, f.Inputs[1])
 		}
@@ -109,6 +112,20 @@ func TestLocalProblemsAreEventsAndTheMatchGoesOn(t *testing.T) {
 	}
 	failsWith(t, problems[0].Err, io.ErrShortWrite)
 	failsWith(t, problems[1].Err, nil, "tick 50", "spread it")
+}
+
+func TestAnInputThatOnlyThisProcessCanReadIsNeverSent(t *testing.T) {
+	game := lockstep.Game[int, any]{New: func(lockstep.Setup) (*int, error) { return new(int), nil }, Step: func(*int, *lockstep.Tick[any]) {}}
+	play := func() (err error) {
+		network, s := memnet.New(1), must(netplay.Host(game, rules(1, netplay.Rules{Ticks: 10})))
+		for i := 0; err == nil && i < 600; i++ {
+			err = s.Update(network.Advance(frame), func(int) any { return stir{1} })
+		}
+		return err
+	}
+	failsWith(t, play(), nil, "state.Register[", "stir")
+	game.Rules = []state.Rule{state.Register[stir]("stir")}
+	failsWith(t, play(), netplay.ErrFinished)
 }
 
 func TestAConfigPastALimitIsRefused(t *testing.T) {

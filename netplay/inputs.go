@@ -3,6 +3,7 @@ package netplay
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/input"
@@ -41,6 +42,15 @@ func (in *inputs[I]) encode(value I) (data []byte, err error) {
 		return nil, fmt.Errorf("it has %d bytes and the most is %d; spread it over several ticks", len(in.encoded), MaxInputSize)
 	}
 	return in.encoded, nil
+}
+
+// portable reports an error once an input has held a type that another process would not know.
+// Sending on would be a desync, since this process reads that input and the others cannot.
+func (in *inputs[I]) portable() error {
+	if rules := in.codec.Schema.Unregistered(); len(rules) > 0 {
+		return fmt.Errorf("no other machine can read this game's inputs until you add to its Rules: %s", strings.Join(rules, ", "))
+	}
+	return nil
 }
 
 // decode fills values. The host cannot tell bytes that are no input, so every player reads those as zero.

@@ -65,7 +65,7 @@ func TestAFixedDelayIsExact(t *testing.T) {
 		m.host().input = func(int) order { return order{Stick: uint8(m.host().Sim().Tick() + 1)} }
 		m.finish(plainLedger, m.host())
 		tick := int64(0)
-		for f := range parse(t, m.host().record.Bytes()).Frames() {
+		for f := range framesOf(t, m.host()) {
 			if tick++; tick > 20 && int64(f.Inputs[0][0]) != tick-want {
 				t.Fatalf("with a delay of %d, tick %d has the input read for tick %d", want, tick, f.Inputs[0][0])
 			}
@@ -95,7 +95,7 @@ func TestEffectsEndUpAsThoseOfTheConfirmedMatch(t *testing.T) {
 	guest := m.join(plainLedger, far)
 	m.finish(plainLedger, m.machines...)
 	want, tick := map[lockstep.Effect]int{}, int64(0)
-	for f := range parse(t, guest.record.Bytes()).Frames() {
+	for f := range framesOf(t, guest) {
 		tick++
 		for slot, in := range f.Inputs {
 			if len(in) > 0 && in[0] == 3 {

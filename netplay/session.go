@@ -78,7 +78,10 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 		return err
 	}
 	if s.sim != nil && !s.halted {
-		if err := errors.Join(s.reconcile(), s.advance(input)); err != nil {
+		if err := s.reconcile(); err != nil {
+			return err
+		}
+		if err := s.advance(input); err != nil {
 			return err
 		}
 	}
@@ -101,7 +104,10 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 	}
 	for ran := 0; s.head() < due && ran < s.config.CatchUp; ran++ {
 		next := s.head() + 1
-		if s.readInputs(next+delay, input); next > reach {
+		if err := s.readInputs(next+delay, input); err != nil {
+			return err
+		}
+		if next > reach {
 			if next != s.stalledAt && next > c.Log.Last() && c.Current {
 				s.stalledAt, s.stats.Stalls = next, s.stats.Stalls+1
 			}
@@ -111,18 +117,17 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 			return err
 		}
 	}
-	s.readInputs(s.head()+delay, input)
 	if s.alpha = 1; s.head() == due {
 		s.alpha = fraction
 	}
-	return nil
+	return s.readInputs(s.head()+delay, input)
 }
 
 // readInputs takes the local inputs up to a tick, passing over ticks that have been confirmed without them.
-func (s *Session[S, I]) readInputs(last int64, input func(int) I) {
+func (s *Session[S, I]) readInputs(last int64, input func(int) I) error {
 	c := s.client
 	if !c.Current || c.Welcome.Slots == 0 {
-		return
+		return nil
 	}
 	if length := c.Welcome.Rules.Ticks; length > 0 {
 		last = min(last, length)
@@ -139,8 +144,12 @@ func (s *Session[S, I]) readInputs(last int64, input func(int) I) {
 			}
 			c.Tracks[slot].Set(tick, data)
 		}
+		if err := s.inputs.portable(); err != nil {
+			return err
+		}
 		c.Submit(tick)
 	}
+	return nil
 }
 
 // Sim returns the match as it stands, or nil before [Started]. Read it, and leave stepping and loading to the session.

@@ -29,7 +29,7 @@ func (c *chaos) chance(oneIn int) bool { return c.random.IntN(oneIn) == 0 }
 
 func (c *chaos) upTo(d time.Duration) time.Duration { return time.Duration(c.random.Int64N(int64(d))) }
 
-func (c *chaos) guest(change func(*netplay.Config)) *machine {
+func (c *chaos) guest(change func(*netplay.Config)) {
 	link := memnet.Conditions{
 		RTT: c.upTo(300 * time.Millisecond), Jitter: c.upTo(40 * time.Millisecond),
 		Loss: 0.3 * c.random.Float64(), Duplicate: 0.1 * c.random.Float64(), Reorder: 0.1 * c.random.Float64(),
@@ -52,7 +52,6 @@ func (c *chaos) guest(change func(*netplay.Config)) *machine {
 		}
 		return in
 	}
-	return p
 }
 
 func (c *chaos) later(most time.Duration, repair func()) {

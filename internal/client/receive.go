@@ -24,8 +24,8 @@ func (c *Client) drain() error {
 		case err != nil && c.Welcome == nil:
 			return fmt.Errorf("%w: %w", ErrHostLost, err)
 		case err != nil:
-			c.hangUp()
-			return nil
+			c.hangUp() // watch dials again
+			continue
 		case data == nil:
 			return nil
 		case channel == transport.Datagram:

@@ -47,6 +47,7 @@ func (p *play) judge() (*Result, error) {
 	r := &Result{Report: &report.Report{Game: first.Game, Ticks: first.Stats.Confirmed, Unseen: first.Unseen}, Findings: []Finding{}}
 	for i, each := range p.players {
 		if crash, crashed := errors.AsType[*job.Crash](each.err); crashed {
+			crash.Stack = slices.DeleteFunc(crash.Stack, func(f report.Frame) bool { return strings.HasPrefix(f.Function, report.Module+"/internal/nettest/") })
 			r.add(p, crash.Finding(), "")
 		} else if each.err != nil && !each.killed {
 			return nil, fmt.Errorf("player %d on %s: %w", i, each.Name, each.err)
