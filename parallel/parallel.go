@@ -155,7 +155,10 @@ func (r *run) fail(p *Panic) {
 const spins = 1 << 16
 
 func (r *run) wait() {
-	for i := 0; i < spins && r.ended.Load() < int64(r.count); i++ {
+	for range spins {
+		if r.ended.Load() == int64(r.count) {
+			break
+		}
 	}
 	r.pending.Wait()
 }

@@ -51,7 +51,7 @@ func (it *Iterator[K, V]) Next(key *K, value *V) bool {
 		// The loop may have changed or deleted the entry. A NaN key cannot be looked up, and cannot be deleted.
 		if current, present := it.m[e.key]; present {
 			e.value = current
-		} else if e.key == e.key { //nolint:gocritic,staticcheck // that is the test for NaN
+		} else if e.key == e.key { //nolint:gocritic // that is the test for NaN
 			continue
 		}
 		if key != nil {

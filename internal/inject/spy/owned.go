@@ -10,7 +10,7 @@ import (
 
 // A pinned variable becomes part of the state. It is not compared, so that it can only end a divergence.
 type unhashed[T any] struct {
-	value T `lockstep:"unhashed"` //nolint:unused // reflection reads it
+	value T `lockstep:"unhashed"`
 }
 
 var (
