@@ -48,10 +48,7 @@ func (w *literalWriter) value(v Value, depth, pointers int) {
 	}
 	switch t := v.Type; t.Kind {
 	case Struct:
-		w.list(t, len(t.Fields), func(i int) {
-			w.write(t.Fields[i].Name, ": ")
-			w.value(v.Field(i), depth, pointers)
-		})
+		w.fields(t, v, depth, pointers)
 	case Array:
 		w.list(t, t.Len, func(i int) { w.value(v.Index(i), depth, pointers) })
 	case Interface:
@@ -61,6 +58,14 @@ func (w *literalWriter) value(v Value, depth, pointers int) {
 	default:
 		w.write(w.Scalar(v))
 	}
+}
+
+// fields writes a struct under a type's name, which for a logical form is the type that the user knows.
+func (w *literalWriter) fields(named *Type, v Value, depth, pointers int) {
+	w.list(named, len(v.Type.Fields), func(i int) {
+		w.write(v.Type.Fields[i].Name, ": ")
+		w.value(v.Field(i), depth, pointers)
+	})
 }
 
 func (w *literalWriter) list(t *Type, n int, item func(int)) {
@@ -116,6 +121,8 @@ func (w *literalWriter) ref(v Value, depth, pointers int) {
 		w.write(name)
 	case b.Shared:
 		w.write(w.SharedName(v))
+	case t.Kind == Form && t.Elem.Kind == Struct:
+		w.fields(t, b.Elem(0), depth, pointers)
 	case t.Kind == Form:
 		w.value(b.Elem(0), depth, pointers)
 	case t.Kind == Map:
