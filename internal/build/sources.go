@@ -92,3 +92,9 @@ func (w *Workspace) EnvironmentReads(ctx context.Context) ([]string, error) {
 	slices.Sort(names)
 	return slices.Compact(names), err
 }
+
+// Portable reports whether a package compiles as a variant would have it, and loads none of the system's libraries.
+func (w *Workspace) Portable(ctx context.Context, v Variant, pkg string) bool {
+	out, err := w.run(ctx, v.Env, "go", slices.Concat([]string{"list", "-export", "-deps"}, w.flags, []string{pkg})...)
+	return err == nil && !bytes.Contains(out, []byte("github.com/ebitengine/purego\n"))
+}

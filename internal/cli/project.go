@@ -11,6 +11,7 @@ import (
 	"github.com/lockstep/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/job"
 	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/separate"
 	"github.com/lockstep/lockstep/internal/targets"
 )
 
@@ -101,9 +102,16 @@ func (p *project) onTarget(ctx context.Context, choice targets.Choice) (build.Si
 	}
 	p.progress.show("building for %s", choice.Name)
 	if side, err = p.BuildSide(ctx, side); err != nil {
-		return side, fmt.Errorf("the game does not build for it without cgo:\n%w", err)
+		err = fmt.Errorf("the game does not build for it without cgo:\n%w", err)
+	} else if loader := side.MissingLoader(); loader != "" {
+		err = fmt.Errorf("the game loads that CPU's system libraries through %s, which is not installed", loader)
 	}
-	return side, nil
+	if err != nil {
+		if advice := separate.Advice(ctx, p.Workspace, side.Variant); advice != "" {
+			err = errors.New(advice)
+		}
+	}
+	return side, err
 }
 
 func (p *project) targetSide(choice targets.Choice) (build.Side, error) {
