@@ -1,0 +1,11 @@
+// Command lockstep-relay is a server for players to meet on: rooms, matchmaking and stored replays.
+// It knows nothing of any game. docs/relay.md says how to deploy it.
+package main
+
+import (
+	"os"
+
+	"github.com/lockstep/lockstep/internal/relay/command"
+)
+
+func main() { os.Exit(command.Run(os.Args[1:], os.Stdout, os.Stderr)) }

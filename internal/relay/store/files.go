@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/lockstep/lockstep"
+)
+
+// Entry describes a stored file. For a replay, it is also the job that a worker gets.
+type Entry struct {
+	// ID is 32 hexadecimal digits. A desync file has its match's, and then -desync1 or a higher number.
+	ID      string   `json:"id"`
+	Game    string   `json:"game"`
+	Version string   `json:"version"`
+	Desync  bool     `json:"desync,omitempty"`
+	Players []Player `json:"players,omitempty"` // those who came with a pass, in the order of admission
+}
+
+// Player is the subject of a pass, and where it sat.
+type Player struct {
+	Subject string         `json:"subject"`
+	Slots   lockstep.Slots `json:"slots"`
+}
+
+var validID = regexp.MustCompile(`^[0-9a-f]{32}(-desync[0-9]{1,2})?$`)
+
+// CheckID refuses a text that is not an [Entry]'s ID, and so may not be safe as a key or a file's name.
+func CheckID(id string) error {
+	if !validID.MatchString(id) {
+		return fmt.Errorf("%.48q is not the id of a replay; one is 32 hexadecimal digits", id)
+	}
+	return nil
+}
+
+// ContentID names a file after its bytes, so that submitting it twice is harmless.
+func ContentID(file io.Reader) (string, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)[:16]), err
+}
+
+const (
+	entryKey        = "entry"
+	transferTimeout = time.Minute
+)
+
+// PutFile stores a file and, unless it is a desync file, queues it to be verified. It is safe to repeat.
+func (s *Store) PutFile(ctx context.Context, e Entry, path string) error {
+	if !s.Online() {
+		return ErrOffline
+	}
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
+	defer cancel()
+	// Replacing a file would pull it from under a worker that is reading it.
+	err := s.request(ctx, func(ctx context.Context) error {
+		_, err := s.files.GetInfo(ctx, e.ID)
+		return err
+	})
+	if errors.Is(err, ErrNotFound) {
+		err = s.upload(ctx, e, path)
+	}
+	if err != nil || e.Desync {
+		return err
+	}
+	return s.request(ctx, func(ctx context.Context) error {
+		_, err := s.js.Publish(ctx, jobsPrefix+Digest(e.Game, e.Version), encode(e), jetstream.WithMsgID(e.ID))
+		return err
+	})
+}
+
+func (s *Store) upload(ctx context.Context, e Entry, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = s.files.Put(ctx, jetstream.ObjectMeta{Name: e.ID, Metadata: map[string]string{entryKey: string(encode(e))}}, file)
+	return errors.Join(err, file.Close())
+}
+
+// GetFile copies a stored file, and checks its SHA-256.
+func (s *Store) GetFile(ctx context.Context, id string, to io.Writer) error {
+	if !s.Online() {
+		return ErrOffline
+	}
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
+	defer cancel()
+	object, err := s.files.Get(ctx, id)
+	if err != nil {
+		return translate(err)
+	}
+	_, err = io.Copy(to, object)
+	return errors.Join(err, object.Close())
+}
+
+// Listing is a stored file.
+type Listing struct {
+	Entry
+	Size   uint64    `json:"size"`
+	Stored time.Time `json:"stored"`
+}
+
+// Files lists all stored files, oldest first.
+func (s *Store) Files(ctx context.Context) (list []Listing, err error) {
+	objects, err := s.files.List(ctx)
+	if errors.Is(err, jetstream.ErrNoObjectsFound) {
+		return nil, nil
+	}
+	for _, object := range objects {
+		l := Listing{Entry: Entry{ID: object.Name}, Size: object.Size, Stored: object.ModTime}
+		_ = json.Unmarshal([]byte(object.Metadata[entryKey]), &l.Entry) // one that somebody else put there still has its name
+		list = append(list, l)
+	}
+	return list, err
+}
