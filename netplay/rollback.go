@@ -63,6 +63,7 @@ func (s *Session[S, I]) reconcile() error {
 	}
 	s.restore(wrong - 1)
 	if depth := head + 1 - wrong; depth > 0 {
+		s.showTick()
 		s.stats.Rollbacks++
 		s.stats.RollbackTicks += depth
 		s.stats.DeepestRollback = max(s.stats.DeepestRollback, int(depth))
@@ -92,7 +93,18 @@ func (s *Session[S, I]) run(tick int64) error {
 	if s.sim.Save(&m.state); tick <= s.row.Tick {
 		s.report(tick)
 	}
+	s.showTick()
 	return nil
+}
+
+// AfterTick has Update call f with the state after each tick that it runs, or goes back to. The last two calls are of
+// the last two ticks, which is what a loop.Interpolator needs. f must not change the state or call the session.
+func (s *Session[S, I]) AfterTick(f func(*S)) { s.afterTick = f }
+
+func (s *Session[S, I]) showTick() {
+	if s.afterTick != nil {
+		s.afterTick(s.sim.State())
+	}
 }
 
 // report hashes the Sim, which stands at a confirmed tick.

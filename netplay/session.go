@@ -27,6 +27,7 @@ type Session[S, I any] struct {
 	listeners []transport.Listener
 
 	timeline[S, I]
+	afterTick func(*S)
 	pending   *load
 	halted    bool // the state is wrong, or there is none
 	stalledAt int64
