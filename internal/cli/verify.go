@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -23,6 +22,7 @@ import (
 type verifyFlags struct {
 	gameFlags
 	peerFlags
+	worker            workerFlags
 	jobs              int
 	verbose, excerpts bool
 }
@@ -33,10 +33,21 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify PKG FILE...",
 		Short: "Re-run replays, and say where they differ from what was recorded",
 		Long: `Verify re-runs each replay in a process of its own, and compares its checksums, keyframes, probes and outcome.
-A FILE may also hold a pasted solution, or be the solution's text itself.`,
-		Example: "  lockstep verify ./game replays/*.replay\n  lockstep verify ./game match.replay --on arm64,wasm",
-		Args:    arguments(2, math.MaxInt),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), args[0], args[1:], &f) },
+A FILE may also hold a pasted solution, or be the solution's text itself.
+
+With --nats and no FILE, it is a worker: it verifies the replays that relays have queued for this game and version,
+and publishes the verdicts, until it is stopped.`,
+		Example: "  lockstep verify ./game replays/*.replay\n  lockstep verify ./game match.replay --on arm64,wasm\n  lockstep verify ./game --nats nats://127.0.0.1:4222",
+		Args:    func(cmd *cobra.Command, args []string) error { return f.worker.checkUsage(cmd, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case f.jobs < 1:
+				return errors.New("--jobs must be at least 1")
+			case f.worker.nats.URL != "":
+				return a.work(cmd.Context(), args[0], &f)
+			}
+			return a.verify(cmd.Context(), args[0], args[1:], &f)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -45,6 +56,7 @@ A FILE may also hold a pasted solution, or be the solution's text itself.`,
 	flags.BoolVar(&f.excerpts, "excerpts", false, "pass replays that start from a stored state, such as crash files")
 	f.peerFlags.add(flags)
 	f.gameFlags.add(flags)
+	f.worker.add(flags)
 	return cmd
 }
 
@@ -98,9 +110,6 @@ func pastedText(name string, why error) []byte {
 }
 
 func (a *app) verify(ctx context.Context, pkg string, names []string, f *verifyFlags) error {
-	if f.jobs < 1 {
-		return errors.New("--jobs must be at least 1")
-	}
 	var files []verification
 	for _, name := range names {
 		a.progress.show("reading %s", name)

@@ -27,7 +27,7 @@ const (
 // Run runs the command, and returns the status to exit with.
 func Run(args []string, stdout, stderr io.Writer) int {
 	root := serveCommand()
-	root.AddCommand(passCommand())
+	root.AddCommand(passCommand(), submitCommand(), listCommand(), fetchCommand(), verdictsCommand(), retryCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = "(unknown)", true, true
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = info.Main.Version

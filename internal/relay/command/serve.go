@@ -24,6 +24,7 @@ import (
 type serveFlags struct {
 	relay.Config
 	certificate, key, passKeys string
+	profiles                   string
 	proxies                    []string
 	level                      slog.Level
 	drain                      time.Duration
@@ -80,6 +81,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.spoolMiB, "max-spool", int(l.SpoolBytes>>20), "`MiB` of replays that may wait for NATS before no match starts")
 	flags.DurationVar(&l.Timeout, "player-timeout", l.Timeout, "how long a silent player keeps their place")
 	flags.DurationVar(&f.drain, "drain", time.Hour, "how long running matches may go on after SIGTERM")
+	flags.StringVar(&f.profiles, "pprof", "", "serve Go's profiles at this `address`")
 	flags.TextVar(&f.level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 }
 
@@ -87,6 +89,13 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	f.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: f.level}))
 	if err := errors.Join(f.checkLimits(), f.checkAddresses(), f.readSecrets()); err != nil {
 		return err
+	}
+	if f.profiles != "" {
+		stop, err := serveProfiles(f.profiles, f.Log)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
 	r, err := relay.Start(cmd.Context(), f.Config)
 	if err != nil {

@@ -57,24 +57,36 @@ const (
 
 // PutFile stores a file and, unless it is a desync file, queues it to be verified. It is safe to repeat.
 func (s *Store) PutFile(ctx context.Context, e Entry, path string) error {
-	if !s.Online() {
-		return ErrOffline
-	}
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
 	// Replacing a file would pull it from under a worker that is reading it.
-	err := s.request(ctx, func(ctx context.Context) error {
-		_, err := s.files.GetInfo(ctx, e.ID)
-		return err
-	})
+	err := s.checkWhole(ctx, e.ID)
 	if errors.Is(err, ErrNotFound) {
-		err = s.upload(ctx, e, path)
+		if err = s.upload(ctx, e, path); err == nil {
+			err = s.checkWhole(ctx, e.ID)
+		}
 	}
 	if err != nil || e.Desync {
 		return err
 	}
+	return s.enqueue(ctx, e, jetstream.WithMsgID(e.ID))
+}
+
+// checkWhole counts a file's chunks. The client sends them and the description without waiting for each answer,
+// so a full stream can refuse a chunk and still take the description.
+func (s *Store) checkWhole(ctx context.Context, id string) error {
 	return s.request(ctx, func(ctx context.Context) error {
-		_, err := s.js.Publish(ctx, jobsPrefix+Digest(e.Game, e.Version), encode(e), jetstream.WithMsgID(e.ID))
+		object, err := s.files.GetInfo(ctx, id)
+		if err != nil {
+			return err
+		}
+		stream, err := s.js.Stream(ctx, "OBJ_"+filesBucket)
+		if err != nil {
+			return err
+		}
+		chunks := "$O." + filesBucket + ".C." + object.NUID
+		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(chunks))
+		if err == nil && info.State.Subjects[chunks] != uint64(object.Chunks) {
+			return ErrNotFound
+		}
 		return err
 	})
 }
@@ -84,23 +96,19 @@ func (s *Store) upload(ctx context.Context, e Entry, path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.files.Put(ctx, jetstream.ObjectMeta{Name: e.ID, Metadata: map[string]string{entryKey: string(encode(e))}}, file)
-	return errors.Join(err, file.Close())
+	defer file.Close() //nolint:errcheck // it is only read
+	return s.within(ctx, transferTimeout, func(ctx context.Context) error {
+		_, err := s.files.Put(ctx, jetstream.ObjectMeta{Name: e.ID, Metadata: map[string]string{entryKey: string(encode(e))}}, file)
+		return err
+	})
 }
 
-// GetFile copies a stored file, and checks its SHA-256.
-func (s *Store) GetFile(ctx context.Context, id string, to io.Writer) error {
-	if !s.Online() {
-		return ErrOffline
+// GetFile copies a stored file to a path, and checks its SHA-256.
+func (s *Store) GetFile(ctx context.Context, id, path string) error {
+	if err := s.checkWhole(ctx, id); err != nil {
+		return err // or the client would wait for chunks that have expired
 	}
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	object, err := s.files.Get(ctx, id)
-	if err != nil {
-		return translate(err)
-	}
-	_, err = io.Copy(to, object)
-	return errors.Join(err, object.Close())
+	return s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.files.GetFile(ctx, id, path) })
 }
 
 // Listing is a stored file.
@@ -112,7 +120,11 @@ type Listing struct {
 
 // Files lists all stored files, oldest first.
 func (s *Store) Files(ctx context.Context) (list []Listing, err error) {
-	objects, err := s.files.List(ctx)
+	var objects []*jetstream.ObjectInfo
+	err = s.within(ctx, transferTimeout, func(ctx context.Context) (err error) {
+		objects, err = s.files.List(ctx)
+		return err
+	})
 	if errors.Is(err, jetstream.ErrNoObjectsFound) {
 		return nil, nil
 	}

@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/lockstep/lockstep/internal/relay/wire"
 )
@@ -34,19 +31,4 @@ func (s *Store) FindRoom(ctx context.Context, code wire.Code) (owner wire.Addres
 // UnlistRoom removes a room.
 func (s *Store) UnlistRoom(ctx context.Context, code wire.Code) error {
 	return s.request(ctx, func(ctx context.Context) error { return s.rooms.Delete(ctx, string(code)) })
-}
-
-func (s *Store) get(ctx context.Context, bucket jetstream.KeyValue, key string, into any) error {
-	return s.request(ctx, func(ctx context.Context) error {
-		entry, err := bucket.Get(ctx, key)
-		if err != nil {
-			return err
-		}
-		return json.Unmarshal(entry.Value(), into)
-	})
-}
-
-func encode(record any) []byte {
-	data, _ := json.Marshal(record) // this package's records hold nothing that can fail
-	return data
 }

@@ -126,29 +126,46 @@ func (s *Store) Online() bool { return s.conn.IsConnected() }
 // Close ends the connection.
 func (s *Store) Close() { s.conn.Close() }
 
-// request runs one small exchange under the time-out, and translates its error.
 func (s *Store) request(ctx context.Context, exchange func(context.Context) error) error {
+	return s.within(ctx, Timeout, exchange)
+}
+
+// within runs an exchange under a time-out, and translates its error.
+func (s *Store) within(ctx context.Context, limit time.Duration, exchange func(context.Context) error) error {
+	ctx, release := s.whileConnected(ctx)
+	defer release()
 	if !s.Online() {
 		return ErrOffline
 	}
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	return translate(exchange(ctx))
 }
 
 func translate(err error) error {
-	api, _ := errors.AsType[*jetstream.APIError](err)
 	switch {
 	case errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrObjectNotFound):
 		return ErrNotFound
-	case errors.Is(err, jetstream.ErrKeyExists) || api != nil && (api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || api.ErrorCode == wrongLastSequenceInCluster):
+	case errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch):
 		return ErrConflict
 	}
 	return err
 }
 
-// wrongLastSequenceInCluster is a replicated stream's answer while the other change is still being agreed on.
-const wrongLastSequenceInCluster jetstream.ErrorCode = 10164
+// whileConnected returns a context that also ends when a lost connection is back. What was in flight is lost by then,
+// and the client would take many seconds to notice.
+func (s *Store) whileConnected(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	reconnected := s.Reconnected()
+	go func() {
+		defer cancel()
+		select {
+		case <-reconnected:
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
 
 // Digest turns any values into 32 hexadecimal digits that are safe in a subject or a key.
 func Digest(texts ...string) string {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -51,46 +50,14 @@ func (s *Store) TakeTicket(ctx context.Context, t Ticket) error {
 
 // WatchTickets sends all tickets and then every change, until the context ends or the connection has been lost.
 func (s *Store) WatchTickets(ctx context.Context, changes chan<- Ticket) error {
-	// The client would notice by itself that a restarted server has forgotten the watch, but only after 10 seconds.
-	reconnected := s.Reconnected()
-	if !s.Online() {
-		return ErrOffline
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	watcher, err := s.tickets.WatchAll(ctx)
-	if err != nil {
-		return err
-	}
-	defer release(watcher)
-	for {
+	return s.watch(ctx, s.tickets, true, func(entry jetstream.KeyValueEntry) error {
 		select {
+		case changes <- parseTicket(entry.Key(), entry.Revision(), entry.Value()):
+			return nil
 		case <-ctx.Done():
-			return nil
-		case <-reconnected:
-			return nil
-		case entry, open := <-watcher.Updates():
-			if !open {
-				return errors.New("the watch on tickets has ended")
-			}
-			if entry != nil {
-				select {
-				case changes <- parseTicket(entry.Key(), entry.Revision(), entry.Value()):
-				case <-ctx.Done():
-				}
-			}
+			return ctx.Err()
 		}
-	}
-}
-
-// release stops a watcher, and reads what is left so that the client's goroutine is not stuck sending it.
-func release(watcher jetstream.KeyWatcher) {
-	go func() {
-		_ = watcher.Stop() // its context may have stopped it already
-		for open := true; open; {
-			_, open = <-watcher.Updates()
-		}
-	}()
+	})
 }
 
 // parseTicket takes what is not a sound ticket, such as the empty value of a deletion, for one that is gone.

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+func (s *Store) get(ctx context.Context, bucket jetstream.KeyValue, key string, into any) error {
+	return s.request(ctx, func(ctx context.Context) error {
+		entry, err := bucket.Get(ctx, key)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(entry.Value(), into)
+	})
+}
+
+func encode(record any) []byte {
+	data, _ := json.Marshal(record) // this package's records hold nothing that can fail
+	return data
+}
+
+var errWatchEnded = errors.New("the connection to NATS was lost")
+
+// watch visits every entry of a bucket, and with follow every change after that.
+func (s *Store) watch(ctx context.Context, bucket jetstream.KeyValue, follow bool, visit func(jetstream.KeyValueEntry) error) error {
+	ctx, cancel := s.whileConnected(ctx)
+	defer cancel()
+	if !s.Online() {
+		return ErrOffline
+	}
+	watcher, err := bucket.WatchAll(ctx)
+	if err != nil {
+		return err
+	}
+	// The client's goroutine blocks on the channel, and closes it once the context has ended.
+	defer func() {
+		go func() {
+			for open := true; open; {
+				_, open = <-watcher.Updates()
+			}
+		}()
+	}()
+	for entry := range watcher.Updates() {
+		if entry != nil {
+			err = visit(entry)
+		}
+		if err != nil || entry == nil && !follow {
+			return err
+		}
+	}
+	return errWatchEnded
+}
