@@ -125,7 +125,7 @@ func (c *canvas) text(paint color.NRGBA, size float32, at vec, align text.Align,
 }
 
 func textWidth(size float32, line string) float32 {
-	return float32(text.Advance(line, &text.GoTextFace{Source: font(), Size: float64(size)}))
+	return float32(text.AdvanceAt(line, len(line), &text.GoTextFace{Source: font(), Size: float64(size)}))
 }
 
 // picture fills a box with the middle of an image.

@@ -85,7 +85,7 @@ func (a *app) Draw(target *ebiten.Image) {
 	target.Fill(backColor)
 	c := &canvas{target: target, scale: float32(target.Bounds().Dx()) / screenWidth}
 	a.screen.draw(c)
-	a.ui.draw(c)
+	a.drawControls(c)
 }
 
 // Layout asks for as many pixels as the window has, so that text is sharp at any size.

@@ -57,7 +57,7 @@ func (u *ui) endFrame() {
 	}
 }
 
-func (u *ui) draw(c *canvas) {
+func (u *ui) drawControls(c *canvas) {
 	for _, control := range u.controls {
 		control(c)
 	}

@@ -19,7 +19,10 @@ var Game = lockstep.Game[World, Input]{
 }
 
 // The size of the field.
-const Width, Height = 320, 240
+const (
+	Width  = 320
+	Height = 240
+)
 
 // World is the state.
 type World struct {
