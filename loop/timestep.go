@@ -29,8 +29,8 @@ type Config struct {
 	MaxCatchUp time.Duration
 }
 
-// Frame is what one call to [Timestep.Advance] owes.
-type Frame struct {
+// Due is what one call to [Timestep.Advance] owes.
+type Due struct {
 	Ticks   int   // to run now
 	Dropped int64 // given up because of Config.MaxCatchUp; the game is that much later, and skips nothing
 }
@@ -70,14 +70,14 @@ func New(config Config) (*Timestep, error) {
 
 // Advance moves the time to now and returns the ticks that fell due. Call it once a frame.
 // If the clock was set back, no time passes and counting goes on from now.
-func (t *Timestep) Advance(now time.Time) Frame {
+func (t *Timestep) Advance(now time.Time) Due {
 	if t.rate == 0 {
 		panic("loop: this Timestep is a zero value; make it with loop.New")
 	}
-	frame := Frame{Ticks: t.steps}
+	due := Due{Ticks: t.steps}
 	t.steps = 0
 	if t.paused {
-		return frame
+		return due
 	}
 	var due uint64
 	due, t.phase = t.ticksAfter(t.elapsed(now), t.phase)
@@ -85,10 +85,10 @@ func (t *Timestep) Advance(now time.Time) Frame {
 
 	// Rounded up, so that a frame no longer than maxCatchUp never drops a tick.
 	limit, _ := t.ticksAfter(t.maxCatchUp, t.tickCost()-1)
-	run := min(due, limit, uint64(math.MaxInt32-frame.Ticks))
-	frame.Ticks += int(run)
-	frame.Dropped = int64(due - run)
-	return frame
+	run := min(due, limit, uint64(math.MaxInt32-due.Ticks))
+	due.Ticks += int(run)
+	due.Dropped = int64(due - run)
+	return due
 }
 
 // Fraction returns where to draw at time now: 0 is the tick before the newest, and 1 is the newest.

@@ -21,11 +21,11 @@ func started(t *testing.T, config loop.Config) *loop.Timestep {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantFrame(t, step, 0, loop.Frame{})
+	wantDue(t, step, 0, loop.Due{})
 	return step
 }
 
-func wantFrame(t *testing.T, step *loop.Timestep, at time.Duration, want loop.Frame) {
+func wantDue(t *testing.T, step *loop.Timestep, at time.Duration, want loop.Due) {
 	t.Helper()
 	if got := step.Advance(epoch.Add(at)); got != want {
 		t.Fatalf("Advance at %v = %+v, want %+v", at, got, want)
@@ -125,29 +125,29 @@ func TestAnyFrameTimesGiveTheSameStatesAndPicture(t *testing.T) {
 
 func TestStallIsCappedAndKeepsTheFraction(t *testing.T) {
 	step := started(t, loop.Config{Rate: 100, MaxCatchUp: 50 * time.Millisecond})
-	wantFrame(t, step, 3005*time.Millisecond, loop.Frame{Ticks: 5, Dropped: 295})
+	wantDue(t, step, 3005*time.Millisecond, loop.Due{Ticks: 5, Dropped: 295})
 	wantFraction(t, step, 3005*time.Millisecond, 0.5)
-	wantFrame(t, step, 3010*time.Millisecond, loop.Frame{Ticks: 1})
+	wantDue(t, step, 3010*time.Millisecond, loop.Due{Ticks: 1})
 }
 
 func TestLongestStallDoesNotOverflow(t *testing.T) {
 	step := started(t, loop.Config{Rate: 100_000, MaxCatchUp: math.MaxInt64})
 	step.SetSpeed(1_000_000, 1000)
 	dropped := exactTicks(math.MaxInt64, 100_000, 1000, 1) - math.MaxInt32
-	wantFrame(t, step, math.MaxInt64, loop.Frame{Ticks: math.MaxInt32, Dropped: dropped})
+	wantDue(t, step, math.MaxInt64, loop.Due{Ticks: math.MaxInt32, Dropped: dropped})
 }
 
 func TestClockSetBackCostsNoTime(t *testing.T) {
 	step := started(t, loop.Config{})
-	wantFrame(t, step, -time.Hour, loop.Frame{})
-	wantFrame(t, step, -time.Hour+100*time.Millisecond, loop.Frame{Ticks: 6})
+	wantDue(t, step, -time.Hour, loop.Due{})
+	wantDue(t, step, -time.Hour+100*time.Millisecond, loop.Due{Ticks: 6})
 }
 
 func TestFractionFollowsTimeBetweenAdvances(t *testing.T) {
 	step := started(t, loop.Config{Rate: 10})
 	wantFraction(t, step, 25*time.Millisecond, 0.25)
 	wantFraction(t, step, 130*time.Millisecond, 1)
-	wantFrame(t, step, 150*time.Millisecond, loop.Frame{Ticks: 1})
+	wantDue(t, step, 150*time.Millisecond, loop.Due{Ticks: 1})
 	step.SetSpeed(1, 100)
 	wantFraction(t, step, 150*time.Millisecond, 0.5)
 	wantFraction(t, step, 2650*time.Millisecond, 0.75)
@@ -158,14 +158,14 @@ func TestFractionFollowsTimeBetweenAdvances(t *testing.T) {
 
 func TestPauseIsNeverMadeUpFor(t *testing.T) {
 	step := started(t, loop.Config{Rate: 10})
-	wantFrame(t, step, 50*time.Millisecond, loop.Frame{})
+	wantDue(t, step, 50*time.Millisecond, loop.Due{})
 	step.SetPaused(true)
-	wantFrame(t, step, time.Minute, loop.Frame{})
+	wantDue(t, step, time.Minute, loop.Due{})
 	wantFraction(t, step, 2*time.Minute, 0.5)
 	step.SetPaused(false)
-	wantFrame(t, step, time.Hour, loop.Frame{})
+	wantDue(t, step, time.Hour, loop.Due{})
 	step.SetPaused(false) // games call this every frame
-	wantFrame(t, step, time.Hour+50*time.Millisecond, loop.Frame{Ticks: 1})
+	wantDue(t, step, time.Hour+50*time.Millisecond, loop.Due{Ticks: 1})
 }
 
 func TestStepShowsExactlyOneMoreTick(t *testing.T) {
@@ -175,8 +175,8 @@ func TestStepShowsExactlyOneMoreTick(t *testing.T) {
 	if !step.Paused() || step.UntilTick(epoch) != 0 {
 		t.Errorf("after Step, Paused = %v and UntilTick = %v", step.Paused(), step.UntilTick(epoch))
 	}
-	wantFrame(t, step, time.Second, loop.Frame{Ticks: 2})
-	wantFrame(t, step, 2*time.Second, loop.Frame{})
+	wantDue(t, step, time.Second, loop.Due{Ticks: 2})
+	wantDue(t, step, 2*time.Second, loop.Due{})
 	wantFraction(t, step, 2*time.Second, 1)
 	if got := step.UntilTick(epoch); got != 100*time.Millisecond {
 		t.Errorf("UntilTick while paused = %v, want one tick", got)
@@ -184,7 +184,7 @@ func TestStepShowsExactlyOneMoreTick(t *testing.T) {
 
 	// Fraction 0 of the next tick is the same picture.
 	step.SetPaused(false)
-	wantFrame(t, step, 3*time.Second, loop.Frame{Ticks: 1})
+	wantDue(t, step, 3*time.Second, loop.Due{Ticks: 1})
 	wantFraction(t, step, 3*time.Second, 0)
 }
 
@@ -194,8 +194,8 @@ func TestUntilTickIsExact(t *testing.T) {
 	var at time.Duration
 	for range 1000 {
 		at += step.UntilTick(epoch.Add(at))
-		wantFrame(t, step, at-1, loop.Frame{})
-		wantFrame(t, step, at, loop.Frame{Ticks: 1})
+		wantDue(t, step, at-1, loop.Due{})
+		wantDue(t, step, at, loop.Due{Ticks: 1})
 	}
 }
 

@@ -165,8 +165,8 @@ func (s *Session[S, I]) Slots() lockstep.Slots {
 	return s.client.Welcome.Slots
 }
 
-// Alpha returns how far to draw from the tick before to the Sim's, from 0 to 1.
-func (s *Session[S, I]) Alpha() float64 { return s.alpha }
+// Fraction returns how far to draw from the tick before to the Sim's, from 0 to 1.
+func (s *Session[S, I]) Fraction() float64 { return s.alpha }
 
 // Effects is [lockstep.Sim.Effects], without those of ticks that were over before this machine came in or reloaded.
 func (s *Session[S, I]) Effects(list []lockstep.Effect) []lockstep.Effect {

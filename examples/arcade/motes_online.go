@@ -84,6 +84,6 @@ func (o *onlineMotes) hear(a *app, event netplay.Event) {
 	}
 }
 
-func (o *onlineMotes) draw(c *canvas) { o.view.draw(c, o.session.Sim().State(), o.session.Alpha()) }
+func (o *onlineMotes) draw(c *canvas) { o.view.draw(c, o.session.Sim().State(), o.session.Fraction()) }
 
 func (o *onlineMotes) leave(a *app) { a.fail(errors.Join(o.session.Close(), o.file.Close())) }
