@@ -74,10 +74,10 @@ func (t *Timestep) Advance(now time.Time) Due {
 	if t.rate == 0 {
 		panic("loop: this Timestep is a zero value; make it with loop.New")
 	}
-	due := Due{Ticks: t.steps}
+	owed := Due{Ticks: t.steps}
 	t.steps = 0
 	if t.paused {
-		return due
+		return owed
 	}
 	var due uint64
 	due, t.phase = t.ticksAfter(t.elapsed(now), t.phase)
@@ -85,10 +85,10 @@ func (t *Timestep) Advance(now time.Time) Due {
 
 	// Rounded up, so that a frame no longer than maxCatchUp never drops a tick.
 	limit, _ := t.ticksAfter(t.maxCatchUp, t.tickCost()-1)
-	run := min(due, limit, uint64(math.MaxInt32-due.Ticks))
-	due.Ticks += int(run)
-	due.Dropped = int64(due - run)
-	return due
+	run := min(due, limit, uint64(math.MaxInt32-owed.Ticks))
+	owed.Ticks += int(run)
+	owed.Dropped = int64(due - run)
+	return owed
 }
 
 // Fraction returns where to draw at time now: 0 is the tick before the newest, and 1 is the newest.
