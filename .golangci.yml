@@ -19,27 +19,33 @@ linters:
       rules:
         dmath:
           list-mode: strict
-          files: ["${base-path}/dmath/*.go", "${base-path}/dmath/**/*.go", "!$test"]
+          files:
+            - "${base-path}/dmath/*.go"
+            - "${base-path}/dmath/**/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/dmath
         ordered:
           list-mode: strict
-          files: ["${base-path}/ordered/*.go", "${base-path}/ordered/**/*.go", "!$test"]
-          allow:
-            - $gostd
-            - github.com/lockstep/lockstep/dmath
-        loop:
-          list-mode: strict
-          files: ["${base-path}/loop/*.go", "${base-path}/loop/**/*.go", "!$test"]
+          files:
+            - "${base-path}/ordered/*.go"
+            - "${base-path}/ordered/**/*.go"
+            - "${base-path}/parallel/*.go"
+            - "${base-path}/parallel/**/*.go"
+            - "${base-path}/loop/*.go"
+            - "${base-path}/loop/**/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/dmath
             - github.com/lockstep/lockstep/ordered
-            - github.com/lockstep/lockstep/parallel
         state:
           list-mode: strict
-          files: ["${base-path}/state/*.go", "${base-path}/state/**/*.go", "!$test"]
+          files:
+            - "${base-path}/state/*.go"
+            - "${base-path}/state/**/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/state
@@ -47,15 +53,21 @@ linters:
             - github.com/klauspost/cpuid/v2
         probe:
           list-mode: strict
-          files: ["${base-path}/probe/*.go", "${base-path}/probe/**/*.go", "!$test"]
+          files:
+            - "${base-path}/probe/*.go"
+            - "${base-path}/probe/**/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/state
-            - github.com/lockstep/lockstep/probe
             - github.com/zeebo/xxh3
         physics:
           list-mode: strict
-          files: ["${base-path}/physics/*.go", "${base-path}/physics/**/*.go", "!${base-path}/physics/internal/showcase/*.go", "!$test"]
+          files:
+            - "${base-path}/physics/*.go"
+            - "${base-path}/physics/**/*.go"
+            - "!${base-path}/physics/internal/showcase/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/dmath
@@ -63,16 +75,21 @@ linters:
             - github.com/lockstep/lockstep/physics
         root:
           list-mode: strict
-          files: ["${base-path}/*.go", "${base-path}/internal/input/*.go", "${base-path}/internal/input/**/*.go", "!$test"]
+          files:
+            - "${base-path}/*.go"
+            - "${base-path}/internal/input/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/internal/input
-            - github.com/lockstep/lockstep/internal/probe
         replay:
           list-mode: strict
-          files: ["${base-path}/replay/*.go", "${base-path}/replay/**/*.go", "!$test"]
+          files:
+            - "${base-path}/replay/*.go"
+            - "${base-path}/replay/**/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep$
@@ -84,7 +101,13 @@ linters:
             - github.com/klauspost/compress
         check:
           list-mode: strict
-          files: ["${base-path}/check/*.go", "${base-path}/check/**/*.go", "${base-path}/internal/trial/*.go", "${base-path}/internal/trial/**/*.go", "${base-path}/internal/job/*.go", "${base-path}/internal/job/**/*.go", "${base-path}/internal/report/*.go", "${base-path}/internal/report/**/*.go", "!$test"]
+          files:
+            - "${base-path}/check/*.go"
+            - "${base-path}/check/**/*.go"
+            - "${base-path}/internal/trial/*.go"
+            - "${base-path}/internal/job/*.go"
+            - "${base-path}/internal/report/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep$
@@ -92,15 +115,70 @@ linters:
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
-            - github.com/lockstep/lockstep/internal/probe
-            - github.com/lockstep/lockstep/internal/replay
             - github.com/lockstep/lockstep/internal/job
             - github.com/lockstep/lockstep/internal/report
             - github.com/lockstep/lockstep/internal/trial
             - golang.org/x/sys/unix
+        netplay:
+          list-mode: strict
+          files:
+            - "${base-path}/netplay/*.go"
+            - "${base-path}/netplay/transport/*.go"
+            - "${base-path}/netplay/memnet/*.go"
+            - "${base-path}/internal/protocol/*.go"
+            - "${base-path}/internal/host/*.go"
+            - "${base-path}/internal/hostloop/*.go"
+            - "${base-path}/internal/client/*.go"
+            - "${base-path}/internal/pipe/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/replay
+            - github.com/lockstep/lockstep/netplay/transport
+            - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/protocol
+            - github.com/lockstep/lockstep/internal/host
+            - github.com/lockstep/lockstep/internal/client
+            - github.com/lockstep/lockstep/internal/pipe
+        transports:
+          list-mode: strict
+          files:
+            - "${base-path}/netplay/quic/*.go"
+            - "${base-path}/netplay/websocket/*.go"
+            - "${base-path}/netplay/relay/*.go"
+            - "${base-path}/internal/relay/wire/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/netplay
+            - github.com/lockstep/lockstep/internal/pipe
+            - github.com/lockstep/lockstep/internal/protocol
+            - github.com/lockstep/lockstep/internal/relay/wire
+            - github.com/quic-go/quic-go
+            - github.com/coder/websocket
+        analyzer:
+          list-mode: strict
+          files:
+            - "${base-path}/analyzer/*.go"
+            - "${base-path}/analyzer/**/*.go"
+            - "${base-path}/internal/vet/*.go"
+            - "${base-path}/internal/vet/**/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/internal/vet
+            - github.com/lockstep/lockstep/internal/report
+            - golang.org/x/tools
         examples:
           list-mode: strict
-          files: ["${base-path}/examples/*.go", "${base-path}/examples/**/*.go", "!$test"]
+          files:
+            - "${base-path}/examples/*/*.go"
+            - "!${base-path}/examples/arcade/*.go"
+            - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep$
@@ -112,6 +190,12 @@ linters:
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/physics
             - github.com/lockstep/lockstep/replay
+        arcade:
+          list-mode: lax
+          files: ["${base-path}/examples/arcade/*.go", "${base-path}/examples/arcade/**/*.go"]
+          deny:
+            - pkg: github.com/lockstep/lockstep/internal
+              desc: the examples use only the public API
     errcheck:
       exclude-functions:
         - fmt.Fprint
