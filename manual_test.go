@@ -12,7 +12,7 @@ import (
 var (
 	link  = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
 	quote = regexp.MustCompile("(?s)<!-- from (\\S+) -->\n```go\n(.*?)```")
-	test  = regexp.MustCompile("`(Test\\w+)` in `([\\w/]+)`")
+	test  = regexp.MustCompile("`(Test\\w+)` in `([\\w./]+)`")
 )
 
 func read(t *testing.T, path string) string {

@@ -100,7 +100,9 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if w.Host.Mod == "" || w.Host.Mod == os.DevNull {
 		return fmt.Errorf("%s is not in a Go module; run go mod init there first", w.dir)
 	}
-	w.env, w.flags = []string{"GOOS=" + w.Host.OS, "GOARCH=" + w.Host.Arch}, []string{"-buildvcs=false"}
+	// A go command that is killed leaves its work directory behind. Findings need whole paths, whatever GOFLAGS says.
+	w.env = []string{"GOOS=" + w.Host.OS, "GOARCH=" + w.Host.Arch, "GOTMPDIR=" + w.Temp}
+	w.flags = []string{"-buildvcs=false", "-trimpath=false"}
 	if w.options.Tags != "" {
 		w.flags = append(w.flags, "-tags="+w.options.Tags)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"slices"
 
@@ -117,6 +118,7 @@ func (a *app) wasmCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "run-wasm SCRATCH PROGRAM [ARG...]", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			signal.Reset() // wazero does not heed a context while the program runs, so Ctrl-C must end the process
 			a.status, err = wasi.Run(cmd.Context(), args[0], args[1:])
 			return err
 		},
