@@ -1,12 +1,15 @@
 package websocket
 
 import (
+	"bufio"
+	"context"
 	"crypto/tls"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
+	"time"
 
 	ws "github.com/coder/websocket"
 
@@ -26,14 +29,37 @@ func NewHandler(origins ...string) *Handler { return &Handler{pipe.NewDoor(), or
 
 // ServeHTTP serves one connection until it ends.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	conn, err := ws.Accept(w, r, &ws.AcceptOptions{Subprotocols: []string{subprotocol}, OriginPatterns: h.origins})
-	switch {
-	case err != nil: // Accept has answered
-	case conn.Subprotocol() != subprotocol:
-		_ = conn.Close(ws.StatusPolicyViolation, "connect with the subprotocol "+subprotocol)
-	case !h.door.Enter(r.RemoteAddr, func(c *pipe.Conn) { serve(c, conn) }):
-		_ = conn.Close(ws.StatusTryAgainLater, "the host takes no connections now")
+	taken := &hijacker{ResponseWriter: w}
+	conn, err := ws.Accept(taken, r, &ws.AcceptOptions{Subprotocols: []string{subprotocol}, OriginPatterns: h.origins})
+	if err != nil {
+		return // Accept has answered
 	}
+	// Closing the socket ends reads and writes. A context would cost allocations for each message,
+	// and does not reach a closing handshake that the other end stalls in the middle of a frame.
+	hangUp := func() { _ = taken.socket.Close() }
+	refuse := func(status ws.StatusCode, why string) {
+		defer time.AfterFunc(pipe.Linger, hangUp).Stop()
+		_ = conn.Close(status, why)
+	}
+	if conn.Subprotocol() != subprotocol {
+		refuse(ws.StatusPolicyViolation, "connect with the subprotocol "+subprotocol)
+	} else if !h.door.Enter(r.RemoteAddr, func(c *pipe.Conn) {
+		context.AfterFunc(c.Context(), hangUp)
+		serve(context.Background(), c, conn)
+	}) {
+		refuse(ws.StatusTryAgainLater, "the host takes no connections now")
+	}
+}
+
+// hijacker keeps the socket that a WebSocket takes over.
+type hijacker struct {
+	http.ResponseWriter
+	socket net.Conn
+}
+
+func (h *hijacker) Hijack() (socket net.Conn, buffers *bufio.ReadWriter, err error) {
+	h.socket, buffers, err = http.NewResponseController(h.ResponseWriter).Hijack()
+	return h.socket, buffers, err
 }
 
 // Incoming implements [transport.Listener]. Each connection has a method RemoteAddr() string.

@@ -5,6 +5,7 @@
 package websocket
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -47,17 +48,18 @@ func (d *Dialer) Dial() transport.Conn {
 			c.Finish()
 			return
 		}
-		serve(c, conn)
+		serve(c.Context(), c, conn)
 	}()
 	return c
 }
 
 // serve moves bytes between a connection and its queues until either ends, and then closes the connection.
-func serve(c *pipe.Conn, conn *ws.Conn) {
+// ctx is for the reads and writes.
+func serve(ctx context.Context, c *pipe.Conn, conn *ws.Conn) {
 	conn.SetReadLimit(1 + transport.MaxReliable)
-	go func() { c.Fail(read(c, conn)) }()
+	go func() { c.Fail(read(ctx, c, conn)) }()
 	go func() {
-		if write(c, conn) == nil {
+		if write(ctx, c, conn) == nil {
 			// The closing handshake is what shows that the last messages were read.
 			_ = conn.Close(ws.StatusNormalClosure, "")
 		}
@@ -69,9 +71,19 @@ func serve(c *pipe.Conn, conn *ws.Conn) {
 	_ = conn.CloseNow() // it is usually closed already
 }
 
-func read(c *pipe.Conn, conn *ws.Conn) error {
+// maxReused keeps one large message from pinning its memory for the rest of the match.
+const maxReused = 4 << 10
+
+func read(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
+	var message bytes.Buffer
 	for {
-		kind, data, err := conn.Read(c.Context())
+		if message.Reset(); message.Cap() > maxReused {
+			message = bytes.Buffer{}
+		}
+		kind, body, err := conn.Reader(ctx)
+		if err == nil {
+			_, err = message.ReadFrom(body)
+		}
 		switch status := ws.CloseStatus(err); {
 		case status == ws.StatusNormalClosure:
 			return transport.ErrClosed
@@ -80,7 +92,7 @@ func read(c *pipe.Conn, conn *ws.Conn) error {
 		case err != nil:
 			return fmt.Errorf("websocket: %w", err)
 		}
-		channel, payload, ok := unframe(data)
+		channel, payload, ok := unframe(message.Bytes())
 		if kind != ws.MessageBinary || !ok {
 			return errors.New("websocket: the other end is not a Lockstep game")
 		}
@@ -96,7 +108,7 @@ func unframe(data []byte) (channel transport.Channel, payload []byte, ok bool) {
 	return channel, payload, channel == transport.Reliable || channel == transport.Datagram && len(payload) <= transport.MaxDatagram
 }
 
-func write(c *pipe.Conn, conn *ws.Conn) error {
+func write(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 	var data, framed []byte
 	// Turn about, so that neither a transfer nor a stream of inputs starves the other.
 	order := [...]transport.Channel{transport.Reliable, transport.Datagram, transport.Reliable}
@@ -106,7 +118,7 @@ func write(c *pipe.Conn, conn *ws.Conn) error {
 			return nil
 		}
 		framed, first = append(append(framed[:0], byte(channel)), data...), int(channel)
-		if err := conn.Write(c.Context(), ws.MessageBinary, framed); err != nil {
+		if err := conn.Write(ctx, ws.MessageBinary, framed); err != nil {
 			return err
 		}
 	}
