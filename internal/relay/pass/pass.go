@@ -43,7 +43,7 @@ func ReadKeys(path string) (Keys, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys := Keys(bytes.Fields(text))
+	keys := Keys(bytes.Fields(bytes.TrimPrefix(text, []byte("\ufeff"))))
 	if len(keys) == 0 || slices.ContainsFunc(keys, func(key []byte) bool { return len(key) < minKey }) {
 		return nil, fmt.Errorf("%s must have one key a line, each of at least %d bytes; make one with: openssl rand -hex 32", path, minKey)
 	}

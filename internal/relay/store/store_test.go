@@ -1,0 +1,83 @@
+package store_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lockstep/lockstep/internal/relay/relaytest"
+	"github.com/lockstep/lockstep/internal/relay/store"
+	"github.com/lockstep/lockstep/internal/relay/wire"
+)
+
+func file(t *testing.T, size int) (store.Entry, string) {
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, bytes.Repeat([]byte{7}, size), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return store.Entry{ID: store.Digest(path), Game: "g"}, path
+}
+
+func TestAFileThatDidNotFitIsNotTakenForStored(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: 50_000})
+	e, path := file(t, 100_000)
+	for try := range 3 {
+		if err := s.PutFile(t.Context(), e, path); err == nil {
+			t.Fatalf("try %d passes", try)
+		}
+	}
+	s = relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: -1})
+	if err := s.PutFile(t.Context(), e, path); err != nil || len(relaytest.Fetch(t, s, e.ID)) != 100_000 {
+		t.Errorf("with more room: %v", err)
+	}
+}
+
+func TestFilesExpireWithTheRetention(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: 2 * time.Second, MaxBytes: -1})
+	e, path := file(t, 10)
+	if err := s.PutFile(t.Context(), e, path); err != nil {
+		t.Fatal(err)
+	}
+	relaytest.Until(t, "the file to expire", func() bool { return errors.Is(s.GetFile(t.Context(), e.ID, path), store.ErrNotFound) })
+}
+
+func TestOnlyOneTakesATicketACodeOrAVerdict(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s, ctx := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: -1}), t.Context()
+	ticket := store.Ticket{ID: "t"}
+	if err := s.PutTicket(ctx, &ticket); err != nil {
+		t.Fatal(err)
+	}
+	for name, take := range map[string]func() error{
+		"ticket":  func() error { return s.TakeTicket(ctx, ticket) },
+		"code":    func() error { return s.ClaimRoom(ctx, "7KQ2-M9XD", wire.Addresses{}) },
+		"verdict": func() error { return s.PutVerdict(ctx, store.Verdict{Entry: store.Entry{ID: "v"}}) },
+	} {
+		if first, second := take(), take(); first != nil || !errors.Is(second, store.ErrConflict) {
+			t.Errorf("%s: %v, and then %v", name, first, second)
+		}
+	}
+	if err := s.PutTicket(ctx, &ticket); !errors.Is(err, store.ErrConflict) {
+		t.Errorf("refreshing a ticket that was taken gives %v", err)
+	}
+}
+
+func TestOpenSaysWhatIsWrongAndKeepsPasswordsOut(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	for address, want := range map[string]string{url: "start lockstep-relay on it once", "nats://ann:secret@127.0.0.1:port": "malformed"} {
+		_, err := store.Open(t.Context(), store.Config{URL: address, Log: relaytest.Quiet}, nil)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s gives %v", address, err)
+		}
+	}
+}
