@@ -231,6 +231,7 @@ func (f *function) summarizeAccesses() {
 	var reads, writes []summary.Access
 	seen, written := map[string]bool{}, map[summary.Symbol]bool{}
 	for _, a := range f.collect(f.body, keys, false) {
+		f.noteWriteThrough(a)
 		shared := summary.Access{Global: a.global, Path: a.path[:min(len(a.path), maxPath)], Op: a.op}
 		switch {
 		case a.root != nil && isPackageVar(a.root):

@@ -91,7 +91,13 @@ func (f *function) transferArguments(call *ast.CallExpr, visit func(target, ast.
 				to.typ = rest.Elem()
 			}
 		}
-		switch {
+		switch literal, isLiteral := ast.Unparen(call.Fun).(*ast.FuncLit); {
+		case isLiteral && signature.Results().Len() == 0:
+			to.symbol = parameterSymbol(f.symbolAt(literal.Pos()), index)
+		case callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "sync/atomic":
+			if i > 0 {
+				to.symbol = f.atomicTarget(arguments[0])
+			}
 		case f.isFollowed(callee) && f.summaryOf(callee).Formula: // each call's arguments flow to that call's result alone
 		case f.isFollowed(callee):
 			to.symbol = parameterSymbol(f.symbolOf(callee), index+receivers)
@@ -140,6 +146,14 @@ func (f *function) elementTarget(e ast.Expr) target {
 		to.symbol = summary.State
 	}
 	return to
+}
+
+// atomicTarget is for the first operand of package atomic, so that a counter which nothing reads is harmless.
+func (f *function) atomicTarget(e ast.Expr) summary.Symbol {
+	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
+		return f.targetOf(address.X).symbol
+	}
+	return f.elementTarget(e).symbol
 }
 
 // exemptField returns the field on the way to a place that a tag keeps out of checksums.

@@ -88,7 +88,7 @@ func (s *scanner) placeOfResult(call *ast.CallExpr, keys map[*types.Var]string) 
 		return s.placeOf(arguments[0], keys)
 	}
 	callee := s.callee(call)
-	if len(arguments) == 0 || !s.isFollowed(callee) && s.receiver(call) == nil || callee == nil {
+	if len(arguments) == 0 || !s.isFollowed(callee) && s.receiver(call) == nil || callee == nil || fullName(callee) == "sync.Pool.Get" {
 		return place{}
 	}
 	if t := s.info.TypeOf(call); (is[*types.Slice](t) || is[*types.Map](t)) && s.isFollowed(callee) && s.summaryOf(callee).Builds {

@@ -171,6 +171,7 @@ func (f *function) scan() {
 		f.transfers(c.Node(), func(to target, value ast.Expr) {
 			f.flow(value, to.symbol)
 			f.hold(to, value)
+			f.findAlias(to, value)
 		})
 		f.control(c.Node())
 		f.refer(c)

@@ -27,7 +27,7 @@ const orderAdvice = "Range over slices.Sorted(maps.Keys(m)), or keep the entries
 func (f *function) findMapOrder(c inspector.Cursor) {
 	switch n := c.Node().(type) {
 	case *ast.RangeStmt:
-		if is[*types.Map](f.info.TypeOf(n.X)) {
+		if is[*types.Map](f.info.TypeOf(n.X)) || fullName(f.objectOf(n.X)) == "sync.Map.Range" {
 			f.findInLoop(n, f.rangeLoop(c, true))
 		}
 	case *ast.CallExpr:
@@ -69,7 +69,7 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 		return
 	}
 	site := f.site(n, report.MapOrder, "the result of this loop depends on map order: "+why, orderAdvice)
-	if statement, ok := n.(*ast.RangeStmt); ok {
+	if statement, ok := n.(*ast.RangeStmt); ok && is[*types.Map](f.info.TypeOf(statement.X)) {
 		site.Fix = f.sortRange(statement)
 	}
 	switch {

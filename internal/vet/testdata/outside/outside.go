@@ -1,6 +1,7 @@
 package outside
 
 import (
+	"bytes"
 	crypto "crypto/rand"
 	"fmt"
 	"hash/maphash"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -27,6 +29,9 @@ type world struct {
 	key     [4]byte
 	dice    *rand.Rand
 	profile profile
+	hp      []int64
+	costs   []int64
+	seen    sync.Map
 	shake   float64 `lockstep:"-"`
 }
 
@@ -38,6 +43,10 @@ var (
 	dice                     = rand.New(rand.NewPCG(1, 2))
 	seed                     = maphash.MakeSeed() // want global-rand
 	registry                 = map[string]int64{}
+	startHP, costs           = []int64{9}, []int64{3}
+	frames, ids              atomic.Int64
+	squares, terrain         []int64
+	buffers                  sync.Pool
 )
 
 func init() {
@@ -61,7 +70,21 @@ func harmless(w *world) {
 		log.Printf("%p %v", w, time.Now())
 	}
 	w.shake = math.Sin(rand.Float64())
+	defer func(since time.Time) { w.profile.step = time.Since(since) }(time.Now())
 	calls++
+	frames.Add(1)
+	atomic.AddInt64(&calls, 1)
+	buffer := buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	buffers.Put(buffer)
+	if squares == nil {
+		for i := range int64(4) {
+			squares = append(squares, i*i)
+		}
+	}
+	w.n = squares[1]
+	w.costs = costs
+	w.n = w.costs[0]
 	declared++
 	once.Do(func() { lazy = []int64{1} })
 	w.n = declared + lazy[0] + int64(w.f) + int64(uint8(max(0, min(w.f, 255))))
@@ -81,6 +104,15 @@ func harmful(w *world) {
 	w.n = dice.Int64()   // want global-var
 	registry[w.name]++   // want global-var
 	w.n = registry["a"]
+	w.n = ids.Add(1) // want global-var
+	w.hp = startHP   // want global-var
+	w.hp[0]--
+	once.Do(func() { terrain = []int64{w.n} }) // want global-var
+	w.n = terrain[0]
+	func(n int64) { w.n = n }(time.Now().Unix()) // want clock
+	for key := range w.seen.Range {              // want map-order
+		w.name += key.(string)
+	}
 	w.n = rand.N[int64](5)                             // want global-rand
 	_, _ = crypto.Read(w.key[:])                       // want global-rand
 	w.n = int64(maphash.String(seed, w.name))          // want global-rand
