@@ -115,6 +115,9 @@ func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*
 func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	match := script[I]{checksums: request.Checksums}
 	match.setup = lockstep.Setup{Seed: request.Seed, Players: request.Players, Vacant: lockstep.Slots(request.Vacant), Level: request.Level, Headless: true}
+	if request.Check == report.Process {
+		s.playAnotherMatch(match.setup, int64(len(request.Checksums)))
+	}
 	r, err := s.start(request.Check, match.setup)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package trial
 import (
 	"fmt"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/report"
 )
 
@@ -45,11 +46,22 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 		return t.blame(ref, r, d, fmt.Sprintf("%s changes the state at tick %d", culprit, d.tick),
 			culprit+" runs a different number of times on each machine, so it must only read the state. Work on a copy, or skip the field.")
 	}
-	undrawn, err := t.start(report.Presentation, shown)
-	if err != nil {
-		return err
+	differsUndrawn := func(setup lockstep.Setup) bool {
+		undrawn, err := t.start(report.Presentation, setup)
+		if err != nil {
+			return false
+		}
+		again, _ := undrawn.follow(&ref.script, d.tick, nil)
+		return again != nil
 	}
-	if again, _ := undrawn.follow(&ref.script, d.tick, nil); again != nil {
+	if differsUndrawn(shown) {
+		// Otherwise what the drawing left behind would look like a fault that needs no drawing.
+		if t.game.Draw != nil && differsUndrawn(ref.setup) {
+			f := ref.finding(report.Presentation, fmt.Sprintf("a run that is drawn differs at tick %d, and so do the runs after it", d.tick), d, r.finish(&ref.script))
+			f.Advice = "Look for a package variable that Draw writes and Step reads."
+			t.report.Findings = append(t.report.Findings, f)
+			return nil
+		}
 		d.culprit = report.Headless
 		return t.blame(ref, r, d, fmt.Sprintf("a headless run and one with a screen differ at tick %d", d.tick),
 			"Setup.Headless must not change the state. Hand sounds and sparks to Tick.Emit, and give them random numbers of their own.")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/job"
 	"github.com/lockstep/lockstep/internal/report"
 )
@@ -32,7 +33,8 @@ func (t *trial[S, I]) process(ref *reference[S, I]) error {
 	request.ZoneOffset = &offset
 	peer := job.Peer{
 		Program: t.Self, Name: report.Process, Where: "in a fresh process",
-		Why: "It had another time zone, environment and number of CPUs, and ran a second later. Look for those, and for package variables set at start-up.",
+		Why: "It had another time zone, environment and number of CPUs, ran a second later, and had played another match. " +
+			"Look for those, and for package variables that are set at start-up or kept between matches.",
 	}
 	peer.OneCPU, peer.Env = true, otherEnvironment(zone, t.Reads)
 	verdict, err := t.ask(peer, request)
@@ -97,4 +99,14 @@ func (t *trial[S, I]) ask(peer job.Peer, follow job.Follow) (*job.Verdict, error
 		return &job.Verdict{Stopped: new(crash.Finding())}, nil
 	}
 	return result.Verdict, err
+}
+
+const otherMatchTicks = 600
+
+// playAnotherMatch leaves in the process whatever a player's last match would. A cache in a package variable
+// shows in no other way, since every run of one match fills it alike.
+func (s stage[S, I]) playAnotherMatch(setup lockstep.Setup, ticks int64) {
+	s.save, setup.Seed = nil, ^setup.Seed
+	// A panic in that match is not about the one that is being checked.
+	_ = catch(s.marker, func() { s.rehearse(report.Process, setup, min(ticks, otherMatchTicks)) })
 }
