@@ -3,10 +3,8 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/report"
@@ -18,18 +16,28 @@ func Hazards(f *file, n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.RangeStmt:
 		f.mapRange(n)
+		if _, isChannel := core(f.TypeOf(n.X)).(*types.Chan); isChannel {
+			f.Open(n.Body.Lbrace+1, fmt.Sprintf("%s%s%d));", f.spy("Settle"), f.spy("Hold"), f.channelSite(n.X)))
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			f.wrap(n.X, fmt.Sprintf("%s%d, ", f.spy("Settled"), f.channelSite(n.X)))
+		}
 	case *ast.SelectStmt:
 		f.selectCases(n)
 	case *ast.GoStmt:
 		f.settleAfter(n, n.Call.Fun)
 	case *ast.SendStmt:
-		f.settleAfter(n, n.Chan)
+		if f.inList(n) {
+			f.Close(n.End(), fmt.Sprintf("; %s%s%d))", f.spy("Settle"), f.spy("Hold"), f.channelSite(n.Chan)))
+		}
 	case *ast.ExprStmt:
 		if call, ok := n.X.(*ast.CallExpr); ok && f.standardName(call.Fun) == "sync.WaitGroup.Go" {
 			f.settleAfter(n, call.Fun)
 		}
 	case *ast.CallExpr:
 		f.address(n)
+		f.methodCall(n)
 	case *ast.SelectorExpr:
 		f.standardUse(n)
 		f.skipped[n.Sel] = true
@@ -110,12 +118,15 @@ func (f *file) settleAfter(s ast.Stmt, subject ast.Expr) {
 		return
 	}
 	hold := fmt.Sprintf("%s%d)", f.spy("Hold"), f.add(s.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(subject)}))
-	if _, mayBlock := s.(*ast.SendStmt); mayBlock {
-		f.Close(s.End(), "; "+f.spy("Settle")+hold+")")
-		return
-	}
 	f.Open(s.Pos(), "{ lockstepHeld_ := "+hold+"; ")
 	f.Close(s.End(), "; "+f.spy("Settle")+"lockstepHeld_) }")
+}
+
+// ChannelCallee is the Callee of a site that wakes a goroutine, and does not start one.
+const ChannelCallee = "a channel"
+
+func (f *file) channelSite(channel ast.Expr) int {
+	return f.add(channel.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(channel), Callee: ChannelCallee})
 }
 
 // conversion returns what a call converts, if it is a conversion.
@@ -131,9 +142,7 @@ func (f *file) converts(n ast.Node, from, to types.BasicKind) bool {
 	if call == nil {
 		return false
 	}
-	source, _ := f.basic(operand)
-	target, _ := f.basic(call)
-	return source == from && target == to
+	return f.kind(operand) == from && f.kind(call) == to
 }
 
 // address leaves pointer arithmetic and system calls alone: there the number must be the real one.
@@ -152,76 +161,6 @@ func (f *file) turnsNumbersIntoPointers() bool {
 		if f.converts(n, types.Uintptr, types.UnsafePointer) {
 			return true
 		}
-	}
-	return false
-}
-
-// standardName returns a name such as "time.Now" or "sync.Map.Range" for a reference to a function or variable.
-func (f *file) standardName(e ast.Expr) string {
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		if selection := f.Selections[selector]; selection != nil && selection.Kind() != types.MethodVal {
-			return ""
-		}
-		e = selector.Sel
-	}
-	id, _ := e.(*ast.Ident)
-	object := f.Uses[id]
-	if object == nil || object.Pkg() == nil {
-		return ""
-	}
-	if function, ok := object.(*types.Func); ok {
-		return strings.NewReplacer("(", "", ")", "", "*", "").Replace(function.FullName())
-	}
-	if object.Parent() != object.Pkg().Scope() {
-		return ""
-	}
-	return object.Pkg().Path() + "." + object.Name()
-}
-
-func (f *file) standardUse(e ast.Expr) {
-	name := f.standardName(e)
-	known, listed := standard[name]
-	call, _ := f.parent().(*ast.CallExpr)
-	if call != nil && ast.Unparen(call.Fun) != e {
-		call = nil
-	}
-	if !listed || strings.HasPrefix(name, "fmt.") && !f.printsAddress(call) {
-		return
-	}
-	site := Site{Kind: known.kind, Cause: known.cause, Subject: f.excerpt(e), Callee: name}
-	switch {
-	case name == "time.Local":
-		if !f.isWrittenTo(e) {
-			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy("Zone"), f.add(e.Pos(), site)))
-		}
-	case known.standIn == "":
-		f.wrap(e, fmt.Sprintf("%s%d, %q, ", f.spy("Func"), f.add(e.Pos(), site), name))
-	case call != nil && call.Fun == e && !f.spreadsResults(call):
-		site.Subject = f.excerpt(call.Args[0])
-		f.Replace(e.Pos(), call.Lparen+1, fmt.Sprintf("%s%d, ", f.spy(known.standIn), f.add(e.Pos(), site)))
-		f.Append(fmt.Sprintf("var _ = %s%s", f.Text(e), known.instance)) // the import may have no other use
-	}
-}
-
-func (f *file) spreadsResults(call *ast.CallExpr) bool {
-	_, isTuple := f.TypeOf(call.Args[0]).(*types.Tuple)
-	return isTuple
-}
-
-func (f *file) printsAddress(call *ast.CallExpr) bool {
-	if call == nil || len(call.Args) == 0 {
-		return false
-	}
-	format := f.Types[call.Args[0]].Value
-	return format != nil && format.Kind() == constant.String && strings.Contains(constant.StringVal(format), "%p")
-}
-
-func (f *file) isWrittenTo(e ast.Expr) bool {
-	switch parent := f.parent().(type) {
-	case *ast.AssignStmt:
-		return slices.Contains(parent.Lhs, e)
-	case *ast.UnaryExpr:
-		return parent.Op == token.AND
 	}
 	return false
 }

@@ -5,99 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/reach"
 	"github.com/lockstep/lockstep/internal/report"
 )
-
-// Uses knows where some hooks first write and read each field and package variable.
-type Uses struct {
-	first   map[token.Position]Site // by where the object is declared, which is the same in every load
-	written map[token.Position]bool
-	nodes   map[ast.Node]bool // the statements
-}
-
-// UsesIn looks through the parts that some hooks reach.
-func UsesIn(parts []reach.Part) *Uses {
-	u := &Uses{first: map[token.Position]Site{}, written: map[token.Position]bool{}, nodes: map[ast.Node]bool{}}
-	for _, p := range parts {
-		decl, _ := p.Node.(*ast.FuncDecl)
-		isInit, inLiteralUntil := decl != nil && decl.Recv == nil && decl.Name.Name == "init", token.NoPos
-		note := func(id *ast.Ident, writes bool) {
-			v, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
-			if !ok || !v.IsField() && v.Kind() != types.PackageVar {
-				return
-			}
-			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), p.Package.Fset.PositionFor(id.Pos(), false)
-			if _, known := u.first[key]; !known || writes && !u.written[key] {
-				u.first[key], u.written[key] = Site{File: at.Filename, Line: at.Line, Function: p.Name}, writes
-			}
-		}
-		p.Inspect(func(n ast.Node) {
-			if literal, ok := n.(*ast.FuncLit); ok {
-				inLiteralUntil = max(inLiteralUntil, literal.End())
-			}
-			// Of an init function, only the closures that it leaves behind run during a match.
-			if isInit && n.Pos() >= inLiteralUntil {
-				return
-			}
-			for _, target := range targetsOf(n) {
-				u.nodes[n] = true
-				for _, id := range namesOnTheWay(target) {
-					note(id, true)
-				}
-			}
-			if id, ok := n.(*ast.Ident); ok {
-				note(id, false)
-			}
-		})
-	}
-	return u
-}
-
-func (u *Uses) of(f *file, object types.Object) (first Site, written, used bool) {
-	if v, ok := object.(*types.Var); ok {
-		object = v.Origin()
-	}
-	key := f.pkg.Fset.PositionFor(object.Pos(), false)
-	first, used = u.first[key]
-	return first, u.written[key], used
-}
-
-func targetsOf(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		if n.Tok != token.DEFINE {
-			return n.Lhs
-		}
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	}
-	return nil
-}
-
-// namesOnTheWay returns the names in a.b[i].c, from the last to the first.
-func namesOnTheWay(e ast.Expr) (names []*ast.Ident) {
-	for {
-		switch x := ast.Unparen(e).(type) {
-		case *ast.Ident:
-			return append(names, x)
-		case *ast.SelectorExpr:
-			names, e = append(names, x.Sel), x.X
-		case *ast.IndexExpr:
-			e = x.X
-		case *ast.StarExpr:
-			e = x.X
-		default:
-			return names
-		}
-	}
-}
 
 // Variables makes a site of each package variable that the simulation uses.
 func Variables(simulation *Uses) Pass {
@@ -108,7 +21,7 @@ func Variables(simulation *Uses) Pass {
 			if !isVariable || v.Kind() != types.PackageVar || v.Name() == "_" || build.IsGame(v.Type()) {
 				continue
 			}
-			if site, _, used := simulation.of(f, v); used {
+			if site, weight := simulation.of(f, v); weight > 0 {
 				site.Kind, site.Cause, site.Subject = Variable, report.GlobalVar, v.Name()
 				f.Append(fmt.Sprintf("func init() { %s%d, %q, &%[3]s) }", f.spy("Global"), f.add(token.NoPos, site), v.Name()))
 			}
@@ -133,8 +46,13 @@ func Closures(f *file, n ast.Node) bool {
 			site.Subject, at = culprit.Name, culprit.Pos()
 		}
 	case *ast.SelectorExpr:
-		if selection := f.Selections[n]; selection != nil && selection.Kind() == types.MethodVal && isName(n.X) {
-			names, site.Subject = []string{f.Text(n.X)}, f.Text(n.X)
+		if selection := f.Selections[n]; selection == nil || selection.Kind() != types.MethodVal {
+			break
+		}
+		if site.Subject = f.excerpt(n.X); isName(n.X) {
+			names = []string{f.Text(n.X)}
+		} else if _, isPointer := f.TypeOf(n.X).Underlying().(*types.Pointer); isPointer {
+			f.wrap(n.X, fmt.Sprintf("%s%d, ", f.spy("Receiver"), f.add(at, site)))
 		}
 	}
 	if len(names) > 0 {
@@ -177,99 +95,21 @@ func (f *file) captured(closure *ast.FuncLit) (names []string, culprit *ast.Iden
 	return names, culprit
 }
 
-// DrawWrites makes a site of each write, by the presentation, to something that the simulation uses.
-func DrawWrites(simulation, presentation *Uses) Pass {
-	return func(f *file, n ast.Node) bool {
-		if !presentation.nodes[n] || !f.inList(n.(ast.Stmt)) {
-			return true
-		}
-		for _, target := range targetsOf(n) {
-			for _, id := range namesOnTheWay(target) {
-				if object := f.Uses[id]; object == nil {
-					continue
-				} else if _, _, used := simulation.of(f, object); used {
-					site := f.add(n.Pos(), Site{Kind: DrawWrite, Cause: report.Presentation, Subject: f.excerpt(target)})
-					f.Open(n.Pos(), fmt.Sprintf("if !%s%d) { ", f.spy("Muted"), site))
-					f.Close(n.End(), " }")
-					return true
-				}
-			}
-		}
-		return true
-	}
-}
-
-// Skips makes a site of each tag and rule that skips something which the simulation uses.
-// Those in kept are changed to keep it, unhashed.
-func Skips(simulation *Uses, kept []Site) Pass {
-	return func(f *file, n ast.Node) bool {
-		unskip := func(site int) bool { return slices.Contains(kept, f.result.Sites[site]) }
-		switch n := n.(type) {
-		case *ast.Field:
-			tag, _ := strconv.Unquote(tagOf(n))
-			if !strings.Contains(tag, `lockstep:"-"`) {
-				break
-			}
-			var fields []types.Object
-			for _, name := range n.Names {
-				fields = append(fields, f.Defs[name])
-			}
-			if site, used := f.skipSite(simulation, n, fields); used && unskip(f.add(n.Pos(), site)) {
-				f.Replace(n.Tag.Pos(), n.Tag.End(), strconv.Quote(strings.Replace(tag, `lockstep:"-"`, `lockstep:"unhashed"`, 1)))
-			}
-		case *ast.CallExpr:
-			callee, fields := f.skipRule(n)
-			if callee == nil {
-				break
-			}
-			if site, used := f.skipSite(simulation, n, fields); used && unskip(f.add(n.Pos(), site)) {
-				f.Replace(callee.Pos(), callee.End(), strings.Replace(callee.Name, "Skip", "Unhashed", 1))
-			}
-		}
-		return true
-	}
-}
-
-func tagOf(field *ast.Field) string {
-	if field.Tag == nil {
-		return ""
-	}
-	return field.Tag.Value
-}
-
-// skipRule returns the name in a call of state.Skip or state.SkipNamed, and the fields that it names if they can be told.
-func (f *file) skipRule(call *ast.CallExpr) (callee *ast.Ident, fields []types.Object) {
-	function := call.Fun
-	var owner types.Type
-	if index, ok := function.(*ast.IndexExpr); ok {
-		function, owner = index.X, f.TypeOf(index.Index)
-	}
-	if !strings.HasPrefix(f.standardName(function), report.Module+"/state.Skip") {
-		return nil, nil
-	}
-	if structure, ok := core(owner).(*types.Struct); ok {
-		for field := range structure.Fields() {
-			if len(call.Args) == 0 || strings.Contains(f.Text(call), strconv.Quote(field.Name())) {
-				fields = append(fields, field)
-			}
+// Queues makes a site of each send to, and receive from, a channel in a field.
+func Queues(f *file, n ast.Node) bool {
+	var channel ast.Expr
+	switch n := n.(type) {
+	case *ast.SendStmt:
+		channel = n.Chan
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			channel = n.X
 		}
 	}
-	return namesOnTheWay(function)[0], fields
-}
-
-// skipSite puts the site where the simulation first writes one of the fields, or else reads one.
-// Callee says where it is skipped.
-func (f *file) skipSite(simulation *Uses, skip ast.Node, fields []types.Object) (site Site, used bool) {
-	site.Subject = f.excerpt(skip)
-	for _, field := range fields {
-		if first, written, isUsed := simulation.of(f, field); isUsed && (!used || written) {
-			if site, used = first, true; written {
-				site.Subject = field.Name()
-				break
-			}
-			site.Subject = field.Name()
+	if field, ok := channel.(*ast.SelectorExpr); ok && f.Selections[field] != nil {
+		if t, ok := core(f.TypeOf(field)).(*types.Chan); ok && t.Dir() == types.SendRecv {
+			f.wrap(field, fmt.Sprintf("%s%d, ", f.spy("Queue"), f.add(n.Pos(), Site{Kind: Queue, Cause: report.UnsavedState, Subject: f.excerpt(field)})))
 		}
 	}
-	site.Kind, site.Cause, site.Callee = Skip, report.UnsavedState, fmt.Sprintf("%s:%d", filepath.Base(f.Path), f.Line(skip.Pos()))
-	return site, used || len(fields) == 0
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/lockstep/lockstep/internal/report"
 )
@@ -15,20 +16,29 @@ func Conversions(f *file, n ast.Node) bool {
 	if call == nil || f.Types[operand].Value != nil || f.takesTypeFromContext(operand) {
 		return true
 	}
-	from, fromInfo := f.basic(operand)
-	to, toInfo := f.basic(call)
 	switch {
-	case fromInfo&types.IsFloat != 0 && toInfo&types.IsInteger != 0:
+	case f.mayBe(operand, isFloat) && f.mayBe(call, isInteger) && f.Line(call.Pos()) == f.Line(call.Lparen):
 		site := f.add(call.Pos(), Site{Kind: Arithmetic, Cause: report.FloatToInt, Subject: f.excerpt(operand), Callee: f.excerpt(call.Fun)})
-		f.wrap(operand, fmt.Sprintf("%s%d, %d, %t, ", f.spy("InRange"), site, fixedBits[to], toInfo&types.IsUnsigned == 0))
-	case to == types.Float32 && fixedBits[from] == 64:
+		f.wrap(operand, fmt.Sprintf("%s%d, ", f.spy("InRange["+f.Text(call.Fun)+"]"), site))
+	case f.kind(call) == types.Float32 && f.mayBe(operand, is64Bits) && !f.mayBe(operand, isFloat):
 		f.wrap(operand, fmt.Sprintf("%s%d, ", f.spy("Exact"), f.add(call.Pos(), Site{Kind: Arithmetic, Cause: report.IntToFloat, Subject: f.excerpt(operand)})))
 	}
 	return true
 }
 
-var fixedBits = map[types.BasicKind]int{
-	types.Int8: 8, types.Int16: 16, types.Int32: 32, types.Int64: 64, types.Uint8: 8, types.Uint16: 16, types.Uint32: 32, types.Uint64: 64,
+// mayBe reports whether an expression is a real number, and of some sort in at least one instance.
+func (f *file) mayBe(e ast.Expr, sort func(*types.Basic) bool) bool {
+	list := f.basics(e)
+	return slices.ContainsFunc(list, sort) && !slices.ContainsFunc(list, func(b *types.Basic) bool { return !isFloat(b) && !isInteger(b) })
+}
+
+func isFloat(b *types.Basic) bool   { return b.Info()&types.IsFloat != 0 }
+func isInteger(b *types.Basic) bool { return b.Info()&types.IsInteger != 0 }
+func is64Bits(b *types.Basic) bool  { return b.Kind() == types.Int64 || b.Kind() == types.Uint64 }
+func isWord(b *types.Basic) bool    { return b.Kind() == types.Int || b.Kind() == types.Uint }
+
+func isWide(b *types.Basic) bool {
+	return isInteger(b) && !slices.Contains([]types.BasicKind{types.Int8, types.Int16, types.Uint8, types.Uint16}, b.Kind())
 }
 
 // IntWidths makes a site of each result that can overflow an int or a uint of 32 bits.
@@ -51,6 +61,12 @@ func IntWidths(f *file, n ast.Node) bool {
 	case *ast.IncDecStmt:
 		update(n, n.X)
 	case ast.Expr:
+		if call, ok := n.(*ast.CallExpr); ok && f.Types[call.Fun].IsBuiltin() && f.Text(call.Fun) == "cap" {
+			if _, isSlice := core(f.TypeOf(call.Args[0])).(*types.Slice); isSlice {
+				site := f.add(n.Pos(), Site{Kind: Drastic, Cause: report.IntWidth, Subject: f.excerpt(n), Callee: "cap"})
+				f.wrap(call.Args[0], fmt.Sprintf("%s%d, ", f.spy("Clipped"), site))
+			}
+		}
 		// Wrapping commutes with these operations, so only the last of a chain needs it.
 		outer, _ := f.parent().(ast.Expr)
 		if f.canOverflow(n) && !f.canOverflow(outer) && !f.takesTypeFromContext(n) {
@@ -61,14 +77,12 @@ func IntWidths(f *file, n ast.Node) bool {
 }
 
 func (f *file) hasWordWidth(e ast.Expr) bool {
-	kind, _ := f.basic(e)
-	return kind == types.Int || kind == types.Uint
+	return f.mayBe(e, isWord)
 }
 
 func (f *file) canOverflow(e ast.Expr) bool {
 	if call, operand := f.conversion(e); call != nil {
-		from, info := f.basic(operand)
-		return f.hasWordWidth(call) && info&types.IsInteger != 0 && (fixedBits[from] == 0 || fixedBits[from] >= 32)
+		return f.hasWordWidth(call) && f.mayBe(operand, isWide)
 	}
 	binary, ok := e.(*ast.BinaryExpr)
 	return ok && f.hasWordWidth(e) && (binary.Op == token.ADD || binary.Op == token.SUB || binary.Op == token.MUL || binary.Op == token.SHL)
@@ -95,7 +109,7 @@ func isName(e ast.Expr) bool {
 
 func (f *file) isField(e ast.Expr) bool {
 	selector, ok := e.(*ast.SelectorExpr)
-	return ok && isName(selector.X)
+	return ok && (isName(selector.X) || f.isField(selector.X))
 }
 
 // isPlainPlace reports whether an expression can be written again on the same line, and mean the same place.

@@ -24,9 +24,11 @@ type Kind uint8
 const (
 	Hazard     Kind = iota // it gives the same result in every run
 	Arithmetic             // it gives the same result on every CPU and Go version
+	Drastic                // as for Hazard, but in a way that may break a game which is not at fault
 	Unpinnable             // nothing: the site is only noted
 	Variable               // a package variable becomes part of the state
 	Closure                // the variables that a closure captures do
+	Queue                  // the contents of a channel do
 	DrawWrite              // a write by Draw, Outcome or Bot is left out
 	Skip                   // by a new build, a skipped field becomes part of the state
 	Statement              // nothing: the site is a statement, for watching
@@ -99,6 +101,9 @@ func (f *file) rewrite(passes []Pass) {
 		}
 		// A constant must stay one, as must all that is in it.
 		if e, ok := n.(ast.Expr); ok && f.Types[e].Value != nil {
+			for _, pass := range passes {
+				pass(f, constantExpr{e})
+			}
 			return false
 		}
 		descend := true
@@ -108,6 +113,9 @@ func (f *file) rewrite(passes []Pass) {
 		return descend
 	})
 }
+
+// constantExpr is how a pass is shown an outermost constant expression, so that only one that asks for them sees it.
+type constantExpr struct{ ast.Node }
 
 // isLowLevel reports whether a function has a directive that a call into ordinary code could break.
 func isLowLevel(n ast.Node) bool {
@@ -208,11 +216,37 @@ func core(t types.Type) types.Type {
 	return core(constraint.EmbeddedType(0))
 }
 
-func (f *file) basic(e ast.Expr) (kind types.BasicKind, info types.BasicInfo) {
-	if t := f.TypeOf(e); t != nil {
-		if b, ok := t.Underlying().(*types.Basic); ok {
-			return b.Kind(), b.Info()
+// basics returns the underlying type of an expression, or each that its type parameter allows. It is nil unless all are basic.
+func (f *file) basics(e ast.Expr) []*types.Basic { return basicsOf(f.TypeOf(e)) }
+
+func basicsOf(t types.Type) (list []*types.Basic) {
+	if t == nil {
+		return nil
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return []*types.Basic{t}
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			if list = basicsOf(embedded); list != nil {
+				break
+			}
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			more := basicsOf(term.Type())
+			if list = append(list, more...); more == nil {
+				return nil
+			}
 		}
 	}
-	return types.Invalid, 0
+	return list
+}
+
+// kind returns the basic type that an expression has in every instance.
+func (f *file) kind(e ast.Expr) types.BasicKind {
+	if list := f.basics(e); len(list) == 1 {
+		return list[0].Kind()
+	}
+	return types.Invalid
 }

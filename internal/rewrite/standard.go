@@ -17,14 +17,16 @@ type hazardous struct {
 
 var standard = func() map[string]hazardous {
 	table := map[string]hazardous{
-		"maps.Keys":         {Hazard, report.MapOrder, "Keys", "[map[int]int]"},
-		"maps.Values":       {Hazard, report.MapOrder, "Values", "[map[int]int]"},
-		"maps.All":          {Hazard, report.MapOrder, "All", "[map[int]int]"},
-		"math/rand/v2.N":    {Hazard, report.GlobalRand, "N", "[int]"},
-		"sort.Sort":         {Arithmetic, report.UnstableSort, "Sort", ""},
-		"sort.Slice":        {Arithmetic, report.UnstableSort, "Slice", ""},
-		"slices.SortFunc":   {Arithmetic, report.UnstableSort, "SortFunc", "[[]int]"},
-		"slices.SortedFunc": {Arithmetic, report.UnstableSort, "SortedFunc", "[int]"},
+		"maps.Keys":               {Hazard, report.MapOrder, "Keys", "[map[int]int]"},
+		"maps.Values":             {Hazard, report.MapOrder, "Values", "[map[int]int]"},
+		"maps.All":                {Hazard, report.MapOrder, "All", "[map[int]int]"},
+		"maps.DeleteFunc":         {Hazard, report.MapOrder, "DeleteFunc", "[map[int]int]"},
+		"hash/maphash.Comparable": {Hazard, report.GlobalRand, "Comparable", "[int]"},
+		"math/rand/v2.N":          {Hazard, report.GlobalRand, "N", "[int]"},
+		"sort.Sort":               {Arithmetic, report.UnstableSort, "Sort", ""},
+		"sort.Slice":              {Arithmetic, report.UnstableSort, "Slice", ""},
+		"slices.SortFunc":         {Arithmetic, report.UnstableSort, "SortFunc", "[[]int]"},
+		"slices.SortedFunc":       {Arithmetic, report.UnstableSort, "SortedFunc", "[int]"},
 	}
 	add := func(kind Kind, cause, owner, names string) {
 		for name := range strings.FieldsSeq(names) {
@@ -36,12 +38,13 @@ var standard = func() map[string]hazardous {
 	add(Hazard, report.GlobalRand, "math/rand", draws+"Int31 Int31n Int63 Int63n Intn Read")
 	add(Hazard, report.GlobalRand, "math/rand/v2", draws+"Int32 Int32N Int64 Int64N IntN Uint Uint32N Uint64N UintN")
 	add(Hazard, report.GlobalRand, "crypto/rand", "Read Int Text")
+	add(Hazard, report.GlobalRand, "hash/maphash", "String Bytes Hash.Sum64")
 	add(Hazard, report.MapOrder, "sync.Map", "Range")
-	add(Hazard, report.MapOrder, "reflect.Value", "MapKeys")
+	add(Hazard, report.MapOrder, "reflect.Value", "MapKeys MapRange")
 	add(Hazard, report.Address, "reflect.Value", "Pointer UnsafeAddr")
-	add(Hazard, report.Address, "fmt", "Sprintf")
+	add(Hazard, report.Address, "fmt", "Sprintf Sprint Sprintln Appendf Append Appendln Fprintf Fprint Fprintln")
 	add(Hazard, report.Environment, "time", "Local Unix UnixMilli UnixMicro Time.Local")
-	add(Hazard, report.Environment, "os", "Getenv LookupEnv Environ Getpid Getppid UserHomeDir")
+	add(Hazard, report.Environment, "os", "Getenv LookupEnv Environ Getpid Getppid UserHomeDir UserConfigDir UserCacheDir ExpandEnv")
 	add(Hazard, report.Environment, "runtime", "NumCPU GOMAXPROCS NumGoroutine")
 
 	add(Arithmetic, report.MathFunc, "math", "Sin Cos Sincos Tan Asin Acos Atan Atan2 Exp Exp2 Expm1 Log Log2 Log10 Log1p Pow Hypot Cbrt "+
@@ -52,11 +55,11 @@ var standard = func() map[string]hazardous {
 		add(Arithmetic, report.IntWidth, generator, "Int")
 	}
 
-	add(Unpinnable, report.GlobalRand, "hash/maphash", "String Bytes Hash.Sum64")
-	add(Unpinnable, report.MapOrder, "reflect.Value", "MapRange Seq Seq2")
-	add(Unpinnable, report.Clock, "time", "After AfterFunc Tick NewTimer NewTicker")
+	add(Drastic, report.Clock, "time", "After AfterFunc Tick NewTimer NewTicker")
+	add(Drastic, report.Clock, "context", "WithTimeout WithDeadline")
+
+	add(Unpinnable, report.MapOrder, "reflect.Value", "Seq Seq2")
 	add(Unpinnable, report.Environment, "os", "Hostname Getwd Executable ReadFile ReadDir Open Stat")
 	add(Unpinnable, report.Environment, "runtime", "ReadMemStats Version")
-	add(Unpinnable, report.GlobalVar, "sync.Pool", "Get")
 	return table
 }()

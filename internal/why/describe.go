@@ -64,6 +64,9 @@ func list(sites []rewrite.Site) string {
 // words says what is wrong at a site, and how to mend it.
 func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	subject, field := s.Subject, cmp.Or(f.Path, "the state")
+	if s.Callee == "sync.Pool.Get" {
+		return subject + " returns what an earlier call left behind", "Clear what it returns before it is used."
+	}
 	switch s.Cause {
 	case report.MapOrder:
 		return mapOrderWords(s)
@@ -74,9 +77,6 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 		return subject + " draws from a source that is seeded anew in each process",
 			"Keep a generator from Setup.Rand in the state, and draw from that."
 	case report.GlobalVar:
-		if s.Kind != rewrite.Variable {
-			return subject + " returns what an earlier call left behind", "Clear what it returns before it is used."
-		}
 		return fmt.Sprintf("the package variable %s changes, and is not part of the state", subject),
 			fmt.Sprintf("Move %s into the state, or add to Rules: state.Global(%[1]q, &%[1]s)", subject)
 	case report.Goroutine:
@@ -121,6 +121,9 @@ func unsavedWords(s rewrite.Site, f report.Finding) (explanation, advice string)
 		return fmt.Sprintf("this callback keeps %s where no snapshot reaches it", s.Subject),
 			fmt.Sprintf("Make %s a field of the state, and have the callback use that.", s.Subject)
 	}
+	if s.Kind == rewrite.Queue {
+		return fmt.Sprintf("what waits in the channel %s is out of a snapshot's reach", s.Subject), "Keep the pending values in a slice."
+	}
 	if advice = fmt.Sprintf("Stop skipping %s.", s.Subject); f.Check == report.SaveLoad {
 		advice = fmt.Sprintf("Stop skipping %s, or rebuild it in the game's Loaded.", s.Subject)
 	}
@@ -154,6 +157,12 @@ func arithmeticWords(s rewrite.Site) (explanation, advice string) {
 	case report.IntToFloat:
 		return s.Subject + " has more digits than a float32, and CPUs round it differently",
 			fmt.Sprintf("Write float32(float64(%s)).", s.Subject)
+	}
+	if s.Callee == "cap" {
+		return s.Subject + " grows in other steps on a 32-bit CPU", "Use len, or keep the limit in a field."
+	}
+	if s.Callee == rewrite.ConstantCallee {
+		return s.Subject + " has another value where an int has 32 bits", "Use a constant of a fixed width, such as math.MaxInt32."
 	}
 	return s.Subject + " needs more than the 32 bits that an int has on some CPUs", "Use int64 for it, or int32 if it is meant to wrap."
 }

@@ -38,14 +38,21 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 		return nil, errNotShown
 	}
 	l.step = "pinning every hazard"
-	all := l.source.sites(false, hazardKinds(c.experiment)...)
+	kinds := hazardKinds(c.experiment)
+	all := l.source.sites(false, kinds...)
 	pinned := l.run(c.thorough().pinning(all))
+	// Pinning would set off a harmless timeout, for one, so these are tried only when nothing else helps.
+	if !pinned.agreed() && len(live.ran(rewrite.Drastic)) > 0 {
+		kinds = append(kinds, rewrite.Drastic)
+		all = l.source.sites(false, kinds...)
+		pinned = l.run(c.thorough().pinning(all))
+	}
 	if !pinned.agreed() {
 		return nil, errNotAHazard
 	}
 	l.step = "letting hazards back"
-	suspects := live.ran(hazardKinds(c.experiment)...)
-	suspects = without(append(suspects, without(pinned.ran(hazardKinds(c.experiment)...), suspects)...), l.settled)
+	suspects := live.ran(kinds...)
+	suspects = without(append(suspects, without(pinned.ran(kinds...), suspects)...), l.settled)
 	test := func(e experiment) func([][]rewrite.Site) bool {
 		return func(set [][]rewrite.Site) bool {
 			e := e.pinning(without(all, slices.Concat(set...)))
@@ -78,11 +85,29 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 	if !c.steady && !l.run(c.thorough().pinning(all)).agreed() {
 		return nil, errNotAHazard
 	}
-	// One reading of a clock is no use without the others, and one edit mends every function of package math.
+	// One reading of a clock, or one end of a channel, is no use without the others.
+	// One edit mends every function of package math.
 	l.settled = append(l.settled, slices.DeleteFunc(all, func(s rewrite.Site) bool {
-		return !slices.Contains(suspects, s) && (s.Cause != suspects[0].Cause || s.Cause != report.Clock && s.Cause != report.MathFunc)
+		return !slices.Contains(suspects, s) && (s.Cause != suspects[0].Cause || s.Cause != report.Clock && s.Cause != report.MathFunc && s.Cause != report.Goroutine)
 	})...)
+	suspects = withGoStatement(suspects, live.ran(rewrite.Hazard))
 	return &cause{sites: suspects, confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}, nil
+}
+
+// withGoStatement puts first the statement that starts the goroutines, if a channel is to blame and that is plain to see.
+func withGoStatement(guilty, ran []rewrite.Site) []rewrite.Site {
+	if guilty[0].Callee != rewrite.ChannelCallee {
+		return guilty
+	}
+	starts := slices.DeleteFunc(ran, func(s rewrite.Site) bool { return s.Cause != report.Goroutine || s.Callee == rewrite.ChannelCallee })
+	near := slices.DeleteFunc(slices.Clone(starts), func(s rewrite.Site) bool { return s.File != guilty[0].File || s.Function != guilty[0].Function })
+	if len(near) > 0 {
+		starts = near
+	}
+	if len(starts) != 1 {
+		return guilty
+	}
+	return append(starts, without(guilty, starts)...)
 }
 
 func isClock(s rewrite.Site) bool { return s.Cause == report.Clock }

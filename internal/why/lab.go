@@ -152,6 +152,7 @@ func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 	config.Narrow = l.Reference.Narrow || slices.ContainsFunc(e.sides, func(s build.Side) bool { return s.Narrow })
 	for _, site := range e.pinned {
 		pinned[site], config.Closures = true, config.Closures || site.Kind == rewrite.Closure
+		config.Goroutines = config.Goroutines || site.Cause == report.Goroutine
 	}
 	for number, site := range sites {
 		if pinned[site] {

@@ -10,16 +10,18 @@ import (
 
 // blameMemory looks for something that the simulation remembers outside its state. Here the search runs the other
 // way: the cause is a smallest set of variables and fields that ends the symptom once it is made part of the state.
-func (l *lab) blameMemory(s symptom) *cause {
-	c := l.fromStart(s)
+func (l *lab) blameMemory(s symptom, c scene) *cause {
+	if c.check.From != nil {
+		c = l.fromStart(s)
+	}
 	c.experiment = c.pinning(l.source.sites(false, hazardKinds(c.experiment)...))
 	shown := l.calibrate(&c)
 	if !shown.diverged() {
 		return nil
 	}
 	l.step = "adding to the state"
-	suspects := slices.Concat(l.source.sites(false, rewrite.Variable), shown.ran(rewrite.Closure))
-	if s.Check == report.Presentation {
+	suspects := slices.Concat(l.source.sites(false, rewrite.Variable), shown.ran(rewrite.Closure, rewrite.Queue))
+	if slices.Contains(c.check.Only, report.Presentation) {
 		suspects = append(shown.ran(rewrite.DrawWrite), suspects...)
 	}
 	suspects = without(suspects, l.settled)
@@ -48,6 +50,12 @@ func (l *lab) blameMemory(s symptom) *cause {
 		found.stack = l.stackAt(c, build.Place{File: cure[0].File, Line: cure[0].Line})
 	}
 	l.settled = append(l.settled, cure...)
+	// A helper that Step uses too is not at fault, but the drawing that calls it.
+	isDrawing := func(f report.Frame) bool { return l.source.has(f.File) && !l.source.simulates(f.File, f.Line) }
+	if i := slices.IndexFunc(found.stack, isDrawing); i > 0 && cure[0].Kind == rewrite.DrawWrite {
+		found.sites = slices.Clone(cure)
+		found.sites[0].File, found.sites[0].Line = found.stack[i].File, found.stack[i].Line
+	}
 	return found
 }
 

@@ -39,6 +39,11 @@ func (l *lab) scenes(s symptom) (scenes []scene) {
 		add(s.checkpoint, wide, false)
 	}
 	add(nil, s.Tick, false)
+	// A rollback or a drawing can leave something behind that makes a later plain run differ.
+	if s.Check == report.Twin {
+		add(nil, max(wide, followUpTicks), false)
+		scenes[len(scenes)-1].check.Only = []string{report.Rollback, report.Presentation}
+	}
 	add(nil, wide, true)
 	if far := 2*s.Tick + 600; min(far, l.Request.Ticks) > wide {
 		add(nil, far, true)

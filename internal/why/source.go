@@ -18,6 +18,7 @@ import (
 type source struct {
 	packages                 []*packages.Package
 	simulation, presentation []reach.Part
+	stepped                  []reach.Part // the parts of the simulation that Step reaches
 	spyPath                  string
 	crossed, narrow          bool
 	results                  map[string]*rewrite.Result
@@ -44,6 +45,7 @@ func (l *lab) read() error {
 			return err
 		}
 		s.simulation = append(s.simulation, reach.From(pkgs, w.Game, reach.Simulation)...)
+		s.stepped = append(s.stepped, reach.From(pkgs, w.Game, []string{"Step"})...)
 		// What draws with a graphics engine would bring all of that in.
 		for _, part := range reach.From(pkgs, w.Game, reach.Presentation) {
 			if !w.InModuleCache(part.Package.Dir) || slices.ContainsFunc(s.simulation, func(p reach.Part) bool { return p.Package == part.Package }) {
@@ -87,14 +89,14 @@ func (s *source) rewritten(traced bool, kept []rewrite.Site) (result *rewrite.Re
 	if traced {
 		passes = append(passes, rewrite.Statements)
 	}
-	simulation := rewrite.UsesIn(s.simulation)
-	passes = append(passes, rewrite.DrawWrites(simulation, rewrite.UsesIn(s.presentation)),
-		rewrite.Variables(simulation), rewrite.Skips(simulation, kept), rewrite.Closures, rewrite.Hazards)
+	simulation := rewrite.UsesIn(s.simulation, s.stepped)
+	passes = append(passes, rewrite.DrawWrites(simulation, rewrite.UsesIn(s.presentation, nil)),
+		rewrite.Variables(simulation), rewrite.Skips(simulation, kept), rewrite.Closures, rewrite.Hazards, rewrite.Queues)
 	if s.narrow {
 		passes = append(passes, rewrite.IntWidths)
 	}
 	if s.crossed {
-		passes = append(passes, rewrite.Conversions)
+		passes = append(passes, rewrite.Conversions, rewrite.Constants(s.packages))
 	}
 	s.results[key], err = rewrite.Apply(s.packages, s.spyPath, passes...)
 	return s.results[key], err
@@ -116,6 +118,15 @@ func (s *source) sites(traced bool, kinds ...rewrite.Kind) []rewrite.Site {
 
 func (s *source) has(file string) bool {
 	return slices.ContainsFunc(s.packages, func(pkg *packages.Package) bool { return slices.Contains(pkg.GoFiles, file) })
+}
+
+// simulates reports whether a line is in a function that New, Step or Loaded can run.
+func (s *source) simulates(file string, line int) bool {
+	return slices.ContainsFunc(s.simulation, func(p reach.Part) bool {
+		_, isFunction := p.Node.(*ast.FuncDecl)
+		from, to := p.Package.Fset.PositionFor(p.Node.Pos(), false), p.Package.Fset.PositionFor(p.Node.End(), false)
+		return isFunction && from.Filename == file && from.Line <= line && line <= to.Line
+	})
 }
 
 // module returns the downloaded module that a file is in, if it is in one.

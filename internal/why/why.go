@@ -182,7 +182,7 @@ func (l *lab) investigate(s symptom) *cause {
 	for _, scene := range l.scenes(s) {
 		found, err := l.blameHazard(scene)
 		if errors.Is(err, errNotAHazard) {
-			found = l.blameMemory(s)
+			found = l.blameMemory(s, scene)
 		}
 		if found != nil {
 			return found

@@ -8,6 +8,7 @@ import (
 	"github.com/lockstep/lockstep/internal/inject/spy"
 	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/rewrite"
+	"github.com/lockstep/lockstep/state"
 )
 
 // Watch plays the match once, and lists the writes to a field from one tick to another.
@@ -56,8 +57,22 @@ const (
 // blameWrite watches the field that differs. That proves the case against a hook which may only read;
 // otherwise it shows where the runs part, which need not be where the fault is.
 func (l *lab) blameWrite(s symptom) *cause {
+	found, isOwn := l.blameWriteTo(s)
+	// The first field that differs may only follow from another, such as a generator.
+	for i := 1; s.Culprit == report.Headless && !isOwn && i < min(len(s.Differences), watchTries); i++ {
+		var other *cause
+		s.Path = s.Differences[i].Path
+		if other, isOwn = l.blameWriteTo(s); isOwn {
+			found = other
+		}
+	}
+	return found
+}
+
+// blameWriteTo also reports whether the statement is one that only the run at fault goes through.
+func (l *lab) blameWriteTo(s symptom) (found *cause, isOwn bool) {
 	o, path := l.watchSymptom(s)
-	found := &cause{stack: s.Stack, suspects: o.ran(rewrite.Unpinnable)}
+	found = &cause{stack: s.Stack, suspects: o.ran(rewrite.Unpinnable, rewrite.Drastic)}
 	for _, site := range o.ran(rewrite.Hazard) {
 		if site.Cause == report.Goroutine || site.Cause == report.Select { // pinning these does not always work
 			found.suspects = append(found.suspects, site)
@@ -72,13 +87,32 @@ func (l *lab) blameWrite(s symptom) *cause {
 		found.writes = o.describeWrites(first[max(0, len(first)-shownWrites):])
 		if write, ok := o.partingWrite(s); ok && len(write.Statements) > 0 {
 			found.stack = o.describeWrites([]spy.Write{write})[0].Stack
-			l.infer(found, s, o.sites[write.Statements[0]])
+			own := l.ownStatement(o, s, write)
+			isOwn = own >= 0
+			l.infer(found, s, o.sites[write.Statements[max(0, own)]])
 		}
 	}
 	if found.sites == nil && s.Culprit == report.Headless {
 		found.sites = l.source.headlessRead()
 	}
-	return found
+	return found, isOwn
+}
+
+// ownStatement looks past the helpers that innocent writes go through too, such as a generator's own code.
+// It returns an index into the write's statements, or -1.
+func (l *lab) ownStatement(o outcome, s symptom, write spy.Write) int {
+	isInnocent := func(number int) bool { return l.source.simulates(o.sites[number].File, o.sites[number].Line) }
+	switch s.Culprit {
+	case "":
+		return 0
+	case report.Headless:
+		isInnocent = func(number int) bool {
+			return slices.ContainsFunc(o.logs[0].Writes, func(w spy.Write) bool {
+				return w.Run == o.logs[0].Writes[0].Run && w.Run != write.Run && slices.Contains(w.Statements, number)
+			})
+		}
+	}
+	return slices.IndexFunc(write.Statements, func(n int) bool { return !isInnocent(n) })
 }
 
 func (l *lab) infer(found *cause, s symptom, statement rewrite.Site) {
@@ -103,7 +137,7 @@ func (l *lab) watchSymptom(s symptom) (o outcome, path string) {
 	for try := 0; try < watchTries; try++ {
 		c := scenes[min(try/2, len(scenes)-1)]
 		c.traced, c.unfused, c.config = true, false, spy.Config{Watch: s.Path, From: s.Tick - watchedTicks, To: c.check.Ticks}
-		if o = l.run(c.experiment); len(c.sides) == 0 && s.isForeign() || o.diverged() && o.Findings[0].Path == s.Path {
+		if o = l.run(c.experiment); len(c.sides) == 0 && s.isForeign() || o.differsAt(s.Path) {
 			break
 		}
 		if o.diverged() && o.Findings[0].Path != "" && try < watchTries-1 && s.Culprit != "" {
@@ -114,6 +148,11 @@ func (l *lab) watchSymptom(s symptom) (o outcome, path string) {
 		l.warn("the field could not be watched: %s", o.problem)
 	}
 	return o, s.Path
+}
+
+func (o outcome) differsAt(path string) bool {
+	return o.diverged() && (o.Findings[0].Path == path ||
+		slices.ContainsFunc(o.Findings[0].Differences, func(d state.Difference) bool { return d.Path == path }))
 }
 
 func (s symptom) isForeign() bool { return !slices.Contains(report.Local, s.Check) }
@@ -141,6 +180,8 @@ func (o outcome) partingWrite(s symptom) (write spy.Write, found bool) {
 				return calls[0][i], true
 			case i >= len(calls[0]) || other[i].New != calls[0][i].New:
 				return other[i], true
+			case len(other) > len(calls[0]) && !slices.Equal(other[i].Statements, calls[0][i].Statements):
+				return other[i], true // an extra draw gives the value that the next one would have
 			}
 		}
 	}

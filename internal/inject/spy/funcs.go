@@ -1,15 +1,13 @@
 package spy
 
 import (
-	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"hash/maphash"
 	"math/big"
 	randv1 "math/rand"
 	"math/rand/v2"
-	"os"
 	"reflect"
-	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 	"time"
 )
@@ -19,6 +17,9 @@ func Func[F any](site int, name string, f F) F {
 	if quick, ok := withoutReflection(site, name, f).(F); ok {
 		return quick
 	}
+	if name == "time.Now" && config.Now != 0 { // a game may spin on it
+		return any(func() time.Time { return now(site) }).(F)
+	}
 	original := reflect.ValueOf(f)
 	call := original.Call
 	if original.Type().IsVariadic() {
@@ -27,9 +28,6 @@ func Func[F any](site int, name string, f F) F {
 	return reflect.MakeFunc(original.Type(), func(args []reflect.Value) []reflect.Value {
 		if hit(site) {
 			return pinned(name, args, call, original)
-		}
-		if name == "time.Now" && config.Now != 0 {
-			return results(time.Now().Add(clockShift()))
 		}
 		if shift := clockShift(); config.Now != 0 && (name == "time.Since" || name == "time.Until") {
 			args = results(args[0].Interface().(time.Time).Add(-shift))
@@ -48,14 +46,10 @@ func results(values ...any) []reflect.Value {
 	return list
 }
 
-var printedAddress = regexp.MustCompile(`0x[0-9a-f]{5,}`)
-
 // pinned gives an answer that is the same in every run. A name that it does not know cannot be pinned.
 func pinned(name string, args []reflect.Value, call func([]reflect.Value) []reflect.Value, original reflect.Value) []reflect.Value {
 	dot := strings.LastIndex(name, ".")
 	switch owner, function := name[:dot], name[dot+1:]; {
-	case name == "time.Now":
-		return results(pinnedNow())
 	case name == "time.Since":
 		return results(pinnedNow().Sub(args[0].Interface().(time.Time)))
 	case name == "time.Until":
@@ -73,14 +67,18 @@ func pinned(name string, args []reflect.Value, call func([]reflect.Value) []refl
 			return answer
 		}
 	case owner == "fmt":
-		return results(printedAddress.ReplaceAllStringFunc(call(args)[0].String(), func(address string) string {
-			return "0x" + big.NewInt(int64(addressNumber(address))).Text(16)
-		}))
+		return pinnedPrint(function, args, call)
+	case strings.HasPrefix(owner, "hash/maphash"):
+		return pinnedHash(function, args)
+	case owner == "time" || owner == "context":
+		return pinnedTimer(function, args, call)
+	case name == "reflect.Value.MapRange":
+		return results(orderIteration(call(args)[0].Interface().(*reflect.MapIter)))
 	case name == "reflect.Value.Pointer" || name == "reflect.Value.UnsafeAddr":
 		return results(addressNumber(call(args)[0].Interface()))
 	case name == "reflect.Value.MapKeys":
 		keys := call(args)[0].Interface().([]reflect.Value)
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return compare(a, b, orderDepth) })
+		sortValues(keys)
 		return results(keys)
 	case name == "sync.Map.Range":
 		rangeInOrder(original.Interface().(func(func(key, value any) bool)), args[0].Interface().(func(key, value any) bool))
@@ -89,6 +87,13 @@ func pinned(name string, args []reflect.Value, call func([]reflect.Value) []refl
 		return pinnedMath(name, args, call)
 	}
 	return call(args)
+}
+
+func now(site int) time.Time {
+	if hit(site) {
+		return pinnedNow()
+	}
+	return time.Now().Add(clockShift())
 }
 
 // The pinned clock advances with each reading, so that a loop which waits for it ends.
@@ -141,84 +146,24 @@ func Zone(site int, local *time.Location) *time.Location {
 	return local
 }
 
-var addresses map[any]uintptr
-
-// Address stands for a pointer turned into a number.
-func Address[T ~uintptr](site int, address T) T {
-	if address != 0 && hit(site) {
-		return T(addressNumber(uintptr(address)))
+// pinnedHash ignores the seed: package maphash mixes in a key that is new in each process.
+func pinnedHash(function string, args []reflect.Value) []reflect.Value {
+	if function == "Sum64" { // what was written to the Hash cannot be seen, and a constant is a hash too
+		return results(uint64(1))
 	}
-	return address
+	return results(fixedHash(args[1].Interface()))
 }
 
-func addressNumber(address any) uintptr {
-	mu.Lock()
-	defer mu.Unlock()
-	if addresses == nil {
-		addresses = map[any]uintptr{}
-	}
-	if addresses[address] == 0 {
-		addresses[address] = uintptr(len(addresses)+1) * 16
-	}
-	return addresses[address]
+func fixedHash(value any) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write(numberAddresses(fmt.Append(nil, value))) // which cannot fail
+	return hash.Sum64()
 }
 
-// machine is what the first harness found, and what a pinned site tells the processes that it starts.
-type machine struct {
-	Environ             []string
-	CPUs, Procs, Offset int
-	Pid, ParentPid      int
-
-	zone      *time.Location
-	inherited bool
-}
-
-const machineVariable = "LOCKSTEP_SPY_MACHINE"
-
-var host = func() (m machine) {
-	if m.inherited = json.Unmarshal([]byte(os.Getenv(machineVariable)), &m) == nil; !m.inherited && config.Now != 0 {
-		m.Environ = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "LOCKSTEP_") })
-		m.CPUs, m.Procs, m.Pid, m.ParentPid = runtime.NumCPU(), runtime.GOMAXPROCS(0), os.Getpid(), os.Getppid()
-		_, m.Offset = time.Now().Zone()
-		encoded, _ := json.Marshal(m)                   // plain data
-		_ = os.Setenv(machineVariable, string(encoded)) // if this fails, pinning does not end the divergence
+// Comparable stands for maphash.Comparable.
+func Comparable[T comparable](site int, seed maphash.Seed, value T) uint64 {
+	if hit(site) {
+		return fixedHash([]T{value}) // in a slice, a pointer is not printed by its content
 	}
-	m.zone = time.FixedZone("pinned", m.Offset)
-	return m
-}()
-
-func (m *machine) lookup(name string) (string, bool) {
-	for _, entry := range m.Environ {
-		if value, found := strings.CutPrefix(entry, name+"="); found {
-			return value, true
-		}
-	}
-	return "", false
-}
-
-func (m *machine) answer(function string, args []reflect.Value) []reflect.Value {
-	switch function {
-	case "Getenv":
-		value, _ := m.lookup(args[0].String())
-		return results(value)
-	case "LookupEnv":
-		value, found := m.lookup(args[0].String())
-		return results(value, found)
-	case "UserHomeDir":
-		home, _ := m.lookup("HOME")
-		return results(home, nil)
-	case "Environ":
-		return results(slices.Clone(m.Environ))
-	case "Getpid":
-		return results(m.Pid)
-	case "Getppid":
-		return results(m.ParentPid)
-	case "NumCPU":
-		return results(m.CPUs)
-	case "GOMAXPROCS":
-		return results(m.Procs)
-	case "NumGoroutine":
-		return results(1)
-	}
-	return nil
+	return maphash.Comparable(seed, value)
 }

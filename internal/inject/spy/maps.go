@@ -1,11 +1,9 @@
 package spy
 
 import (
-	"cmp"
 	"iter"
 	"reflect"
-	"slices"
-	"strings"
+	"sync"
 )
 
 // Iterator stands for a range over a map. It is not a range over a function, which older modules may not use.
@@ -97,64 +95,48 @@ func rangeInOrder(each func(func(key, value any) bool), visit func(key, value an
 	}
 }
 
-// How many pointers deep keys are compared. Their addresses differ between runs, so only content can order them.
-const orderDepth = 3
-
-func sortEntries[K, V any](entries []entry[K, V]) {
-	slices.SortFunc(entries, func(a, b entry[K, V]) int {
-		return compare(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem(), orderDepth)
-	})
-}
-
-func compare(a, b reflect.Value, depth int) int {
-	switch kind := a.Kind(); {
-	case a.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case a.CanComplex():
-		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
-	case kind == reflect.String:
-		return strings.Compare(a.String(), b.String())
-	case kind == reflect.Bool:
-		return falseFirst(a.Bool(), b.Bool())
-	case kind == reflect.Struct:
-		return compareEach(a.NumField(), a.Field, b.Field, depth)
-	case kind == reflect.Array, kind == reflect.Slice && a.Len() == b.Len() && depth > 0:
-		return compareEach(a.Len(), a.Index, b.Index, depth-1)
-	case kind == reflect.Slice, kind == reflect.Map:
-		return cmp.Compare(a.Len(), b.Len())
-	case kind != reflect.Pointer && kind != reflect.Interface:
-		return 0
-	case a.IsNil() || b.IsNil():
-		return falseFirst(!a.IsNil(), !b.IsNil())
-	case a.Elem().Type() != b.Elem().Type():
-		return strings.Compare(a.Elem().Type().String(), b.Elem().Type().String())
-	case kind == reflect.Interface:
-		return compare(a.Elem(), b.Elem(), depth)
-	case depth <= 0 || a.UnsafePointer() == b.UnsafePointer():
-		return 0
-	}
-	return compare(a.Elem(), b.Elem(), depth-1)
-}
-
-func compareEach(n int, a, b func(int) reflect.Value, depth int) int {
-	for i := range n {
-		if order := compare(a(i), b(i), depth); order != 0 {
-			return order
+// DeleteFunc stands for maps.DeleteFunc.
+func DeleteFunc[M ~map[K]V, K comparable, V any](site int, m M, doomed func(K, V) bool) {
+	for k, v := range All(site, m) {
+		if doomed(k, v) {
+			delete(m, k)
 		}
 	}
-	return 0
 }
 
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
+// iteration is a pinned loop by reflection.
+type iteration struct {
+	start reflect.MapIter
+	keys  []reflect.Value
+}
+
+var iterations sync.Map // by *reflect.MapIter
+
+func orderIteration(it *reflect.MapIter) *reflect.MapIter {
+	pinned := &iteration{start: *it}
+	for it.Next() {
+		pinned.keys = append(pinned.keys, it.Key())
 	}
-	return 1
+	sortValues(pinned.keys)
+	iterations.Store(it, pinned)
+	return it
+}
+
+// Advance stands for the method Next of a reflect.MapIter. Its type cannot be replaced,
+// so a pinned one starts again each time and runs to the key that is due.
+func Advance(it *reflect.MapIter) bool {
+	found, isPinned := iterations.Load(it)
+	if !isPinned {
+		return it.Next()
+	}
+	for pinned := found.(*iteration); len(pinned.keys) > 0; {
+		key := pinned.keys[0]
+		for *it, pinned.keys = pinned.start, pinned.keys[1:]; it.Next(); {
+			if it.Key().Equal(key) {
+				return true
+			}
+		}
+	}
+	iterations.Delete(it)
+	return false
 }

@@ -61,15 +61,31 @@ func pinnedMath(name string, args []reflect.Value, call func([]reflect.Value) []
 	return answers
 }
 
-// InRange stands for a float that is about to become an integer of so many bits, or 0 for an int's.
-func InRange[F ~float32 | ~float64](site, bits int, signed bool, x F) F {
-	if bits == 0 {
-		if bits = 64; config.Narrow {
-			bits = 32
-		}
+type number interface{ integer | ~float32 | ~float64 }
+
+func isFloat[T number]() bool { return T(1)/2 != 0 }
+
+func hasWordWidth[T number]() bool {
+	kind := reflect.TypeFor[T]().Kind()
+	return kind == reflect.Int || kind == reflect.Uint || kind == reflect.Uintptr
+}
+
+func isSigned[T number]() bool {
+	var zero T
+	return zero-1 < 0
+}
+
+// InRange stands for a float that is about to become an integer of type T. In generic code, either may be another number.
+func InRange[T, F number](site int, x F) F {
+	if isFloat[T]() || !isFloat[F]() {
+		return x
+	}
+	bits := reflect.TypeFor[T]().Bits()
+	if config.Narrow && hasWordWidth[T]() {
+		bits = 32
 	}
 	low, high := 0.0, math.Ldexp(1, bits)
-	if signed {
+	if isSigned[T]() {
 		low, high = -high/2, high/2
 	}
 	if whole := math.Trunc(float64(x)); whole >= low && whole < high || !hit(site) {
@@ -92,13 +108,30 @@ func Exact[T integer](site int, n T) T {
 }
 
 // Narrow stands for the result of arithmetic on an int or a uint, which a 32-bit CPU would wrap.
-func Narrow[T ~int | ~uint | ~uintptr](site int, n T) T {
+// In generic code it may be another number.
+func Narrow[T number](site int, n T) T {
 	wrapped := T(uint32(n))
-	if ^T(0) < 0 {
+	if isSigned[T]() {
 		wrapped = T(int32(n))
 	}
-	if wrapped != n && hit(site) {
+	if wrapped != n && hasWordWidth[T]() && hit(site) {
 		return wrapped
 	}
 	return n
+}
+
+// Constant stands for one whose value depends on the CPU, such as math.MaxInt.
+func Constant[T any](site int, asWritten, pinned T) T {
+	if hit(site) {
+		return pinned
+	}
+	return asWritten
+}
+
+// Clipped stands for a slice whose capacity is asked for. That grows in other steps on a 32-bit CPU.
+func Clipped[S ~[]E, E any](site int, s S) S {
+	if hit(site) {
+		return s[:len(s):len(s)]
+	}
+	return s
 }

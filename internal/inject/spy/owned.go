@@ -2,7 +2,10 @@ package spy
 
 import (
 	"fmt"
+	randv1 "math/rand"
+	"math/rand/v2"
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/lockstep/lockstep/state"
@@ -29,6 +32,9 @@ func Rules() []state.Rule {
 	return append(rules, state.Global("(captured variables)", &captured))
 }
 
+// AddRule adds to those of the game.
+func AddRule(rule state.Rule) { rules = append(rules, rule) }
+
 // Global declares a package variable as a site.
 func Global[T any](site int, name string, variable *T) {
 	variables[name] = reflect.ValueOf(variable)
@@ -50,3 +56,25 @@ func Capture[F any](site int, closure F, variables ...any) F {
 	}
 	return closure
 }
+
+// Emptied stands for a sync.Pool that something is taken from. Pinned, nothing was left in it.
+func Emptied(site int, pool *sync.Pool) *sync.Pool {
+	if hit(site) {
+		return &sync.Pool{New: pool.New}
+	}
+	return pool
+}
+
+// Spare stands for a generator that Draw, Outcome or Bot draws from. Pinned, it is another one.
+func Spare[R *rand.Rand | *randv1.Rand](site int, generator R) R {
+	if !Muted(site) {
+		return generator
+	}
+	if spare, ok := any(rand.New(rand.NewPCG(1, 1))).(R); ok {
+		return spare
+	}
+	return any(randv1.New(randv1.NewSource(1))).(R)
+}
+
+// Receiver stands for the pointer that a method value keeps.
+func Receiver[P any](site int, pointer P) P { return Capture(site, pointer, pointer) }

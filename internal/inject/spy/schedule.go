@@ -4,18 +4,28 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/metrics"
+	"strings"
 	"sync/atomic"
 	"time"
 )
 
 const maxSettle = 200 * time.Millisecond
 
-var settling atomic.Bool
+// hookGoroutine is the one that runs the game's hooks. Only it waits for the others, or they would wait for each other.
+var hookGoroutine atomic.Value
+
+func init() { hookGoroutine.Store(goroutineName()) } // for package variables
+
+func goroutineName() string {
+	header := make([]byte, 32)
+	name, _, _ := strings.Cut(string(header[:runtime.Stack(header, false)]), "[")
+	return name
+}
 
 // Hold comes before a statement that starts a goroutine, or after one that wakes it. Its result is for Settle.
 // Pinned, it leaves one processor: a new goroutine then cannot get ahead, and the scheduler's counts are exact.
 func Hold(site int) (processors int) {
-	if !hit(site) || !settling.CompareAndSwap(false, true) {
+	if !hit(site) || goroutineName() != hookGoroutine.Load() {
 		return 0
 	}
 	return runtime.GOMAXPROCS(1)
@@ -27,7 +37,6 @@ func Settle(processors int) {
 	if processors == 0 {
 		return
 	}
-	defer settling.Store(false)
 	defer runtime.GOMAXPROCS(processors)
 	samples := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
 	for quiet, began := 0, time.Now(); quiet < 2 && time.Since(began) < maxSettle; {
@@ -39,10 +48,16 @@ func Settle(processors int) {
 	}
 }
 
+// Settled stands for a channel that is received from. The last receive may have woken its sender.
+func Settled[C any](site int, channel C) C {
+	Settle(Hold(site))
+	return channel
+}
+
 var readyCase atomic.Int64
 
 // Case stands for the channel in case number i of a select. Pinned, it turns off the cases after the first that
-// is ready. Only a buffered channel can be seen to be ready without using it.
+// is ready. A send on an unbuffered channel cannot be seen to be ready.
 func Case[C any](site, i int, sends bool, channel C) (pinned C) {
 	if !hit(site) {
 		return channel
@@ -53,7 +68,18 @@ func Case[C any](site, i int, sends bool, channel C) (pinned C) {
 	if readyCase.Load() == int64(site)+1 {
 		return pinned
 	}
-	if c := reflect.ValueOf(channel); sends && c.Len() < c.Cap() || !sends && c.Len() > 0 {
+	c := reflect.ValueOf(channel)
+	ready := sends && c.Len() < c.Cap() || !sends && c.Len() > 0
+	// Only a receive shows a channel that is closed or has a sender waiting. What it takes is passed on in another.
+	if !ready && !sends {
+		value, open := c.TryRecv()
+		if ready = value.IsValid(); open {
+			relay := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, value.Type()), 1)
+			relay.Send(value)
+			channel = relay.Convert(c.Type()).Interface().(C)
+		}
+	}
+	if ready {
 		readyCase.Store(int64(site) + 1)
 	}
 	return channel

@@ -28,6 +28,8 @@ type Config struct {
 	Trace bool
 	// Closures is set if one is pinned, which changes the layout of a save.
 	Closures bool
+	// Goroutines is set if a site that orders them is pinned.
+	Goroutines bool
 
 	Watch    string // a path in the state
 	From, To int64  // the ticks to watch it in
@@ -92,6 +94,8 @@ var (
 	log  Log
 	ran  Set
 	call Call
+	// played is the state that the running hook was given.
+	played any
 	// uses counts the calls of pinned functions since the hook began, so that they repeat when the tick does.
 	uses map[string]int64
 )
@@ -126,8 +130,14 @@ func Stop() {
 func Begin(hook string, run int, tick int64, state any) (end func()) {
 	simulates := hook == "New" || hook == "Step" || hook == "Loaded"
 	mu.Lock()
-	call, uses, addresses = Call{hook, run, tick, call.Serial + 1}, nil, nil
+	call, played, uses, addresses = Call{hook, run, tick, call.Serial + 1}, state, nil, nil
+	if hook == "Step" {
+		rewindQueues()
+	}
 	mu.Unlock()
+	if config.Goroutines {
+		hookGoroutine.Store(goroutineName())
+	}
 	presenting.Store(!simulates)
 	inDrawing.Store(!simulates)
 	stop := beginWatch(state)
