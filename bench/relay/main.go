@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +37,9 @@ func main() {
 	if flag.Parse(); *matches < 1 || *matches > 2000 || *length < time.Second || *length > 10*time.Minute {
 		log.Fatal("-matches must be from 1 to 2000, and -for from 1s to 10m")
 	}
+	// So that the generator leaves the relay a core of its own on a machine with two, and its pauses out of the figures.
+	runtime.GOMAXPROCS(max(1, runtime.NumCPU()-1))
+	debug.SetGCPercent(800)
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}
@@ -115,6 +120,8 @@ func report(all []*match, idle, first, last sample) error {
 	fmt.Printf("ticks       %.1f a second\n", float64(len(trips))/players/length.Seconds())
 	fmt.Printf("round trip  p50 %v  p90 %v  p99 %v  p99.9 %v\n", at(0.5), at(0.9), at(0.99), at(0.999))
 	fmt.Printf("CPU         %.0f%% of a core, %.1f µs a player a tick\n", 100*cpu/length.Seconds(), 1e6*cpu/float64(len(trips)))
+	fmt.Printf("beside it   generator %.0f%% of a core, other programs %.0f%%\n", 100*grown("generator", first)/length.Seconds(),
+		100*max(0, grown("machine", first)-grown("generator", first)-cpu)/length.Seconds())
 	fmt.Printf("host        %.1f µs an update\n", 1e6*grown("lockstep_relay_update_seconds_sum", first)/grown("lockstep_relay_update_seconds_count", first))
 	fmt.Printf("memory      %.0f KB a player, over %.0f MB when idle\n", grown("process_resident_memory_bytes", idle)/players/1e3, idle["process_resident_memory_bytes"]/1e6)
 	fmt.Printf("garbage     %.0f bytes a player a tick, %.0f collections\n", grown("go_memstats_alloc_bytes_total", first)/float64(len(trips)), grown("go_gc_duration_seconds_count", first))

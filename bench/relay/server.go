@@ -67,5 +67,6 @@ func (s *server) sample() (sample, error) {
 			values[name] = value
 		}
 	}
+	values.addMachine()
 	return values, lines.Err()
 }

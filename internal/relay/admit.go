@@ -90,43 +90,43 @@ func (r *Relay) checkPass(g *guest) *refusal {
 	return nil
 }
 
+// join answers a wrong token as it does a wrong code, so that neither tells whether a room exists.
 func (r *Relay) join(g *guest) *refusal {
-	missing := refuseNoRoom
-	if g.returning() {
-		missing = refuseNoPlace
-	}
 	code, err := wire.ParseCode(g.hello.Room)
 	if err != nil {
-		return missing
+		return r.miss(g)
 	}
-	local := r.room(code)
-	// Before the limit on guesses, so that a neighbour on the same address cannot keep a player out of their own match.
-	if local != nil && g.returning() && local.offer(g) {
+	local, allowed := r.room(code), r.guesses.Allows(g.source, time.Now())
+	switch {
+	// A token needs no allowance, so that a neighbour on the same address cannot keep a player out of their own match.
+	case local != nil && (allowed || g.returning()) && local.offer(g):
 		return nil
-	}
-	if !r.guesses.Take(g.source, time.Now()) {
+	case !allowed:
 		return refuseGuess
-	}
-	if local != nil {
-		if g.returning() || !local.offer(g) {
-			return missing
-		}
-		r.guesses.Refund(g.source)
-		return nil
+	case local != nil:
+		return r.miss(g)
 	}
 	owner, err := r.store.FindRoom(r.running, code)
 	switch {
 	case errors.Is(err, store.ErrNotFound) || err == nil && owner.WebSocket == r.endpoints.WebSocket: // listed before a restart
-		return missing
-	case err != nil && g.returning():
-		g.conn.Close() // a refusal would end its match, and this way it dials again
-	case err != nil:
-		return refuseOffline
-	default:
-		r.guesses.Refund(g.source)
+		return r.miss(g)
+	case err == nil:
 		r.redirect(g, wire.Redirect{Room: code, Addresses: owner})
+		return nil
 	}
+	if !g.returning() {
+		r.guesses.Charge(g.source, time.Now()) // this relay's own rooms could be guessed at all the same
+		return refuseOffline
+	}
+	g.conn.Close() // a refusal would end its match, and this way it dials again
 	return nil
+}
+
+func (r *Relay) miss(g *guest) *refusal {
+	if r.guesses.Charge(g.source, time.Now()); g.returning() {
+		return refuseNoPlace
+	}
+	return refuseNoRoom
 }
 
 func (r *Relay) redirect(g *guest, to wire.Redirect) {

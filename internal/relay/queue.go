@@ -55,7 +55,7 @@ func (r *Relay) queue(g *guest, name string) *refusal {
 		switch silence := now.Sub(heard); {
 		case err != nil:
 			g.conn.Close()
-			return nil //nolint:nilerr // the player has cancelled, and there is nobody to tell
+			return nil // the player has cancelled, and there is nobody to tell
 		case chatter > maxChatter:
 			return refuse("chatter", protocol.Violation, "a waiting player may send %d messages a second; connect with package netplay/relay", maxChatter)
 		case silence > abandonedAfter:

@@ -92,31 +92,31 @@ func NewRate(perMinute int) *Rate {
 	return &Rate{cost: time.Minute / time.Duration(perMinute), paid: map[Source]time.Time{}}
 }
 
-// Take spends one of a source's allowance, and reports whether there was one.
-func (r *Rate) Take(s Source, now time.Time) bool {
+// Allows reports whether a source has any allowance left.
+func (r *Rate) Allows(s Source, now time.Time) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if now.Sub(r.swept) >= 10*time.Second {
 		r.swept = now
 		maps.DeleteFunc(r.paid, func(_ Source, paid time.Time) bool { return !paid.After(now) })
 	}
-	s = r.account(s)
-	owed := max(0, r.paid[s].Sub(now)) + r.cost
-	if owed > time.Minute {
-		return false
-	}
-	r.paid[s] = now.Add(owed)
-	return true
+	return r.paid[r.account(s)].Sub(now) <= time.Minute-r.cost
 }
 
-// Refund undoes a Take. Taking first and refunding later keeps attempts that run at once from passing the limit.
-func (r *Rate) Refund(s Source) {
+// Charge spends one. Attempts that were allowed at the same moment run up a debt, so they gain nothing over time.
+func (r *Rate) Charge(s Source, now time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s = r.account(s)
-	if paid, ok := r.paid[s]; ok {
-		r.paid[s] = paid.Add(-r.cost)
+	r.paid[s] = now.Add(max(0, r.paid[s].Sub(now)) + r.cost)
+}
+
+// Take spends one if there is one.
+func (r *Rate) Take(s Source, now time.Time) (taken bool) {
+	if taken = r.Allows(s, now); taken {
+		r.Charge(s, now)
 	}
+	return taken
 }
 
 func (r *Rate) account(s Source) Source {

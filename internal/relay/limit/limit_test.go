@@ -42,8 +42,8 @@ func TestARateRefillsEvenly(t *testing.T) {
 	if got := [...]int{granted(a, 0), granted(b, 0), granted(a, 19*time.Second), granted(a, time.Second), granted(a, time.Hour)}; got != [...]int{3, 3, 0, 1, 3} {
 		t.Errorf("it grants %v", got)
 	}
-	if r.Refund(a); granted(a, 0) != 1 || len(r.paid) != 1 {
-		t.Errorf("a refund is lost, or an idle source is kept: %v", r.paid)
+	if r.Charge(a, now); granted(a, 39*time.Second) != 0 || granted(a, time.Second) != 1 || len(r.paid) != 1 {
+		t.Errorf("a debt is forgotten, or an idle source is kept: %v", r.paid)
 	}
 }
 

@@ -17,13 +17,13 @@ type Layout struct {
 	MaxBytes  int64         // of files; past it, new ones are refused
 }
 
+// How long an entry lasts unless it is written again, so that a dead relay's go away.
 const (
-	// RoomLife and TicketLife are how long an entry lasts unless it is written again, so that a dead relay's go away.
 	RoomLife   = 90 * time.Second
 	TicketLife = 15 * time.Second
-
-	provisionTimeout = 30 * time.Second
 )
+
+const provisionTimeout = 30 * time.Second
 
 // Provision creates the streams, or brings them to the layout. It also mends a server that came back without its disk.
 func (s *Store) Provision(ctx context.Context) error {

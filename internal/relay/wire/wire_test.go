@@ -38,7 +38,7 @@ func TestABadRedirectIsRefused(t *testing.T) {
 
 func TestCodesAreReadAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]Code{
-		"7KQ2-M9XD": "7KQ2-M9XD", " 7kq2 m9xd\r\n": "7KQ2-M9XD", "7KQ2\u2013M9XD": "7KQ2-M9XD", "oOiIlL01": "0011-1101",
+		"7KQ2-M9XD": "7KQ2-M9XD", "7kq2 \r\nm9xd": "7KQ2-M9XD", "7KQ2\u2013M9XD": "7KQ2-M9XD", "oOiIlL01": "0011-1101",
 		"": "", "7KQ2-M9X": "", "7KQ2-M9XDD": "", "7KQU-M9XD": "", "7KQ2.M9X": "", "7KQ2é9X": "",
 	} {
 		if got, err := ParseCode(text); got != want || (err == nil) != (want != "") {

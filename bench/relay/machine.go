@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// clockTicks is the unit of the times in /proc.
+const clockTicks = 100
+
+// addMachine adds the CPU seconds of this process and of the whole machine, since a latency that was measured
+// beside other work says more of the scheduler than of the relay. They stay 0 on a system with no /proc.
+func (s sample) addMachine() {
+	var user, nice, system, idle, wait, irq, softIRQ, stolen float64
+	text, _ := os.ReadFile("/proc/stat")
+	_, _ = fmt.Sscanf(string(text), "cpu %f %f %f %f %f %f %f %f", &user, &nice, &system, &idle, &wait, &irq, &softIRQ, &stolen)
+	s["machine"] = (user + nice + system + irq + softIRQ + stolen) / clockTicks
+
+	text, _ = os.ReadFile("/proc/self/stat")
+	_, afterName, _ := strings.Cut(string(text), ") ")
+	if fields := strings.Fields(afterName); len(fields) > 12 {
+		_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+		s["generator"] = (user + system) / clockTicks
+	}
+}
