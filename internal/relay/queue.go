@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -32,12 +31,17 @@ func (r *Relay) queue(g *guest, name string) *refusal {
 		return why
 	}
 	defer r.tickets.Release(g.source)
-	since := time.Now()
+	since, failed := time.Now(), make(chan *refusal, 1)
 	hold := r.lobby.Hold(
 		store.Ticket{Pool: poolOf(g.hello, name), Slots: g.hello.Terms.Players, Seats: g.hello.Seats, Since: since},
-		func(context.Context) (to wire.Redirect, ok bool) {
-			if opened, why := r.openRoom(g, true); why == nil {
+		func() (to wire.Redirect, ok bool) {
+			opened, why := r.openRoom(g, true)
+			if why == nil {
 				return wire.Redirect{Room: opened.code, Addresses: r.endpoints.Addresses}, true
+			}
+			select {
+			case failed <- why: // if it stayed, it would be the oldest of the next group too
+			default:
 			}
 			return to, false
 		})
@@ -70,6 +74,8 @@ func (r *Relay) queue(g *guest, name string) *refusal {
 			r.metrics.ticketWait.Observe(time.Since(since).Seconds())
 			r.redirect(g, to)
 			return nil
+		case why := <-failed:
+			return why
 		case <-beat.C:
 			chatter = 0
 			g.conn.Send(transport.Reliable, new(protocol.Codec).Encode(&protocol.Waiting{}))

@@ -9,6 +9,7 @@ import (
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
 	"github.com/lockstep/lockstep/internal/relay/store"
 	"github.com/lockstep/lockstep/internal/relay/wire"
+	"github.com/lockstep/lockstep/netplay"
 	client "github.com/lockstep/lockstep/netplay/relay"
 )
 
@@ -110,4 +111,19 @@ func TestATicketThatIsNotPolledIsWithdrawnUntilItIs(t *testing.T) {
 	if again := change("its return", false); again.ID != posted.ID || !again.Since.Equal(posted.Since) {
 		t.Errorf("it was %+v, and came back as %+v", posted, again)
 	}
+}
+
+func TestATicketThatCanHaveNoRoomIsRefusedAndHoldsNobodyUp(t *testing.T) {
+	t.Parallel()
+	strict := start(t, func(c *relay.Config) { c.Limits.PerAddress = 1 })
+	other, plan := start(t, on(strict.NATS)), relaytest.Match(5)
+	hoarder := strict.hello("")
+	strict.until("rooms", 1)
+	hoarder.Close()
+	strict.until("connections", 0)
+	oldest := plan.Queue(t, strict.QUIC, "")
+	strict.until("tickets", 1)
+	second := plan.Queue(t, other.QUIC, "")
+	oldest.Ends(netplay.ErrRefused, "this address has 1 rooms")
+	relaytest.Finish(t, second, plan.Queue(t, other.QUIC, ""))
 }

@@ -17,14 +17,14 @@ const refreshInterval = store.TicketLife / 3
 type Hold struct {
 	lobby   *Lobby
 	ticket  store.Ticket
-	open    func(context.Context) (wire.Redirect, bool)
+	open    func() (wire.Redirect, bool)
 	matched chan wire.Redirect
 	due     time.Time
 	posted  bool
 }
 
 // Hold returns a ticket that is not posted yet. If it is the oldest of a match, open is asked for the room.
-func (l *Lobby) Hold(t store.Ticket, open func(context.Context) (wire.Redirect, bool)) *Hold {
+func (l *Lobby) Hold(t store.Ticket, open func() (wire.Redirect, bool)) *Hold {
 	t.ID = rand.Text()
 	h := &Hold{lobby: l, ticket: t, open: open, matched: make(chan wire.Redirect, 1)}
 	l.mu.Lock()

@@ -101,10 +101,11 @@ func (l *Lobby) form(ctx context.Context, b *board, group []store.Ticket, oldest
 			return
 		}
 	}
-	if room, ok := oldest.open(ctx); ok {
+	if room, ok := oldest.open(); ok {
 		l.putBack(ctx, group, &room)
+	} else {
+		l.putBack(ctx, group[1:], nil)
 	}
-	// Otherwise this relay is full. Its holders post the tickets again in a few seconds, which paces the next try.
 }
 
 func (l *Lobby) putBack(ctx context.Context, tickets []store.Ticket, match *wire.Redirect) {
