@@ -97,6 +97,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		}
 		defer stop()
 	}
+	tune()
 	r, err := relay.Start(cmd.Context(), f.Config)
 	if err != nil {
 		return err
