@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	link  = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	link  = regexp.MustCompile(`\W\[[^\]]+\]\(([\w./-]*)(?:#([\w-]+))?\)`)
 	quote = regexp.MustCompile("(?s)<!-- from (\\S+) -->\n```go\n(.*?)```")
 	test  = regexp.MustCompile("`(Test\\w+)` in `([\\w./]+)`")
 )
@@ -25,6 +25,9 @@ func read(t *testing.T, path string) string {
 }
 
 func TestTheManualsLinksQuotationsAndTestsExist(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is the same on every target")
+	}
 	pages, _ := filepath.Glob("docs/*.md")
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	anchor, quoted := strings.NewReplacer(" ", "-", "`", "", ",", ""), 0

@@ -26,7 +26,7 @@ func shipAndPlay(t *testing.T, flags ...string) func(fault, to string) string {
 	}
 	return func(fault, to string) string {
 		play := exec.CommandContext(t.Context(), program, to)
-		play.Env = append(os.Environ(), "RECORDED_FAULT="+fault)
+		play.Env = append(os.Environ(), "LOCKSTEP_TEST_FAULT="+fault)
 		if out, err := play.CombinedOutput(); (err != nil) != (fault == "panic") {
 			t.Fatalf("%v: %s", err, out)
 		}
@@ -38,7 +38,7 @@ func shipAndPlay(t *testing.T, flags ...string) func(fault, to string) string {
 func withFault(t *testing.T, fault string, status int, name string, args ...string) string {
 	t.Helper()
 	cmd := command(t, games, append([]string{name, "./recorded"}, args...)...)
-	cmd.Env = append(cmd.Env, "RECORDED_FAULT="+fault)
+	cmd.Env = append(cmd.Env, "LOCKSTEP_TEST_FAULT="+fault)
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("%s with the fault %q: %v, want status %d:\n%s", name, fault, err, status, out)
@@ -138,7 +138,7 @@ func TestVerifyJudgesEveryFile(t *testing.T) {
 	forged, _ := solution.MarshalText()
 	solution.Game = "sand"
 	other, _ := solution.MarshalText()
-	writeFiles(t, dir, map[string]string{"cut": whole[:len(whole)-60], "flipped": whole[:200] + string([]byte{whole[200] ^ 4}) + whole[201:],
+	writeFiles(t, dir, map[string]string{"cut": whole[:len(whole)-20], "flipped": whole[:200] + string([]byte{whole[200] ^ 4}) + whole[201:],
 		"empty": "", "pasted": "try " + string(honest), "forged": string(forged), "other": string(other)})
 	args := []string{"verify", motesPackage, string(honest)}
 	for _, name := range strings.Fields("whole cut flipped empty pasted forged other missing") {
