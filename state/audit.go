@@ -3,10 +3,11 @@ package state
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lockstep/lockstep/state/internal/inspect"
 	"github.com/lockstep/lockstep/state/internal/rules"
@@ -64,7 +65,8 @@ func (s *Schema[T]) sourceName(t reflect.Type) (name string, usable bool) {
 		_, name, _ = strings.Cut(rules.DefaultName(t), ".")
 		return cmp.Or(name, t.String()), !strings.Contains(name, "[")
 	}
-	return rules.DefaultName(t), token.IsExported(t.Name()) && !strings.Contains(t.Name(), "[") && !strings.Contains(t.PkgPath(), "internal")
+	first, _ := utf8.DecodeRuneInString(t.Name())
+	return rules.DefaultName(t), unicode.IsUpper(first) && !strings.Contains(t.Name(), "[") && !strings.Contains(t.PkgPath(), "internal")
 }
 
 func (s *Schema[T]) unseen(data []byte, notes walk.Notes) []Unseen {
