@@ -1,7 +1,7 @@
 // Command relay starts a lockstep-relay on loopback, plays two-player matches through it, and reports what they cost.
 //
-//	go build -o /tmp/lockstep-relay ./cmd/lockstep-relay
-//	go -C bench run ./relay -relay /tmp/lockstep-relay -matches 100 -transport quic
+//	go build -o bench/relay.exe ./cmd/lockstep-relay
+//	go -C bench run ./relay -relay ./relay.exe -matches 100 -transport quic
 package main
 
 import (

@@ -63,7 +63,7 @@ func TestReplaysVerifyOnOtherCPUs(t *testing.T) {
 		stdout, _ := output(t, games, 0, "verify", game, file, "--on", "arm64,386,wasm", "--no-skip")
 		contains(t, stdout, "on arm64: verified to tick 700", "on 386: verified to tick 700", "on wasm: verified to tick 700", `"wasm" now`, "4 of 4 passed")
 	}
-	output(t, games, 0, "record", "./fma", "-o", bots, "--on", "arm64")
+	output(t, games, 0, "record", "./fma", "-o", bots, "--on", "arm64", "--ticks", "1")
 	stdout, _ := output(t, games, 1, "verify", "./fma", bots)
 	contains(t, stdout, "differs from the recording", `CPU: "arm64 GOARM64=v8.0" when recorded`, "recorded != now")
 }
