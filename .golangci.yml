@@ -210,6 +210,10 @@ linters:
       - path: ^state/.*_test\.go$
         linters: [unused]
         text: field
+      # The linter does not see these views' methods being called through a generic interface.
+      - path: ^examples/arcade/(contraptions_view|sand)\.go$
+        linters: [unused]
+        text: (roomView|sandView|stale)
 
 formatters:
   enable:
