@@ -22,8 +22,8 @@ import (
 	"github.com/lockstep/lockstep/internal/trial"
 )
 
-// Options chooses the matches to check. The zero value checks one match of 600 ticks between two bots.
-type Options struct {
+// Config chooses the matches to check. The zero value checks one match of 600 ticks between two bots.
+type Config struct {
 	Ticks   int64  // of each match; 0 means 600
 	Seed    uint64 // of the first match; 0 means 1
 	Players int    // 0 means 2
@@ -37,17 +37,17 @@ type Options struct {
 	Timeout time.Duration
 }
 
-// Run checks the game with the default options.
+// Run checks the game with the default config.
 func Run[S, I any](t testing.TB, game lockstep.Game[S, I]) {
 	t.Helper()
-	RunWith(t, game, Options{})
+	RunWith(t, game, Config{})
 }
 
 // RunWith checks the game. It fails the test on a finding, and logs what was unseen or skipped.
 //
 // For the fresh process it starts the test binary again, and runs the calling test up to this call.
 // So what the test does before it must be safe to do twice.
-func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], options Options) {
+func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], config Config) {
 	t.Helper()
 	call := nextCall(t)
 	if os.Getenv(job.DirVariable) != "" {
@@ -57,11 +57,11 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], options Options) 
 		return
 	}
 	result := trial.Do(game, job.Request{
-		Timeout: cmp.Or(options.Timeout, trial.DefaultTimeout),
+		Timeout: cmp.Or(config.Timeout, trial.DefaultTimeout),
 		Check: &job.Check{
-			Ticks: cmp.Or(options.Ticks, trial.DefaultTicks), Seed: cmp.Or(options.Seed, trial.DefaultSeed),
-			Players: cmp.Or(options.Players, trial.DefaultPlayers), Level: options.Level,
-			Seeds: options.Seeds, For: options.For, Self: self(t, call),
+			Ticks: cmp.Or(config.Ticks, trial.DefaultTicks), Seed: cmp.Or(config.Seed, trial.DefaultSeed),
+			Players: cmp.Or(config.Players, trial.DefaultPlayers), Level: config.Level,
+			Seeds: config.Seeds, For: config.For, Self: self(t, call),
 		},
 	}, new(job.Marker))
 	if result.Error != "" {
@@ -70,7 +70,7 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], options Options) 
 	}
 	r := result.Report
 	for i, f := range r.Findings {
-		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with check.Options{Seed: %d}", pattern(t), f.Seed)
+		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with check.Config{Seed: %d}", pattern(t), f.Seed)
 	}
 	if dir, err := os.Getwd(); err == nil {
 		r.Relative(dir)

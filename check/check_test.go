@@ -56,7 +56,7 @@ func TestCleanGamePasses(t *testing.T) {
 	// The fresh process must tell this call from the one before.
 	other := clean()
 	also(&other, func(w *world, _ *lockstep.Tick[bool]) { w.score *= 3 })
-	check.RunWith(t, other, check.Options{Ticks: 20, For: time.Nanosecond})
+	check.RunWith(t, other, check.Config{Ticks: 20, For: time.Nanosecond})
 }
 
 func TestPlantedFaults(t *testing.T) {
@@ -109,7 +109,7 @@ func TestPlantedFaults(t *testing.T) {
 			t.Parallel()
 			g, result := clean(), &failing{TB: t}
 			c.plant(&g)
-			check.RunWith(result, g, check.Options{Seeds: 4})
+			check.RunWith(result, g, check.Config{Seeds: 4})
 			for _, want := range c.want {
 				if !strings.Contains(result.text, want) {
 					t.Errorf("no %q in:%s", want, result.text)

@@ -11,6 +11,6 @@ import (
 // The call goes in a test of the game's own package.
 func ExampleRunWith() {
 	_ = func(t *testing.T) {
-		check.RunWith(t, motes.Game, check.Options{Players: 4, For: time.Minute})
+		check.RunWith(t, motes.Game, check.Config{Players: 4, For: time.Minute})
 	}
 }

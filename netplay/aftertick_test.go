@@ -17,7 +17,7 @@ func TestAfterTickEndsEachFrameOnTheLastTwoTicks(t *testing.T) {
 		Step: func(s *tally, t *lockstep.Tick[int64]) { s.tick, s.sum = t.Number, s.sum+t.Inputs[0]+t.Inputs[1] },
 	}
 	network := memnet.New(1)
-	host, hostErr := netplay.Host(game, netplay.Config{Rules: netplay.Rules{Mode: netplay.Rollback}}, network)
+	host, hostErr := netplay.Host(game, netplay.Config{Policy: netplay.Policy{Mode: netplay.Rollback}}, network)
 	guest, err := netplay.Join(game, netplay.Config{}, network.Link(memnet.Conditions{RTT: 60 * time.Millisecond, Loss: 0.1}))
 	if err = errors.Join(err, hostErr); err != nil {
 		t.Fatal(err)

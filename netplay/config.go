@@ -40,8 +40,8 @@ type Token [16]byte
 type Config struct {
 	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's, and Vacant is not used.
 	Setup lockstep.Setup
-	// Rules count only on the machine that opens the match.
-	Rules Rules
+	// Policy counts only on the machine that opens the match.
+	Policy Policy
 
 	Seats    int  // how many players sit at this machine; 0 means 1
 	Spectate bool // take no seat
@@ -62,8 +62,8 @@ type Config struct {
 	Room, Pass string
 }
 
-// Rules is how a match is run.
-type Rules struct {
+// Policy is how a match is run.
+type Policy struct {
 	Mode Mode
 	// MaxRollback is how many ticks [Rollback] may predict, up to 120; 0 means a fifth of a second's.
 	MaxRollback int
@@ -79,7 +79,7 @@ type Rules struct {
 // complete fills in the defaults, and checks the limits.
 func (c *Config) complete(tickRate int) error {
 	c.Seats, c.CatchUp, c.Timeout = cmp.Or(c.Seats, 1), cmp.Or(c.CatchUp, max(4, tickRate/4)), cmp.Or(c.Timeout, host.DefaultTimeout)
-	r := &c.Rules
+	r := &c.Policy
 	r.MaxRollback = cmp.Or(r.MaxRollback, min(max(2, tickRate/5), protocol.MaxRollback))
 	for _, field := range []struct {
 		name               string
@@ -92,11 +92,11 @@ func (c *Config) complete(tickRate int) error {
 		{"length of Setup.Level", int64(len(c.Setup.Level)), 0, replay.MaxLevelSize},
 		{"length of Room", int64(len(c.Room)), 0, 1 << 10},
 		{"length of Pass", int64(len(c.Pass)), 0, 8 << 10},
-		{"Rules.Mode", int64(r.Mode), 0, int64(Rollback)},
-		{"Rules.MaxRollback", int64(r.MaxRollback), 1, protocol.MaxRollback},
-		{"Rules.Deadline in nanoseconds", int64(r.Deadline), 0, int64(time.Minute)},
-		{"Rules.Quorum", int64(r.Quorum), 0, int64(c.Setup.Players)},
-		{"Rules.Ticks", r.Ticks, 0, replay.MaxTicks},
+		{"Policy.Mode", int64(r.Mode), 0, int64(Rollback)},
+		{"Policy.MaxRollback", int64(r.MaxRollback), 1, protocol.MaxRollback},
+		{"Policy.Deadline in nanoseconds", int64(r.Deadline), 0, int64(time.Minute)},
+		{"Policy.Quorum", int64(r.Quorum), 0, int64(c.Setup.Players)},
+		{"Policy.Ticks", r.Ticks, 0, replay.MaxTicks},
 	} {
 		if field.value < field.least || field.value > field.most {
 			return fmt.Errorf("the Config's %s is %d; it must be from %d to %d, or left at its zero value", field.name, field.value, field.least, field.most)
@@ -115,8 +115,8 @@ func (c *Config) delay() int {
 	return max(0, c.Delay)
 }
 
-func (r Rules) wishes() protocol.Rules {
-	wishes := protocol.Rules{Quorum: r.Quorum, Deadline: r.Deadline, Ticks: r.Ticks, Recover: r.Recover}
+func (r Policy) wishes() protocol.Policy {
+	wishes := protocol.Policy{Quorum: r.Quorum, Deadline: r.Deadline, Ticks: r.Ticks, Recover: r.Recover}
 	if r.Mode == Rollback {
 		wishes.Rollback = r.MaxRollback
 	}

@@ -23,7 +23,7 @@ var tally = lockstep.Game[uint64, [4]byte]{
 // Two players at 60 Hz and 100 ms, whose four-byte inputs change every tenth tick.
 func TestSteadyPlayIsCheap(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
-		network, config := memnet.New(1), rules(2, netplay.Rules{Mode: mode})
+		network, config := memnet.New(1), withPolicy(2, netplay.Policy{Mode: mode})
 		host, guest := must(netplay.Host(tally, config, network)), must(netplay.Join(tally, config, network.Link(far)))
 		var reads [2]uint32
 		input := func(slot int) (in [4]byte) {

@@ -29,7 +29,7 @@ func TestEveryPlayerLearnsTheTickAndTheMinority(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bothModes(t, func(t *testing.T, mode netplay.Mode) {
 				// The host's own player is the odd one, which gives it no more say.
-				m := newMatch(t, 1, games[1], rules(3, netplay.Rules{Mode: mode, Ticks: 600}))
+				m := newMatch(t, 1, games[1], withPolicy(3, netplay.Policy{Mode: mode, Ticks: 600}))
 				odd, a, b := m.host(), m.join(games[0], lossy), m.join(games[0], lossy)
 				m.finish(games[0], a, b)
 				failsWith(t, odd.err, netplay.ErrDesync, "tick 333", "lockstep why")
@@ -64,7 +64,7 @@ func checkSides(t *testing.T, d *replay.Desync, majority, minority lockstep.Slot
 func TestTheOddOneOutCanReloadAndPlayOn(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
 		for _, deadline := range []time.Duration{0, 100 * time.Millisecond} {
-			m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: mode, Ticks: 900, Recover: true, Deadline: deadline}))
+			m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: mode, Ticks: 900, Recover: true, Deadline: deadline}))
 			odd := m.join(faultAt(faultAt(plainLedger, 100), 500), lossy)
 			m.finish(plainLedger, m.machines...)
 			if len(eventsOf[netplay.Desync](m.host())) != 2 || len(eventsOf[netplay.Started](odd)) != 3 || len(eventsOf[netplay.Left](m.host())) > 0 {
@@ -82,7 +82,7 @@ func TestTheOddOneOutCanReloadAndPlayOn(t *testing.T) {
 func TestADesyncIsSettledThoughConnectionsBreakMeanwhile(t *testing.T) {
 	for seed := range uint64(*matches) {
 		recovers, game := seed%2 == 0, plainLedger
-		m := newMatch(t, seed, game, rules(3, netplay.Rules{Mode: netplay.Mode(seed / 2 % 2), Ticks: 400, Recover: recovers}))
+		m := newMatch(t, seed, game, withPolicy(3, netplay.Policy{Mode: netplay.Mode(seed / 2 % 2), Ticks: 400, Recover: recovers}))
 		even, odd := m.join(game, lossy), m.join(faultAt(game, 200), lossy)
 		m.untilTick(190)
 		for range 4 {
@@ -103,7 +103,7 @@ func TestADesyncIsSettledThoughConnectionsBreakMeanwhile(t *testing.T) {
 }
 
 func TestAFaultThatStaysEndsTheReloads(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Ticks: 600, Recover: true}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Ticks: 600, Recover: true}))
 	odd := m.join(after(plainLedger, func(l *ledger, tick int64) { l.history += uint64(tick / 100) }), far)
 	m.finish(plainLedger, m.host())
 	if failsWith(t, odd.err, netplay.ErrDesync); len(eventsOf[netplay.Desync](odd)) != 4 {
@@ -112,7 +112,7 @@ func TestAFaultThatStaysEndsTheReloads(t *testing.T) {
 }
 
 func TestSpectatorsCannotOutvoteAPlayer(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(1, netplay.Rules{Ticks: 600}))
+	m := newMatch(t, 1, plainLedger, withPolicy(1, netplay.Policy{Ticks: 600}))
 	early := m.join(faultAt(plainLedger, 333), near, with(spectating))
 	m.untilTick(400)
 	late := m.join(faultAt(plainLedger, 333), near, with(func(c *netplay.Config) { c.Spectate, c.Rerun = true, true }))
@@ -168,7 +168,7 @@ func TestTheSelfTestAllowsForInputsThatAGameNeverMakes(t *testing.T) {
 	fussy.Step = func(l *ledger, t *lockstep.Tick[order]) {
 		l.history += [4]uint64{1, 2, 3, 4}[t.Inputs[0].Stick]
 	}
-	m := newMatch(t, 1, fussy, rules(2, netplay.Rules{Ticks: 60}))
+	m := newMatch(t, 1, fussy, withPolicy(2, netplay.Policy{Ticks: 60}))
 	m.join(fussy, near)
 	m.finish(fussy, m.machines...)
 }

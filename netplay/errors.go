@@ -11,7 +11,7 @@ import (
 // The error from [Session.Update] wraps one of these, unless the game is at fault:
 // its New failed, or its inputs need a state.Register rule.
 var (
-	ErrFinished = errors.New("the match is finished") // it has run [Rules.Ticks], and all of them are verified
+	ErrFinished = errors.New("the match is finished") // it has run [Policy.Ticks], and all of them are verified
 	ErrClosed   = errors.New("the match was closed")  // by the host, or by [Session.Close]
 	ErrRefused  = errors.New("the host refused this player")
 	ErrRemoved  = errors.New("the host removed this player") // for silence, or for passing a limit

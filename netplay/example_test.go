@@ -22,7 +22,7 @@ func Example() {
 
 	// A real game takes its listener and dialer from package quic or websocket, and the time from time.Now.
 	network := memnet.New(1)
-	host, err := netplay.Host(tugOfWar, netplay.Config{Rules: netplay.Rules{Mode: netplay.Rollback, Ticks: 120}}, network)
+	host, err := netplay.Host(tugOfWar, netplay.Config{Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: 120}}, network)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -45,7 +45,7 @@ func (s *Session[S, I]) prepare(config Config) (hello protocol.Hello, err error)
 			Level: sha256.Sum256(config.Setup.Level), Assets: s.header.Assets,
 		},
 		Seats: config.Seats, Rerun: config.Rerun, Records: config.Record != nil, Token: protocol.Token(config.Token),
-		Room: config.Room, Pass: config.Pass, Wishes: config.Rules.wishes(),
+		Room: config.Room, Pass: config.Pass, Wishes: config.Policy.wishes(),
 	}
 	if hello.Terms.Layout, err = layoutOf(sim); err != nil {
 		return hello, err

@@ -218,7 +218,7 @@ func (m *match) finish(game ledgerGame, machines ...*machine) {
 	for i, p := range machines {
 		failsWith(m.t, p.err, netplay.ErrFinished)
 		v := verified(m.t, game, p.record.Bytes())
-		if v.Tick != m.config.Rules.Ticks || v.Checksum != p.Sim().Checksum() || v.Checksum != machines[0].Sim().Checksum() {
+		if v.Tick != m.config.Policy.Ticks || v.Checksum != p.Sim().Checksum() || v.Checksum != machines[0].Sim().Checksum() {
 			m.t.Fatalf("machine %d ends at tick %d with %x, its replay at tick %d with %x, and the first with %x",
 				i, p.Sim().Tick(), p.Sim().Checksum(), v.Tick, v.Checksum, machines[0].Sim().Checksum())
 		}
@@ -246,7 +246,7 @@ func framesOf(t testing.TB, p *machine) iter.Seq[lockstep.Frame[[]byte]] {
 
 func verified(t testing.TB, game ledgerGame, data []byte) *replay.Verdict {
 	t.Helper()
-	v, err := replay.Verify(t.Context(), game, parse(t, data), replay.VerifyOptions{})
+	v, err := replay.Verify(t.Context(), game, parse(t, data), replay.VerifyConfig{})
 	if err != nil || !v.OK() {
 		t.Fatalf("the replay does not verify: %v %v", v, err)
 	}
@@ -281,8 +281,8 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func rules(players int, r netplay.Rules) netplay.Config {
-	return netplay.Config{Setup: lockstep.Setup{Players: players}, Rules: r}
+func withPolicy(players int, r netplay.Policy) netplay.Config {
+	return netplay.Config{Setup: lockstep.Setup{Players: players}, Policy: r}
 }
 
 var (

@@ -55,7 +55,7 @@ func TestAPlayerWhoBreaksARuleIsRemovedAndTheRestPlayOn(t *testing.T) {
 		"the match waited 3s for ": nil,
 	} {
 		t.Run(phrase, func(t *testing.T) {
-			config := rules(3, netplay.Rules{Ticks: 400})
+			config := withPolicy(3, netplay.Policy{Ticks: 400})
 			config.Timeout = 3 * time.Second
 			m := newMatch(t, 1, plainLedger, config)
 			var conn transport.Conn
@@ -77,7 +77,7 @@ func TestAPlayerWhoBreaksARuleIsRemovedAndTheRestPlayOn(t *testing.T) {
 }
 
 func TestAnInputCannotBeRewrittenAndBytesThatAreNoInputReadAsZero(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: netplay.Rollback, Ticks: 200}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Ticks: 200}))
 	var conn transport.Conn
 	cheat := m.join(plainLedger, near, grabbing(&conn))
 	cheat.input = func(int) order { return order{Stick: 1} }
@@ -97,7 +97,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestLocalProblemsAreEventsAndTheMatchGoesOn(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Ticks: 100}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Ticks: 100}))
 	guest, reads := m.join(plainLedger, near, with(func(c *netplay.Config) { c.Record = fullDisk{} })), 0
 	guest.input = func(int) order {
 		if reads++; reads == 50 {
@@ -117,7 +117,7 @@ func TestLocalProblemsAreEventsAndTheMatchGoesOn(t *testing.T) {
 func TestAnInputThatOnlyThisProcessCanReadIsNeverSent(t *testing.T) {
 	game := lockstep.Game[int, any]{New: func(lockstep.Setup) (*int, error) { return new(int), nil }, Step: func(*int, *lockstep.Tick[any]) {}}
 	play := func() (err error) {
-		network, s := memnet.New(1), must(netplay.Host(game, rules(1, netplay.Rules{Ticks: 10})))
+		network, s := memnet.New(1), must(netplay.Host(game, withPolicy(1, netplay.Policy{Ticks: 10})))
 		for i := 0; err == nil && i < 600; i++ {
 			err = s.Update(network.Advance(frame), func(int) any { return stir{1} })
 		}
@@ -130,8 +130,8 @@ func TestAnInputThatOnlyThisProcessCanReadIsNeverSent(t *testing.T) {
 
 func TestAConfigPastALimitIsRefused(t *testing.T) {
 	for phrase, config := range map[string]netplay.Config{
-		"Seats is 3": {Seats: 3}, "Delay is 500": {Delay: 500}, "Token": {Token: netplay.Token{1}}, "65 players": rules(65, netplay.Rules{}),
-		"Rules.Quorum is 9": rules(2, netplay.Rules{Quorum: 9}), "Rules.MaxRollback is -1": rules(2, netplay.Rules{MaxRollback: -1}),
+		"Seats is 3": {Seats: 3}, "Delay is 500": {Delay: 500}, "Token": {Token: netplay.Token{1}}, "65 players": withPolicy(65, netplay.Policy{}),
+		"Policy.Quorum is 9": withPolicy(2, netplay.Policy{Quorum: 9}), "Policy.MaxRollback is -1": withPolicy(2, netplay.Policy{MaxRollback: -1}),
 	} {
 		_, err := netplay.Host(plainLedger, config)
 		failsWith(t, err, nil, phrase)
@@ -164,7 +164,7 @@ func addScripts(f *testing.F) {
 	f.Add(append([]byte{byte(len(down))}, down...))
 }
 
-var fuzzedMatch = rules(2, netplay.Rules{Mode: netplay.Rollback, Recover: true, Deadline: frame})
+var fuzzedMatch = withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Recover: true, Deadline: frame})
 
 func FuzzHost(f *testing.F) {
 	addScripts(f)

@@ -62,7 +62,7 @@ func TestLateJoinsAndLeavesLandOnOneTickForAll(t *testing.T) {
 	}{"snapshot": {plainLedger, false, true}, "rerun": {plainLedger, true, false}, "callbacks": {withCallback(plainLedger), false, false}} {
 		t.Run(name, func(t *testing.T) {
 			bothModes(t, func(t *testing.T, mode netplay.Mode) {
-				m := newMatch(t, 1, c.game, rules(4, netplay.Rules{Mode: mode, Quorum: 2, Ticks: 1300}))
+				m := newMatch(t, 1, c.game, withPolicy(4, netplay.Policy{Mode: mode, Quorum: 2, Ticks: 1300}))
 				leaver := m.join(c.game, near)
 				m.untilTick(500)
 				late := m.join(c.game, far, with(func(config *netplay.Config) { config.Seats, config.Rerun = 2, c.rerun }))
@@ -94,7 +94,7 @@ func TestLateJoinsAndLeavesLandOnOneTickForAll(t *testing.T) {
 }
 
 func TestReconnectingWithAToken(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: netplay.Rollback, Ticks: 900}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Ticks: 900}))
 	first := m.join(plainLedger, far)
 	m.untilTick(200)
 	first.link.Cut()
@@ -118,7 +118,7 @@ func TestReconnectingWithAToken(t *testing.T) {
 }
 
 func TestALostHostIsAnEventAndTheReplayIsKept(t *testing.T) {
-	config := rules(2, netplay.Rules{Mode: netplay.Rollback})
+	config := withPolicy(2, netplay.Policy{Mode: netplay.Rollback})
 	config.Timeout = 10 * time.Second
 	m := newMatch(t, 1, plainLedger, config)
 	guest := m.join(plainLedger, far)
@@ -150,7 +150,7 @@ func TestAHostThatClosesSaysSo(t *testing.T) {
 }
 
 func TestASilentPlayerLeavesAfterTheTimeout(t *testing.T) {
-	config := rules(2, netplay.Rules{Ticks: 300})
+	config := withPolicy(2, netplay.Policy{Ticks: 300})
 	config.Timeout = 5 * time.Second
 	m := newMatch(t, 1, plainLedger, config)
 	guest := m.join(plainLedger, far)

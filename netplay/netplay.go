@@ -45,7 +45,7 @@ func Host[S, I any](game lockstep.Game[S, I], config Config, listeners ...transp
 		return nil, err
 	}
 	s.listeners = listeners
-	s.host = host.New(host.Config{Rules: s.wishes, Seed: config.Setup.Seed, Timeout: s.config.Timeout})
+	s.host = host.New(host.Config{Policy: s.wishes, Seed: config.Setup.Seed, Timeout: s.config.Timeout})
 	// First, so that this build is the one that others must match.
 	s.host.Accept(far)
 	return s, nil

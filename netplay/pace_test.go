@@ -20,7 +20,7 @@ func bothModes(t *testing.T, test func(*testing.T, netplay.Mode)) {
 func TestAMatchKeepsTimeOnALossyLink(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
 		for _, rtt := range []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond} {
-			m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: mode, Ticks: 1800}))
+			m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: mode, Ticks: 1800}))
 			guest := m.join(plainLedger, memnet.Conditions{RTT: rtt, Jitter: 10 * time.Millisecond, Loss: 0.05})
 			m.untilTick(300)
 			before := guest.Stats()
@@ -43,7 +43,7 @@ func TestAMatchKeepsTimeOnALossyLink(t *testing.T) {
 
 // The guest's clock runs 2% fast. Unsteered, it would gain a tick a second and take every rollback.
 func TestNoPlayerTakesMostOfTheRollbacks(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: netplay.Rollback}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback}))
 	host, guest := m.host(), m.join(plainLedger, far)
 	for start := m.network.Now(); host.Stats().Confirmed < 3600; {
 		now := m.network.Advance(frame)
@@ -59,7 +59,7 @@ func TestNoPlayerTakesMostOfTheRollbacks(t *testing.T) {
 
 func TestAFixedDelayIsExact(t *testing.T) {
 	for delay, want := range map[int]int64{netplay.NoDelay: 0, 3: 3} {
-		config := rules(1, netplay.Rules{Mode: netplay.Rollback, Ticks: 200})
+		config := withPolicy(1, netplay.Policy{Mode: netplay.Rollback, Ticks: 200})
 		config.Delay = delay
 		m := newMatch(t, 1, plainLedger, config)
 		m.host().input = func(int) order { return order{Stick: uint8(m.host().Sim().Tick() + 1)} }
@@ -76,7 +76,7 @@ func TestAFixedDelayIsExact(t *testing.T) {
 func TestEveryCommandRunsOnceAtAnyFrameRate(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
 		for _, fps := range []time.Duration{20, 240} {
-			m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: mode, Ticks: 400}))
+			m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: mode, Ticks: 400}))
 			guest, given := m.join(plainLedger, far), 0
 			guest.input = func(int) order { given++; return order{Cargo: fmt.Append(nil, given)} }
 			for i := 0; guest.err == nil && i < 10_000; i++ {
@@ -91,7 +91,7 @@ func TestEveryCommandRunsOnceAtAnyFrameRate(t *testing.T) {
 }
 
 func TestEffectsEndUpAsThoseOfTheConfirmedMatch(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: netplay.Rollback, Ticks: 600}))
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Ticks: 600}))
 	guest := m.join(plainLedger, far)
 	m.finish(plainLedger, m.machines...)
 	want, tick := map[lockstep.Effect]int{}, int64(0)
@@ -115,7 +115,7 @@ func TestAPauseOfAMinuteIsSurvived(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
 		for _, deadline := range []time.Duration{0, 100 * time.Millisecond} {
 			for who := range 2 {
-				m := newMatch(t, 1, plainLedger, rules(2, netplay.Rules{Mode: mode, Deadline: deadline, Ticks: 4800}))
+				m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: mode, Deadline: deadline, Ticks: 4800}))
 				guest := m.join(plainLedger, far)
 				m.untilTick(100)
 				m.machines[who].paused = true
@@ -141,7 +141,7 @@ func TestAPauseOfAMinuteIsSurvived(t *testing.T) {
 
 func TestWithADeadlineOneBadLinkStallsNobody(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode netplay.Mode) {
-		m := newMatch(t, 1, plainLedger, rules(3, netplay.Rules{Mode: mode, Deadline: 50 * time.Millisecond, Ticks: 1500}))
+		m := newMatch(t, 1, plainLedger, withPolicy(3, netplay.Policy{Mode: mode, Deadline: 50 * time.Millisecond, Ticks: 1500}))
 		good, bad := m.join(plainLedger, far), m.join(plainLedger, far)
 		m.untilTick(200)
 		before := good.Stats()

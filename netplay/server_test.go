@@ -15,12 +15,12 @@ import (
 
 // onServer returns a match whose host has no game, and no machines yet.
 func onServer(t testing.TB, config netplay.Config, hosting host.Config) *match {
-	hosting.Rules = protocol.Rules{Quorum: config.Rules.Quorum, Ticks: config.Rules.Ticks}
+	hosting.Policy = protocol.Policy{Quorum: config.Policy.Quorum, Ticks: config.Policy.Ticks}
 	return &match{t: t, network: memnet.New(1), random: rand.New(rand.NewPCG(1, 1)), config: config, server: host.New(hosting)}
 }
 
 func TestAHostWithNoGameRecordsAReplayThatVerifies(t *testing.T) {
-	config := rules(2, netplay.Rules{Ticks: 300})
+	config := withPolicy(2, netplay.Policy{Ticks: 300})
 	config.Setup.Level = bytes.Repeat([]byte("level"), 10_000)
 	var record bytes.Buffer
 	m := onServer(t, config, host.Config{Seed: 9, Room: "a\x1b[2Jb", Record: &record})
@@ -41,7 +41,7 @@ func TestAHostWithNoGameRecordsAReplayThatVerifies(t *testing.T) {
 func TestADonorThatFailsIsReplaced(t *testing.T) {
 	for _, fault := range []string{"leaves midway", "sends another state", "goes quiet"} {
 		t.Run(fault, func(t *testing.T) {
-			config := rules(3, netplay.Rules{Quorum: 2, Ticks: 1500})
+			config := withPolicy(3, netplay.Policy{Quorum: 2, Ticks: 1500})
 			config.Setup.Level = make([]byte, 100_000)
 			m := onServer(t, config, host.Config{})
 			donor, pieces := -1, 0
@@ -83,7 +83,7 @@ func forgedSnapshot(donor *machine) []byte {
 }
 
 func TestAMatchEndsAtTheHostsLimitOfMemory(t *testing.T) {
-	m := onServer(t, rules(1, netplay.Rules{}), host.Config{MaxLogSize: 4000})
+	m := onServer(t, withPolicy(1, netplay.Policy{}), host.Config{MaxLogSize: 4000})
 	p := m.join(plainLedger, near)
 	m.untilEnd()
 	failsWith(t, p.err, netplay.ErrClosed, "limit of length")

@@ -19,7 +19,7 @@ type Session[S, I any] struct {
 	game   lockstep.Game[S, I]
 	config Config
 	header replay.Header
-	wishes protocol.Rules
+	wishes protocol.Policy
 	inputs *inputs[I]
 	client *client.Client
 
@@ -93,15 +93,15 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 // advance runs the ticks that are due, reading inputs just ahead of them.
 func (s *Session[S, I]) advance(input func(int) I) error {
 	c := s.client
-	rules, delay := c.Welcome.Rules, int64(c.Pace.Delay)
+	policy, delay := c.Welcome.Policy, int64(c.Pace.Delay)
 	reach := c.Log.Last()
 	if c.Current && c.Welcome.Slots != 0 {
-		reach += int64(rules.Rollback)
+		reach += int64(policy.Rollback)
 	}
-	reach = min(reach, s.verified+protocol.Unverified(s.header.Setup.TickRate)+int64(rules.Rollback))
+	reach = min(reach, s.verified+protocol.Unverified(s.header.Setup.TickRate)+int64(policy.Rollback))
 	due, fraction := c.Pace.Due(c.Log.Last())
-	if rules.Ticks > 0 {
-		due = min(due, rules.Ticks)
+	if policy.Ticks > 0 {
+		due = min(due, policy.Ticks)
 	}
 	for ran := 0; s.head() < due && ran < s.config.CatchUp; ran++ {
 		next := s.head() + 1
@@ -130,7 +130,7 @@ func (s *Session[S, I]) readInputs(last int64, input func(int) I) error {
 	if !c.Current || c.Welcome.Slots == 0 {
 		return nil
 	}
-	if length := c.Welcome.Rules.Ticks; length > 0 {
+	if length := c.Welcome.Policy.Ticks; length > 0 {
 		last = min(last, length)
 	}
 	for tick := max(c.LastInput(), c.Log.Last()) + 1; tick <= last; tick++ {

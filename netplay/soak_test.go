@@ -39,7 +39,7 @@ func (c *chaos) guest(change func(*netplay.Config)) {
 	}
 	p := c.join(c.game, link, with(change), with(func(config *netplay.Config) {
 		config.Rerun, config.Delay = c.chance(4), []int{0, 0, 0, 0, netplay.NoDelay, 2, 9}[c.random.IntN(7)]
-		if c.config.Rules.Mode == netplay.Lockstep && config.Delay != 0 {
+		if c.config.Policy.Mode == netplay.Lockstep && config.Delay != 0 {
 			config.Delay = 9 + c.random.IntN(20)
 		}
 	}))
@@ -91,9 +91,9 @@ func playChaos(t *testing.T, seed uint64) {
 	const ticks = 900
 	c := &chaos{match: &match{random: rand.New(rand.NewPCG(seed, 2))}, game: plainLedger, left: map[*machine]bool{}, repairs: map[int][]func(){}}
 	players := 2 + c.random.IntN(7)
-	config := rules(players, netplay.Rules{Mode: netplay.Mode(seed % 2), Ticks: ticks, Quorum: 2 + c.random.IntN(players-1)})
+	config := withPolicy(players, netplay.Policy{Mode: netplay.Mode(seed % 2), Ticks: ticks, Quorum: 2 + c.random.IntN(players-1)})
 	if c.chance(2) {
-		config.Rules.Deadline = time.Millisecond + c.upTo(300*time.Millisecond)
+		config.Policy.Deadline = time.Millisecond + c.upTo(300*time.Millisecond)
 	}
 	if c.chance(3) {
 		config.Setup.Level = make([]byte, c.random.IntN(100_000))
@@ -105,8 +105,8 @@ func playChaos(t *testing.T, seed uint64) {
 		c.game.Predict = func(last order) order { return order{Stick: last.Stick} }
 	}
 	c.match = newMatch(t, seed, c.game, config)
-	for seated := 1; seated < config.Rules.Quorum; {
-		seats := min(1+c.random.IntN(4)/3, config.Rules.Quorum-seated)
+	for seated := 1; seated < config.Policy.Quorum; {
+		seats := min(1+c.random.IntN(4)/3, config.Policy.Quorum-seated)
 		c.guest(func(config *netplay.Config) { config.Seats = seats })
 		seated += seats
 	}
@@ -153,7 +153,7 @@ func TestSeededMatches(t *testing.T) {
 }
 
 func TestSixtyFourPlayers(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, rules(lockstep.MaxPlayers, netplay.Rules{Mode: netplay.Rollback, Ticks: 240}))
+	m := newMatch(t, 1, plainLedger, withPolicy(lockstep.MaxPlayers, netplay.Policy{Mode: netplay.Rollback, Ticks: 240}))
 	for i := range lockstep.MaxPlayers - 1 {
 		m.join(plainLedger, memnet.Conditions{RTT: time.Duration(20+2*i) * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05})
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
 
-// CrashOptions says what a crash recorder keeps.
-type CrashOptions struct {
+// CrashConfig says what a crash recorder keeps.
+type CrashConfig struct {
 	Checksums ChecksumLevel
 	Probes    ProbeLevel
 	// Keep is how much play before the panic the file holds: from this to half as much again. 0 means 30 seconds.
@@ -31,18 +31,18 @@ type CrashOptions struct {
 // Where another process could not load the state, or one stretch of it is past MaxMemory, it streams the
 // recording to that file as the game runs, and stores a dump of the last good state. Close removes the file
 // unless there was a panic.
-func NewCrashRecorder[S, I any](dir string, sim *lockstep.Sim[S, I], options CrashOptions) (*Recorder[S, I], error) {
-	if options.Keep < 0 || options.MaxMemory < 0 {
+func NewCrashRecorder[S, I any](dir string, sim *lockstep.Sim[S, I], config CrashConfig) (*Recorder[S, I], error) {
+	if config.Keep < 0 || config.MaxMemory < 0 {
 		return nil, errors.New("replay: Keep and MaxMemory cannot be negative; leave them 0 for the defaults")
 	}
 	// Found out now, and not when the file is needed.
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, fmt.Errorf("replay: cannot make the directory for crash files: %w", err)
 	}
-	log := &crashLog{dir: dir, budget: cmp.Or(options.MaxMemory, 32<<20), report: options.OnCrash}
+	log := &crashLog{dir: dir, budget: cmp.Or(config.MaxMemory, 32<<20), report: config.OnCrash}
 	r := &Recorder[S, I]{sim: sim, crashes: log}
-	every := cmp.Or(options.Keep, 30*time.Second) / (keptStretches - 1)
-	if err := r.begin(log, Options{options.Checksums, options.Probes, every}); err != nil {
+	every := cmp.Or(config.Keep, 30*time.Second) / (keptStretches - 1)
+	if err := r.begin(log, Config{config.Checksums, config.Probes, every}); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -28,13 +28,13 @@ func caveIn(m *mine, t *lockstep.Tick[uint8]) {
 	}
 }
 
-func crash(t *testing.T, game mineGame, options replay.CrashOptions) (data []byte, sim *lockstep.Sim[mine, uint8]) {
-	options.OnCrash = func(path string, err error) {
+func crash(t *testing.T, game mineGame, config replay.CrashConfig) (data []byte, sim *lockstep.Sim[mine, uint8]) {
+	config.OnCrash = func(path string, err error) {
 		check(t, err)
 		data = must(os.ReadFile(path))
 	}
 	sim = must(lockstep.NewSim(game, mineSetup))
-	recorder := must(replay.NewCrashRecorder(t.TempDir(), sim, options))
+	recorder := must(replay.NewCrashRecorder(t.TempDir(), sim, config))
 	if _, passedOn := panicOf(func() { play(t, recorder, 0, 10_000) }).(runtime.Error); !passedOn {
 		t.Fatal("the panic was swallowed")
 	}
@@ -49,13 +49,13 @@ func crash(t *testing.T, game mineGame, options replay.CrashOptions) (data []byt
 }
 
 func TestAPanicIsReproducedFromItsCrashFile(t *testing.T) {
-	data, sim := crash(t, mineWith(caveIn), replay.CrashOptions{Keep: 10 * time.Second})
+	data, sim := crash(t, mineWith(caveIn), replay.CrashConfig{Keep: 10 * time.Second})
 	file := must(parse(data))
 	if kept := file.LastTick - file.FirstTick; file.LastTick != 9999 || kept < 600 || kept > 900 || sim.State().gold < 0 {
 		t.Errorf("the file has ticks %d to %d, and the game %d gold", file.FirstTick, file.LastTick, sim.State().gold)
 	}
 	unsteppable := mineWith(func(*mine, *lockstep.Tick[uint8]) { panic("stepped") })
-	player := must(replay.NewPlayer(unsteppable, file, replay.PlayOptions{}))
+	player := must(replay.NewPlayer(unsteppable, file, replay.PlayConfig{}))
 	if check(t, player.SeekTo(9999)); player.Sim().Checksum() != sim.Checksum() {
 		t.Error("the last good state is not in the file")
 	}
@@ -76,7 +76,7 @@ func TestAStateThatCannotBeEncodedIsStreamedAndDumped(t *testing.T) {
 		}
 	})
 	for game, latestStart := range map[*mineGame]int64{new(withCallback(mineWith(caveIn))): 0, &lateCallback: 4999} {
-		data, sim := crash(t, *game, replay.CrashOptions{})
+		data, sim := crash(t, *game, replay.CrashConfig{})
 		file := must(parse(data))
 		if dump := must(file.Dump(9999)); file.FirstTick > latestStart || dump == nil || !dump.Diff(sim.Capture(), 1).Empty() {
 			t.Errorf("the file starts at tick %d, with the dump %v", file.FirstTick, dump)
@@ -85,11 +85,11 @@ func TestAStateThatCannotBeEncodedIsStreamedAndDumped(t *testing.T) {
 }
 
 func TestACrashRecorderKeepsToItsMemory(t *testing.T) {
-	data, _ := crash(t, mineWith(caveIn), replay.CrashOptions{MaxMemory: 3000})
+	data, _ := crash(t, mineWith(caveIn), replay.CrashConfig{MaxMemory: 3000})
 	if file := must(parse(data)); file.LastTick-file.FirstTick >= 1800 {
 		t.Error("it kept from tick", file.FirstTick)
 	}
-	if data, _ = crash(t, mineWith(caveIn), replay.CrashOptions{MaxMemory: 100}); must(parse(data)).FirstTick != 0 {
+	if data, _ = crash(t, mineWith(caveIn), replay.CrashConfig{MaxMemory: 100}); must(parse(data)).FirstTick != 0 {
 		t.Error("it did not stream what it could not hold")
 	}
 }
@@ -97,7 +97,7 @@ func TestACrashRecorderKeepsToItsMemory(t *testing.T) {
 func TestNoPanicLeavesNoFile(t *testing.T) {
 	for _, game := range []mineGame{plainMine, withCallback(plainMine)} {
 		dir := t.TempDir()
-		recorder := must(replay.NewCrashRecorder(dir, must(lockstep.NewSim(game, mineSetup)), replay.CrashOptions{}))
+		recorder := must(replay.NewCrashRecorder(dir, must(lockstep.NewSim(game, mineSetup)), replay.CrashConfig{}))
 		play(t, recorder, 0, 100)
 		if check(t, recorder.Close()); len(must(os.ReadDir(dir))) > 0 {
 			t.Error("a file was left")
@@ -109,7 +109,7 @@ func TestACrashFileThatCannotBeWrittenIsReported(t *testing.T) {
 	var reported error
 	dir := t.TempDir() + "/crashes"
 	sim := must(lockstep.NewSim(at(3, func(*mine) { panic("boom") }), mineSetup))
-	recorder := must(replay.NewCrashRecorder(dir, sim, replay.CrashOptions{OnCrash: func(_ string, err error) { reported = err }}))
+	recorder := must(replay.NewCrashRecorder(dir, sim, replay.CrashConfig{OnCrash: func(_ string, err error) { reported = err }}))
 	check(t, os.Remove(dir))
 	if panicOf(func() { play(t, recorder, 0, 3) }) != "boom" {
 		t.Error("the panic was lost")

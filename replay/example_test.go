@@ -18,7 +18,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	var data bytes.Buffer // or a file
-	recorder, err := replay.NewRecorder(&data, sim, replay.Options{})
+	recorder, err := replay.NewRecorder(&data, sim, replay.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -35,13 +35,13 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	verdict, err := replay.Verify(context.Background(), motes.Game, file, replay.VerifyOptions{})
+	verdict, err := replay.Verify(context.Background(), motes.Game, file, replay.VerifyConfig{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(verdict.Status, "to tick", verdict.Tick)
 
-	player, err := replay.NewPlayer(motes.Game, file, replay.PlayOptions{})
+	player, err := replay.NewPlayer(motes.Game, file, replay.PlayConfig{})
 	if err == nil {
 		err = player.SeekTo(90)
 	}
@@ -59,7 +59,7 @@ func ExampleNewCrashRecorder() {
 	dir, _ := os.MkdirTemp("", "crashes")
 	defer os.RemoveAll(dir) //nolint:errcheck // it is only an example's
 	sim, _ := lockstep.NewSim(game, lockstep.Setup{})
-	recorder, _ := replay.NewCrashRecorder(dir, sim, replay.CrashOptions{OnCrash: func(path string, _ error) {
+	recorder, _ := replay.NewCrashRecorder(dir, sim, replay.CrashConfig{OnCrash: func(path string, _ error) {
 		file, _ := replay.Open(path)
 		defer file.Close() //nolint:errcheck // it is only read
 		fmt.Println("tick", file.Panic.Tick, file.Panic.Message)
@@ -83,7 +83,7 @@ func ExampleSolution() {
 	if err := pasted.UnmarshalText(fmt.Appendf(nil, "beat this: %s :)", text)); err != nil {
 		log.Fatal(err)
 	}
-	verdict, _ := replay.VerifySolution(context.Background(), motes.Game, pasted, replay.VerifyOptions{})
+	verdict, _ := replay.VerifySolution(context.Background(), motes.Game, pasted, replay.VerifyConfig{})
 	fmt.Println(verdict.OK(), verdict.Tick)
 	// Output: true 60
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestAFileCutAtAnyByteOpensUpToItsLastChunk(t *testing.T) {
-	data := record(t, plainMine, 200, replay.Options{})
+	data := record(t, plainMine, 200, replay.Config{})
 	pieces := split(data)
 	for size := 1; size < len(data); size++ {
 		whole, ticks := 0, int64(0)
@@ -35,7 +35,7 @@ func TestAFileCutAtAnyByteOpensUpToItsLastChunk(t *testing.T) {
 }
 
 func TestEveryFlippedBitIsDamage(t *testing.T) {
-	data := record(t, plainMine, 130, replay.Options{})
+	data := record(t, plainMine, 130, replay.Config{})
 	for bit := range 8 * len(data) {
 		data[bit/8] ^= 1 << (bit % 8)
 		if _, err := parse(data); !errors.Is(err, replay.ErrDamaged) {
@@ -46,7 +46,7 @@ func TestEveryFlippedBitIsDamage(t *testing.T) {
 }
 
 func TestEachBadFileHasItsOwnError(t *testing.T) {
-	data := record(t, plainMine, 200, replay.Options{})
+	data := record(t, plainMine, 200, replay.Config{})
 	pieces := split(data)
 	end := func(n int) int { return len(join(pieces[:n])) }
 	for name, c := range map[string]struct {
@@ -72,7 +72,7 @@ func TestEachBadFileHasItsOwnError(t *testing.T) {
 	verify(t, plainMine, join(slices.Insert(pieces, 3, piece{'q', []byte("from a later release")})), replay.Verified)
 	other := plainMine
 	other.Name = "farm"
-	_, err := replay.NewPlayer(other, must(parse(data)), replay.PlayOptions{})
+	_, err := replay.NewPlayer(other, must(parse(data)), replay.PlayConfig{})
 	refused(t, err, replay.ErrOtherGame, `"mine"`, `"farm"`)
 	_, err = replay.Open(t.TempDir())
 	refused(t, err, replay.ErrNotReplay)
@@ -108,7 +108,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		file, err := parse(c.data)
 		if err == nil {
-			_, err = replay.Verify(t.Context(), plainMine, file, replay.VerifyOptions{})
+			_, err = replay.Verify(t.Context(), plainMine, file, replay.VerifyConfig{})
 		}
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, c.want) || used > 4<<20 {
@@ -121,7 +121,7 @@ func TestAnEmptyWorldIsNoBomb(t *testing.T) {
 	type world [4 << 20]byte
 	game := lockstep.Game[world, bool]{New: func(lockstep.Setup) (*world, error) { return new(world), nil }, Step: func(*world, *lockstep.Tick[bool]) {}}
 	var data bytes.Buffer
-	check(t, must(replay.NewRecorder(&data, must(lockstep.NewSim(game, lockstep.Setup{})), replay.Options{})).Close())
+	check(t, must(replay.NewRecorder(&data, must(lockstep.NewSim(game, lockstep.Setup{})), replay.Config{})).Close())
 	if v := verify(t, game, data.Bytes(), replay.Verified); data.Len() > 2*len(world{})/chunk.MaxRatio || len(v.Unchecked) > 0 {
 		t.Error(data.Len(), "bytes:", v)
 	}
@@ -138,18 +138,18 @@ func exercise(t *testing.T, game mineGame, data []byte) {
 		}
 	}
 	_, _ = file.Dump(file.LastTick)
-	if v, err := replay.Verify(t.Context(), game, file, replay.VerifyOptions{}); err == nil && v.Panic != nil {
+	if v, err := replay.Verify(t.Context(), game, file, replay.VerifyConfig{}); err == nil && v.Panic != nil {
 		t.Fatal(v) // the game has no panic of its own
 	} else if err == nil {
 		_ = v.String()
 	}
-	if player, err := replay.NewPlayer(game, file, replay.PlayOptions{}); err == nil {
+	if player, err := replay.NewPlayer(game, file, replay.PlayConfig{}); err == nil {
 		_, _, _ = player.SeekTo(file.LastTick), player.Step(), player.SeekTo(file.FirstTick)
 	}
 }
 
 func FuzzFile(f *testing.F) {
-	f.Add(record(f, plainMine, 70, replay.Options{}))
+	f.Add(record(f, plainMine, 70, replay.Config{}))
 	f.Fuzz(func(t *testing.T, data []byte) { exercise(t, plainMine, data) })
 }
 
@@ -172,7 +172,7 @@ func FuzzChunks(f *testing.F) {
 	sim := must(lockstep.NewSim(at(45, func(*mine) { panic("boom") }), mineSetup))
 	play(f, sim, 0, 15)
 	panicOf(func() {
-		play(f, must(replay.NewRecorder(&crashed, sim, replay.Options{Checksums: replay.AllChecksums})), 15, 45)
+		play(f, must(replay.NewRecorder(&crashed, sim, replay.Config{Checksums: replay.AllChecksums})), 15, 45)
 	})
-	fuzzChunks(f, plainMine, record(f, plainMine, 70, replay.Options{}), record(f, withCallback(plainMine), 5, replay.Options{}), crashed.Bytes())
+	fuzzChunks(f, plainMine, record(f, plainMine, 70, replay.Config{}), record(f, withCallback(plainMine), 5, replay.Config{}), crashed.Bytes())
 }

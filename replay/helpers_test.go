@@ -105,10 +105,10 @@ func play(t testing.TB, s stepper, from, to int64) {
 	}
 }
 
-func record(t testing.TB, game mineGame, ticks int64, options replay.Options) []byte {
+func record(t testing.TB, game mineGame, ticks int64, config replay.Config) []byte {
 	t.Helper()
 	var data bytes.Buffer
-	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(game, mineSetup)), options))
+	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(game, mineSetup)), config))
 	play(t, recorder, 0, ticks)
 	check(t, recorder.Close())
 	return data.Bytes()
@@ -122,7 +122,7 @@ func verify[S, I any](t testing.TB, game lockstep.Game[S, I], data []byte, want 
 	t.Helper()
 	file, err := parse(data)
 	check(t, err)
-	v, err := replay.Verify(t.Context(), game, file, replay.VerifyOptions{})
+	v, err := replay.Verify(t.Context(), game, file, replay.VerifyConfig{})
 	check(t, err)
 	if v.Status != want || v.OK() != (want == replay.Verified) {
 		t.Fatalf("the status is %s, want %s:\n%v", v.Status, want, v)

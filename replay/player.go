@@ -10,8 +10,8 @@ import (
 	"github.com/lockstep/lockstep/internal/input"
 )
 
-// PlayOptions is how a replay is played.
-type PlayOptions struct {
+// PlayConfig is how a replay is played.
+type PlayConfig struct {
 	Headless bool // for the game's Setup
 }
 
@@ -31,9 +31,9 @@ type Player[S, I any] struct {
 }
 
 // NewPlayer returns a Player at the replay's first tick. It takes a replay of any version of the game.
-func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, options PlayOptions) (*Player[S, I], error) {
+func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, config PlayConfig) (*Player[S, I], error) {
 	setup := file.Setup
-	setup.Headless = options.Headless
+	setup.Headless = config.Headless
 	sim, err := startSim(game, file.Game, setup)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func TestSeekingGoesBothWays(t *testing.T) {
 		"no keyframes":                 {counted, -1, ticks},
 		"callbacks":                    {withCallback(counted), 0, ticks},
 	} {
-		player := must(replay.NewPlayer(c.game, must(parse(record(t, c.game, ticks, replay.Options{KeyframeEvery: c.every}))), replay.PlayOptions{}))
+		player := must(replay.NewPlayer(c.game, must(parse(record(t, c.game, ticks, replay.Config{KeyframeEvery: c.every}))), replay.PlayConfig{}))
 		r := dice(1)
 		for _, tick := range []int64{ticks, 0, 600, 599, 601, 601, r.Int64N(ticks), r.Int64N(ticks), r.Int64N(ticks), ticks - 1} {
 			steps = 0
@@ -51,8 +51,8 @@ func TestSeekingGoesBothWays(t *testing.T) {
 }
 
 func TestPlayGoesOnAfterAMismatch(t *testing.T) {
-	file := must(parse(record(t, plainMine, 100, replay.Options{Checksums: replay.AllChecksums})))
-	player := must(replay.NewPlayer(at(30, func(m *mine) { m.gold++ }), file, replay.PlayOptions{}))
+	file := must(parse(record(t, plainMine, 100, replay.Config{Checksums: replay.AllChecksums})))
+	player := must(replay.NewPlayer(at(30, func(m *mine) { m.gold++ }), file, replay.PlayConfig{}))
 	if check(t, player.SeekTo(99)); player.Mismatch().Tick != 30 {
 		t.Error(player.Mismatch())
 	}
@@ -69,7 +69,7 @@ func TestListsOfCommandsComeBackAsTheyWere(t *testing.T) {
 		Step:  func(a *army, t *lockstep.Tick[[]any]) { a.orders += len(t.Inputs[0]) + len(t.Inputs[63]) },
 	}
 	var data bytes.Buffer
-	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(game, lockstep.Setup{Players: 64})), replay.Options{}))
+	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(game, lockstep.Setup{Players: 64})), replay.Config{}))
 	var played [][][]any
 	for r := dice(2); len(played) < 200; {
 		inputs := make([][]any, 64)
@@ -80,7 +80,7 @@ func TestListsOfCommandsComeBackAsTheyWere(t *testing.T) {
 		check(t, recorder.Step(inputs...))
 	}
 	check(t, recorder.Close())
-	player := must(replay.NewPlayer(game, must(parse(data.Bytes())), replay.PlayOptions{}))
+	player := must(replay.NewPlayer(game, must(parse(data.Bytes())), replay.PlayConfig{}))
 	for tick, want := range played {
 		if check(t, player.Step()); !reflect.DeepEqual(player.Frame().Inputs, want) {
 			t.Fatalf("tick %d has the inputs %v, want %v", tick+1, player.Frame().Inputs, want)

@@ -45,7 +45,7 @@ func probed(fault string) mineGame {
 
 func TestAProbeFindsAFaultAtItsLine(t *testing.T) {
 	for _, level := range []replay.ProbeLevel{replay.LightProbes, replay.NormalProbes, replay.FullProbes} {
-		data := record(t, probed(""), 700, replay.Options{Probes: level})
+		data := record(t, probed(""), 700, replay.Config{Probes: level})
 		verify(t, probed(""), data, replay.Verified, "2100 probes")
 		place := fmt.Sprintf("probe_test.go:%d", weighLine+1)
 		v := verify(t, probed("value"), data, replay.ProbeDiffers, `probe "grams" differs in tick 77`, place, "now:      1.5000001")
@@ -63,8 +63,8 @@ func TestAProbeFindsAFaultAtItsLine(t *testing.T) {
 
 func TestEachMatchingProbeCanBeShown(t *testing.T) {
 	var shown []string
-	file := must(parse(record(t, probed(""), 2, replay.Options{Probes: replay.LightProbes})))
-	must(replay.Verify(t.Context(), probed(""), file, replay.VerifyOptions{OnProbe: func(p *replay.Probe) { shown = append(shown, p.String()) }}))
+	file := must(parse(record(t, probed(""), 2, replay.Config{Probes: replay.LightProbes})))
+	must(replay.Verify(t.Context(), probed(""), file, replay.VerifyConfig{OnProbe: func(p *replay.Probe) { shown = append(shown, p.String()) }}))
 	contains(t, strings.Join(shown, "\n"), `tick 1: probe "inputs" = 3 bytes: 000000, at `, `tick 2: probe "note" = 0 gold`)
 }
 
@@ -75,7 +75,7 @@ func TestTwoSimsKeepTheirProbesApart(t *testing.T) {
 	for i, fault := range faults {
 		sim := must(lockstep.NewSim(probed(fault), mineSetup))
 		sim.SetRunTwice(i == 0) // which must not double its probes
-		recorders = append(recorders, must(replay.NewRecorder(&data[i], sim, replay.Options{Probes: replay.NormalProbes})))
+		recorders = append(recorders, must(replay.NewRecorder(&data[i], sim, replay.Config{Probes: replay.NormalProbes})))
 	}
 	for tick := range int64(100) {
 		play(t, recorders[0], tick, tick+1)
@@ -93,11 +93,11 @@ func TestOneTickMayFillManyChunks(t *testing.T) {
 			probe.Value(t.Probes, "i", i)
 		}
 	})
-	verify(t, busy, record(t, busy, 1, replay.Options{Probes: replay.LightProbes}), replay.Verified, "500000 probes")
+	verify(t, busy, record(t, busy, 1, replay.Config{Probes: replay.LightProbes}), replay.Verified, "500000 probes")
 }
 
 func TestProbesKeepMemoryFlat(t *testing.T) {
-	flatFromEndToEnd(t, mineWith(func(m *mine, t *lockstep.Tick[uint8]) { probe.Value(t.Probes, "gold", m.gold) }), replay.Options{Probes: replay.NormalProbes})
+	flatFromEndToEnd(t, mineWith(func(m *mine, t *lockstep.Tick[uint8]) { probe.Value(t.Probes, "gold", m.gold) }), replay.Config{Probes: replay.NormalProbes})
 }
 
 func TestACrashFileKeepsItsProbes(t *testing.T) {
@@ -106,7 +106,7 @@ func TestACrashFileKeepsItsProbes(t *testing.T) {
 		caveIn(m, t)
 		weigh(t, 2)
 	})
-	data, _ := crash(t, game, replay.CrashOptions{Probes: replay.LightProbes})
+	data, _ := crash(t, game, replay.CrashConfig{Probes: replay.LightProbes})
 	verify(t, mineWith(func(_ *mine, t *lockstep.Tick[uint8]) { weigh(t, 1); weigh(t, 2) }), data, replay.Excerpt)
 	verify(t, mineWith(func(_ *mine, t *lockstep.Tick[uint8]) { weigh(t, 1) }), data, replay.ProbeDiffers)
 }
@@ -114,7 +114,7 @@ func TestACrashFileKeepsItsProbes(t *testing.T) {
 func FuzzProbes(f *testing.F) {
 	var files [][]byte
 	for _, level := range []replay.ProbeLevel{replay.LightProbes, replay.NormalProbes, replay.FullProbes} {
-		pieces := split(record(f, probed(""), 2, replay.Options{Probes: level, KeyframeEvery: -1}))
+		pieces := split(record(f, probed(""), 2, replay.Config{Probes: level, KeyframeEvery: -1}))
 		files = append(files, join(unpackProbes(pieces)))
 	}
 	fuzzChunks(f, probed(""), files...)

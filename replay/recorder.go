@@ -13,8 +13,8 @@ import (
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
 
-// Options says what a recording keeps. The zero Options suits a shipped game.
-type Options struct {
+// Config says what a recording keeps. The zero Config suits a shipped game.
+type Config struct {
 	Checksums ChecksumLevel
 	Probes    ProbeLevel
 	// KeyframeEvery is how much play lies between stored states: 0 for 10 seconds, or negative for none.
@@ -42,29 +42,29 @@ type Recorder[S, I any] struct {
 
 // NewRecorder starts a recording at the Sim's present tick. After tick 0, that needs a state that can be encoded.
 // The recorder writes to w from within Step, once for every second of play; a file needs no buffer in front of it.
-func NewRecorder[S, I any](w io.Writer, sim *lockstep.Sim[S, I], options Options) (*Recorder[S, I], error) {
+func NewRecorder[S, I any](w io.Writer, sim *lockstep.Sim[S, I], config Config) (*Recorder[S, I], error) {
 	r := &Recorder[S, I]{sim: sim}
-	if err := r.begin(&chunk.Writer{To: w}, options); err != nil {
+	if err := r.begin(&chunk.Writer{To: w}, config); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Recorder[S, I]) begin(out chunkSink, options Options) error {
-	if options.Probes != NoProbes && !probe.Enabled {
+func (r *Recorder[S, I]) begin(out chunkSink, config Config) error {
+	if config.Probes != NoProbes && !probe.Enabled {
 		return errors.New("replay: this build has no probes to record; build it with -tags lockstep_probe")
 	}
 	header, err := HeaderOf(r.sim)
 	if err != nil {
 		return err
 	}
-	header.Checksums, header.Probes = options.Checksums, options.Probes
+	header.Checksums, header.Probes = config.Checksums, config.Probes
 	if r.codec, err = input.NewCodec[I](r.sim.Schema()); err != nil {
 		return wrap(err)
 	}
 	r.inputs, r.lastKeyframe = make([][]byte, header.Setup.Players), r.sim.Tick()
-	if options.KeyframeEvery >= 0 {
-		r.keyframeEvery = ticksIn(cmp.Or(options.KeyframeEvery, 10*time.Second), header.Setup.TickRate)
+	if config.KeyframeEvery >= 0 {
+		r.keyframeEvery = ticksIn(cmp.Or(config.KeyframeEvery, 10*time.Second), header.Setup.TickRate)
 	}
 	start, kind := Start{Tick: r.sim.Tick(), Checksum: r.sim.Checksum(), Present: r.sim.Present()}, noState
 	if r.keyframeEvery > 0 || start.Tick > 0 {
@@ -73,7 +73,7 @@ func (r *Recorder[S, I]) begin(out chunkSink, options Options) error {
 	if r.writer, err = newWriter(out, header, start, kind); r.writer == nil {
 		return err
 	}
-	if options.Probes != NoProbes {
+	if config.Probes != NoProbes {
 		r.sim.SetProbes(r.writer.writeProbe)
 	}
 	return nil // a first write that failed is for Err, like any other

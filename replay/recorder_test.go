@@ -33,7 +33,7 @@ func (d *smallDisk) Write(p []byte) (int, error) {
 func TestAFailedWriteNeverStopsTheGame(t *testing.T) {
 	for _, room := range []int{0, 900} {
 		disk, sim := &smallDisk{room: room}, must(lockstep.NewSim(plainMine, mineSetup))
-		recorder := must(replay.NewRecorder(disk, sim, replay.Options{}))
+		recorder := must(replay.NewRecorder(disk, sim, replay.Config{}))
 		if play(t, recorder, 0, 2000); sim.Tick() != 2000 {
 			t.Error("the game stopped at tick", sim.Tick())
 		}
@@ -47,7 +47,7 @@ func TestAFailedWriteNeverStopsTheGame(t *testing.T) {
 
 func TestAKilledGameLosesLessThanASecond(t *testing.T) {
 	var data bytes.Buffer
-	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(plainMine, mineSetup)), replay.Options{}))
+	recorder := must(replay.NewRecorder(&data, must(lockstep.NewSim(plainMine, mineSetup)), replay.Config{}))
 	for tick := range int64(700) {
 		if file := must(parse(data.Bytes())); tick-file.LastTick >= 60 || file.Complete {
 			t.Fatalf("at tick %d the file has %d", tick, file.LastTick)
@@ -59,7 +59,7 @@ func TestAKilledGameLosesLessThanASecond(t *testing.T) {
 func TestWhatCannotBeRecordedEndsTheRecordingOnly(t *testing.T) {
 	var data bytes.Buffer
 	sim := must(lockstep.NewSim(plainMine, mineSetup))
-	recorder := must(replay.NewRecorder(&data, sim, replay.Options{}))
+	recorder := must(replay.NewRecorder(&data, sim, replay.Config{}))
 	play(t, recorder, 0, 10)
 	refused(t, recorder.StepFrame(lockstep.Frame[uint8]{Left: lockstep.SlotsOf(2)}), nil, "cannot leave")
 	check(t, recorder.Err())
@@ -69,13 +69,13 @@ func TestWhatCannotBeRecordedEndsTheRecordingOnly(t *testing.T) {
 	verify(t, plainMine, data.Bytes(), replay.Incomplete, "up to tick 10")
 
 	chat := lockstep.Game[int, string]{New: func(lockstep.Setup) (*int, error) { return new(0), nil }, Step: func(*int, *lockstep.Tick[string]) {}}
-	talk := must(replay.NewRecorder(io.Discard, must(lockstep.NewSim(chat, lockstep.Setup{})), replay.Options{}))
+	talk := must(replay.NewRecorder(io.Discard, must(lockstep.NewSim(chat, lockstep.Setup{})), replay.Config{}))
 	check(t, talk.Step(string(make([]byte, replay.MaxInputSize))))
 	refused(t, talk.Err(), replay.ErrLimit, "slot 0")
 
 	unsaved := must(lockstep.NewSim(withCallback(plainMine), mineSetup))
 	play(t, unsaved, 0, 1)
-	_, err := replay.NewRecorder(io.Discard, unsaved, replay.Options{})
+	_, err := replay.NewRecorder(io.Discard, unsaved, replay.Config{})
 	refused(t, err, nil, "record from tick 0")
 	_, err = replay.NewWriter(io.Discard, replay.Header{Setup: lockstep.Setup{Players: 65, TickRate: 60}}, replay.Start{})
 	refused(t, err, replay.ErrLimit, "65 players")
@@ -124,14 +124,14 @@ func staysFlat(t *testing.T, what string, run func(from, to int64)) {
 	runtime.KeepAlive(run)
 }
 
-func flatFromEndToEnd(t *testing.T, game mineGame, options replay.Options) {
+func flatFromEndToEnd(t *testing.T, game mineGame, config replay.Config) {
 	out := must(os.Create(filepath.Join(t.TempDir(), "long")))
-	recorder := must(replay.NewRecorder(out, must(lockstep.NewSim(game, mineSetup)), options))
+	recorder := must(replay.NewRecorder(out, must(lockstep.NewSim(game, mineSetup)), config))
 	staysFlat(t, "recording", func(from, to int64) { play(t, recorder, from, to) })
 	check(t, errors.Join(recorder.Close(), out.Close()))
 	file := must(replay.Open(out.Name()))
 	var heap []int64
-	v := must(replay.Verify(t.Context(), game, file, replay.VerifyOptions{OnTick: func(tick int64) {
+	v := must(replay.Verify(t.Context(), game, file, replay.VerifyConfig{OnTick: func(tick int64) {
 		if tick == 5000 || tick == 100_000 {
 			heap = append(heap, liveHeap())
 		}
@@ -142,9 +142,9 @@ func flatFromEndToEnd(t *testing.T, game mineGame, options replay.Options) {
 }
 
 func TestMemoryIsFlat(t *testing.T) {
-	flatFromEndToEnd(t, plainMine, replay.Options{Checksums: replay.AllChecksums})
+	flatFromEndToEnd(t, plainMine, replay.Config{Checksums: replay.AllChecksums})
 	for _, game := range []mineGame{plainMine, withCallback(plainMine)} {
-		recorder := must(replay.NewCrashRecorder(t.TempDir(), must(lockstep.NewSim(game, mineSetup)), replay.CrashOptions{Keep: 10 * time.Second}))
+		recorder := must(replay.NewCrashRecorder(t.TempDir(), must(lockstep.NewSim(game, mineSetup)), replay.CrashConfig{Keep: 10 * time.Second}))
 		staysFlat(t, "a crash recorder", func(from, to int64) { play(t, recorder, from, to) })
 		check(t, recorder.Close())
 	}
@@ -153,7 +153,7 @@ func TestMemoryIsFlat(t *testing.T) {
 func TestRecordingATickAllocatesNothing(t *testing.T) {
 	quiet := plainMine
 	quiet.Step = func(m *mine, t *lockstep.Tick[uint8]) { m.gold += int64(t.Inputs[0]) }
-	recorder := must(replay.NewRecorder(io.Discard, must(lockstep.NewSim(quiet, mineSetup)), replay.Options{KeyframeEvery: -1}))
+	recorder := must(replay.NewRecorder(io.Discard, must(lockstep.NewSim(quiet, mineSetup)), replay.Config{KeyframeEvery: -1}))
 	dug := uint8(0)
 	if n := testing.AllocsPerRun(1000, func() { dug++; _ = recorder.Step(dug/16, 1) }); n > 0 {
 		t.Error(n, "allocations a tick")

@@ -41,13 +41,13 @@ func NewSolution[S, I any](game lockstep.Game[S, I], setup lockstep.Setup, limit
 }
 
 // VerifySolution re-runs a solution, as [Verify] does a replay.
-func VerifySolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s Solution, options VerifyOptions) (verdict *Verdict, err error) {
-	if err := options.admit(s.Ticks); err != nil {
+func VerifySolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s Solution, config VerifyConfig) (verdict *Verdict, err error) {
+	if err := config.admit(s.Ticks); err != nil {
 		return nil, err
 	}
 	v := &Verdict{Claim: &s.Claim}
 	var running int64
-	v.Panic = catch(&running, func() { err = runSolution(ctx, game, s, options, v, &running) })
+	v.Panic = catch(&running, func() { err = runSolution(ctx, game, s, config, v, &running) })
 	switch {
 	case err != nil:
 		return nil, err
@@ -63,7 +63,7 @@ func VerifySolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s S
 	return v, nil
 }
 
-func runSolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s Solution, options VerifyOptions, v *Verdict, running *int64) error {
+func runSolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s Solution, config VerifyConfig, v *Verdict, running *int64) error {
 	if s.Ticks < 0 || s.Ticks > MaxSolutionTicks {
 		return fmt.Errorf("replay: %w: the solution has %d ticks, and the most is %d", ErrLimit, s.Ticks, MaxSolutionTicks)
 	}
@@ -81,8 +81,8 @@ func runSolution[S, I any](ctx context.Context, game lockstep.Game[S, I], s Solu
 		if err := sim.Step(); err != nil {
 			return err
 		}
-		if v.Tick++; options.OnTick != nil {
-			options.OnTick(v.Tick)
+		if v.Tick++; config.OnTick != nil {
+			config.OnTick(v.Tick)
 		}
 	}
 	v.Outcome = new(newOutcome(sim.Outcome()))

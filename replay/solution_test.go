@@ -65,7 +65,7 @@ func TestAForgedSolutionIsCaught(t *testing.T) {
 	} {
 		s := must(replay.NewSolution(seam, mineSetup, 500))
 		forge(&s)
-		if v := must(replay.VerifySolution(t.Context(), seam, s, replay.VerifyOptions{})); v.Status != want || v.OK() != (len(v.Changes) == 1) {
+		if v := must(replay.VerifySolution(t.Context(), seam, s, replay.VerifyConfig{})); v.Status != want || v.OK() != (len(v.Changes) == 1) {
 			t.Errorf("%v; want %s", v, want)
 		}
 	}

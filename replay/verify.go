@@ -13,14 +13,14 @@ import (
 	"github.com/lockstep/lockstep/state"
 )
 
-// VerifyOptions is how a verification is limited and followed.
-type VerifyOptions struct {
+// VerifyConfig is how a verification is limited and followed.
+type VerifyConfig struct {
 	MaxTicks int64            // a longer replay is refused unplayed, with [ErrLimit]; 0 means the format's limit
 	OnTick   func(tick int64) // after each tick
 	OnProbe  func(*Probe)     // for each probe that matches
 }
 
-func (o VerifyOptions) admit(ticks int64) error {
+func (o VerifyConfig) admit(ticks int64) error {
 	if o.MaxTicks > 0 && ticks > o.MaxTicks {
 		return fmt.Errorf("replay: %w: it has %d ticks, and the most allowed here is %d", ErrLimit, ticks, o.MaxTicks)
 	}
@@ -32,11 +32,11 @@ const shownDifferences = 8
 // Verify re-runs a replay, headless, and compares its checksums, keyframes, probes and outcome with what happens.
 // A panic in the game becomes the verdict. The error is for a replay that cannot be run, or a context that ended;
 // the context is heeded between ticks.
-func Verify[S, I any](ctx context.Context, game lockstep.Game[S, I], file *File, options VerifyOptions) (verdict *Verdict, err error) {
-	if err := options.admit(file.LastTick - file.FirstTick); err != nil {
+func Verify[S, I any](ctx context.Context, game lockstep.Game[S, I], file *File, config VerifyConfig) (verdict *Verdict, err error) {
+	if err := config.admit(file.LastTick - file.FirstTick); err != nil {
 		return nil, err
 	}
-	v := &verifier[S, I]{options: options, Verdict: Verdict{Claim: file.Claim, RecordedPanic: file.Panic}}
+	v := &verifier[S, I]{config: config, Verdict: Verdict{Claim: file.Claim, RecordedPanic: file.Panic}}
 	v.Panic = catch(&v.running, func() {
 		if err = v.start(game, file); err == nil {
 			err = v.run(ctx)
@@ -65,7 +65,7 @@ func catch(tick *int64, work func()) (p *Panic) {
 
 type verifier[S, I any] struct {
 	Verdict
-	options VerifyOptions
+	config  VerifyConfig
 	player  *Player[S, I]
 	probes  *probeCheck
 	scratch *lockstep.Sim[S, I] // to load keyframes into
@@ -76,7 +76,7 @@ type verifier[S, I any] struct {
 }
 
 func (v *verifier[S, I]) start(game lockstep.Game[S, I], file *File) (err error) {
-	if v.player, err = NewPlayer(game, file, PlayOptions{Headless: true}); err != nil {
+	if v.player, err = NewPlayer(game, file, PlayConfig{Headless: true}); err != nil {
 		return err
 	}
 	now, err := HeaderOf(v.player.sim)
@@ -87,7 +87,7 @@ func (v *verifier[S, I]) start(game lockstep.Game[S, I], file *File) (err error)
 	if file.Probes != NoProbes && !probe.Enabled {
 		v.uncheck("its probes, because this build lacks the tag lockstep_probe")
 	} else if file.Probes != NoProbes {
-		v.probes = newProbeCheck(file, v.options.OnProbe)
+		v.probes = newProbeCheck(file, v.config.OnProbe)
 		v.player.sim.SetProbes(v.probes.hear)
 	}
 	// Back to before the first keyframe, so that it is checked like the rest.
@@ -139,8 +139,8 @@ func (v *verifier[S, I]) step() error {
 			v.probes.mismatch = nil // the recording's panic came before this probe
 		}
 	}
-	if v.options.OnTick != nil {
-		v.options.OnTick(v.running)
+	if v.config.OnTick != nil {
+		v.config.OnTick(v.running)
 	}
 	return nil
 }

@@ -13,14 +13,14 @@ import (
 )
 
 func TestAnHonestReplayVerifies(t *testing.T) {
-	for _, options := range []replay.Options{{}, {Checksums: replay.AllChecksums}, {KeyframeEvery: -1}} {
+	for _, config := range []replay.Config{{}, {Checksums: replay.AllChecksums}, {KeyframeEvery: -1}} {
 		for _, game := range []mineGame{plainMine, withCallback(plainMine)} {
 			for _, ticks := range []int64{0, 1, 60, 600, 1234} {
 				sim := must(lockstep.NewSim(game, mineSetup))
 				play(t, sim, 0, ticks)
-				v := verify(t, game, record(t, game, ticks, options), replay.Verified)
+				v := verify(t, game, record(t, game, ticks, config), replay.Verified)
 				if v.Tick != ticks || v.Checksum != sim.Checksum() || v.Outcome.Over != (ticks >= 600) || len(v.Unchecked)+len(v.Changes) > 0 {
-					t.Errorf("%d ticks with %+v: %v", ticks, options, v)
+					t.Errorf("%d ticks with %+v: %v", ticks, config, v)
 				}
 			}
 		}
@@ -31,12 +31,12 @@ func TestAnHonestReplayVerifies(t *testing.T) {
 func TestAVersion1FileStillVerifiesAndSeeks(t *testing.T) {
 	data := must(os.ReadFile("testdata/version1.bin"))
 	v := verify(t, plainMine, data, replay.Verified, "verified to tick 1300")
-	player := must(replay.NewPlayer(plainMine, must(parse(data)), replay.PlayOptions{}))
+	player := must(replay.NewPlayer(plainMine, must(parse(data)), replay.PlayConfig{}))
 	if check(t, player.SeekTo(1300)); player.Sim().Checksum() != v.Checksum || len(v.Unchecked) > 0 {
 		t.Error(v)
 	}
 	// All but the header, which names the build, and the keyframes, which zstd may pack in another way.
-	then, now := split(data), split(record(t, plainMine, 1300, replay.Options{}))
+	then, now := split(data), split(record(t, plainMine, 1300, replay.Config{}))
 	for i, p := range then {
 		if p.kind != now[i].kind || p.kind != 'H' && p.kind != 'K' && !bytes.Equal(p.payload, now[i].payload) {
 			t.Fatalf("chunk %d was %c %x, and is now %c %x", i, p.kind, p.payload, now[i].kind, now[i].payload)
@@ -46,7 +46,7 @@ func TestAVersion1FileStillVerifiesAndSeeks(t *testing.T) {
 
 func TestAMismatchNamesItsTickAndField(t *testing.T) {
 	exact, late := 0, int64(0)
-	chained, every := record(t, plainMine, 700, replay.Options{}), record(t, plainMine, 700, replay.Options{Checksums: replay.AllChecksums})
+	chained, every := record(t, plainMine, 700, replay.Config{}), record(t, plainMine, 700, replay.Config{Checksums: replay.AllChecksums})
 	for tick := int64(100); tick < 300; tick++ {
 		faulty := at(tick, func(m *mine) { m.gold++ })
 		if m := verify(t, faulty, every, replay.Diverged).Mismatch; *m != (replay.Mismatch{Tick: tick, Agreed: tick - 1}) {
@@ -63,11 +63,11 @@ func TestAMismatchNamesItsTickAndField(t *testing.T) {
 	if exact < 130 || late > 6 {
 		t.Errorf("%d of 200 faults were found at their tick, and one %d ticks late", exact, late)
 	}
-	verify(t, withCallback(at(650, func(m *mine) { m.gold++ })), record(t, withCallback(plainMine), 700, replay.Options{}), replay.Diverged, "at tick 700", "gold")
+	verify(t, withCallback(at(650, func(m *mine) { m.gold++ })), record(t, withCallback(plainMine), 700, replay.Config{}), replay.Diverged, "at tick 700", "gold")
 }
 
 func TestADifferenceThatHealsIsCaught(t *testing.T) {
-	data := record(t, plainMine, 200, replay.Options{})
+	data := record(t, plainMine, 200, replay.Config{})
 	for tick := int64(1); tick < 200; tick++ {
 		verify(t, at(tick, func(m *mine) { m.flash = 1 }), data, replay.Diverged, "the states agree again at tick 200")
 	}
@@ -76,7 +76,7 @@ func TestADifferenceThatHealsIsCaught(t *testing.T) {
 func TestAVerdictSaysHowTheBuildsDiffer(t *testing.T) {
 	old := plainMine
 	old.Assets = fstest.MapFS{"maps/a.txt": {Data: []byte("1")}}
-	data := record(t, old, 10, replay.Options{})
+	data := record(t, old, 10, replay.Config{})
 	if v := verify(t, old, data, replay.Verified); len(v.Changes) > 0 {
 		t.Error(v)
 	}
@@ -131,14 +131,14 @@ func TestAForgedKeyframeIsCaught(t *testing.T) {
 	}
 	verify(t, plainMine, plant(10), replay.BadKeyframe, "gold")
 	verify(t, plainMine, plant(11), replay.BadKeyframe)
-	player := must(replay.NewPlayer(plainMine, must(parse(plant(10))), replay.PlayOptions{}))
+	player := must(replay.NewPlayer(plainMine, must(parse(plant(10))), replay.PlayConfig{}))
 	if check(t, player.SeekTo(20)); player.Sim().State().gold > 100 {
 		t.Error("a seek believed a keyframe that fails its own checksum")
 	}
 
 	// A recording that begins at a made-up state agrees with itself all the way.
 	var data bytes.Buffer
-	recorder := must(replay.NewRecorder(&data, rich, replay.Options{}))
+	recorder := must(replay.NewRecorder(&data, rich, replay.Config{}))
 	play(t, recorder, 10, 20)
 	check(t, recorder.Close())
 	if v := verify(t, plainMine, data.Bytes(), replay.Excerpt); v.Outcome != nil || !v.Claim.Over {
@@ -147,12 +147,12 @@ func TestAForgedKeyframeIsCaught(t *testing.T) {
 }
 
 func TestVerifyCanBeLimited(t *testing.T) {
-	file := must(parse(record(t, plainMine, 100, replay.Options{})))
-	_, err := replay.Verify(t.Context(), plainMine, file, replay.VerifyOptions{MaxTicks: 99})
+	file := must(parse(record(t, plainMine, 100, replay.Config{})))
+	_, err := replay.Verify(t.Context(), plainMine, file, replay.VerifyConfig{MaxTicks: 99})
 	refused(t, err, replay.ErrLimit, "100 ticks")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err = replay.Verify(ctx, plainMine, file, replay.VerifyOptions{OnTick: func(int64) { cancel() }})
+	_, err = replay.Verify(ctx, plainMine, file, replay.VerifyConfig{OnTick: func(int64) { cancel() }})
 	refused(t, err, context.Canceled)
 }
 
@@ -162,7 +162,7 @@ func TestTextFromAFileStaysText(t *testing.T) {
 	old.Version = nasty
 	var data bytes.Buffer
 	panicOf(func() {
-		play(t, must(replay.NewRecorder(&data, must(lockstep.NewSim(old, mineSetup)), replay.Options{})), 0, 5)
+		play(t, must(replay.NewRecorder(&data, must(lockstep.NewSim(old, mineSetup)), replay.Config{})), 0, 5)
 	})
 	for _, v := range []*replay.Verdict{
 		verify(t, plainMine, data.Bytes(), replay.Verified, "does not now"),

@@ -22,7 +22,7 @@ func BenchmarkRollback(b *testing.B) {
 		motes.Game.Step(w, t)
 		inStep += time.Since(start)
 	}
-	network, config := memnet.New(1), netplay.Config{Delay: netplay.NoDelay, Rules: netplay.Rules{Mode: netplay.Rollback, MaxRollback: 24}}
+	network, config := memnet.New(1), netplay.Config{Delay: netplay.NoDelay, Policy: netplay.Policy{Mode: netplay.Rollback, MaxRollback: 24}}
 	host, err := netplay.Host(motes.Game, config, network)
 	if err != nil {
 		b.Fatal(err)

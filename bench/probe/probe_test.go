@@ -41,7 +41,7 @@ func timer(b *testing.B, step func(*world, *lockstep.Tick[bool]), level replay.P
 	}
 	next := sim.Step
 	if level != replay.NoProbes {
-		recorder, err := replay.NewRecorder(io.Discard, sim, replay.Options{Probes: level})
+		recorder, err := replay.NewRecorder(io.Discard, sim, replay.Config{Probes: level})
 		if err != nil {
 			b.Skip(err)
 		}

@@ -23,7 +23,7 @@ type bot struct {
 func newBot(dialer transport.Dialer, room string, wake chan<- struct{}) *bot {
 	b := &bot{dialer: dialer, wake: wake}
 	b.Client = client.New(protocol.Hello{
-		Protocol: protocol.Version, Seats: 1, Room: room, Wishes: protocol.Rules{Rollback: 12},
+		Protocol: protocol.Version, Seats: 1, Room: room, Wishes: protocol.Policy{Rollback: 12},
 		Terms: protocol.Terms{Game: "load", TickRate: tickRate, Players: 2, Level: sha256.Sum256(nil)},
 	}, b, b, 0, host.DefaultTimeout)
 	return b

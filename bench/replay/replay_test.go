@@ -78,13 +78,13 @@ func total(times []time.Duration) (sum float64) {
 
 func BenchmarkRecord(b *testing.B) {
 	out := must(os.Create(filepath.Join(b.TempDir(), "match")))
-	overhead(b, func(s *sim) *recorder { return must(replay.NewRecorder(out, s, replay.Options{})) })
+	overhead(b, func(s *sim) *recorder { return must(replay.NewRecorder(out, s, replay.Config{})) })
 	check(out.Close())
 }
 
 func BenchmarkCrashRecorder(b *testing.B) {
 	dir := b.TempDir()
-	overhead(b, func(s *sim) *recorder { return must(replay.NewCrashRecorder(dir, s, replay.CrashOptions{})) })
+	overhead(b, func(s *sim) *recorder { return must(replay.NewCrashRecorder(dir, s, replay.CrashConfig{})) })
 }
 
 // BenchmarkSeekInAnHour goes to the tick before a keyframe, which is the worst case.
@@ -92,7 +92,7 @@ func BenchmarkSeekInAnHour(b *testing.B) {
 	const hour, keyframeEvery = 3600 * 60, 600
 	var data bytes.Buffer
 	s, dice := newSim(), rand.New(rand.NewPCG(1, 1))
-	r := must(replay.NewRecorder(&data, s, replay.Options{}))
+	r := must(replay.NewRecorder(&data, s, replay.Config{}))
 	for range hour {
 		check(r.Step(s.Bot(0, dice), s.Bot(1, dice)))
 	}
@@ -103,7 +103,7 @@ func BenchmarkSeekInAnHour(b *testing.B) {
 	began := time.Now()
 	file := must(replay.Open(path))
 	opening := time.Since(began)
-	player := must(replay.NewPlayer(motes.Game, file, replay.PlayOptions{}))
+	player := must(replay.NewPlayer(motes.Game, file, replay.PlayConfig{}))
 	var slowest time.Duration
 	for b.Loop() {
 		began := time.Now()

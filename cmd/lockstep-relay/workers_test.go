@@ -96,7 +96,7 @@ func record(seed uint64, level string, bonus, boast int64) (data []byte, score s
 	}
 	var file bytes.Buffer
 	sim := relaytest.Must(lockstep.NewSim(game, lockstep.Setup{Seed: seed, Players: 1, Level: []byte(level)}))
-	recorder, err := replay.NewRecorder(&file, sim, replay.Options{KeyframeEvery: -1})
+	recorder, err := replay.NewRecorder(&file, sim, replay.Config{KeyframeEvery: -1})
 	const ticks = 60
 	for range ticks {
 		err = errors.Join(err, recorder.Step(uint8(seed)))

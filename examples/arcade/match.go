@@ -30,7 +30,7 @@ func recordFrom[S, I any](a *app, sim *lockstep.Sim[S, I], v view[S]) (m *match[
 		return nil, err
 	}
 	m.file = a.store.create(stampedName(sim.Game().Name, replayEnding))
-	if m.recorder, err = replay.NewRecorder(m.file, sim, replay.Options{}); err != nil {
+	if m.recorder, err = replay.NewRecorder(m.file, sim, replay.Config{}); err != nil {
 		a.fail(err) // and the game is played unrecorded
 	}
 	return m, nil

@@ -91,11 +91,11 @@ func (l *lobby) enter(a *app, how func(motesGame, netplay.Config) (*ticket, erro
 	l.next = &onlineMotes{view: newMotesView(overview), file: &lateFile{store: a.store}}
 	config := netplay.Config{
 		Setup:  lockstep.Setup{Level: a.motesLevel()},
-		Rules:  netplay.Rules{Mode: netplay.Rollback, Ticks: int64(a.matchSeconds * motes.Game.TickRate), Recover: true},
+		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: int64(a.matchSeconds * motes.Game.TickRate), Recover: true},
 		Record: l.next.file,
 	}
 	if l.inLockstep {
-		config.Rules.Mode = netplay.Lockstep
+		config.Policy.Mode = netplay.Lockstep
 	}
 	var err error
 	l.ticket, err = how(motes.Game, config)

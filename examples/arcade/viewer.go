@@ -19,7 +19,7 @@ type viewer[S, I any] struct {
 }
 
 func newViewer[S, I any](game lockstep.Game[S, I], file *replay.File, v view[S]) (screen, error) {
-	player, err := replay.NewPlayer(game, file, replay.PlayOptions{})
+	player, err := replay.NewPlayer(game, file, replay.PlayConfig{})
 	if err != nil {
 		return nil, err
 	}

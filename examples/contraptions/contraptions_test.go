@@ -29,7 +29,7 @@ func TestEveryLevelNeedsItsStoredSolution(t *testing.T) {
 		if err = errors.Join(err, stored.UnmarshalText(text)); err != nil {
 			t.Fatal(err)
 		}
-		verdict, err := replay.VerifySolution(t.Context(), Game, stored, replay.VerifyOptions{})
+		verdict, err := replay.VerifySolution(t.Context(), Game, stored, replay.VerifyConfig{})
 		if of, _ := ParseLevel(stored.Setup.Level); err != nil || !verdict.OK() || !strings.HasPrefix(verdict.Outcome.Result, "solved") || of.Name != level.Name {
 			t.Errorf("%s: %v, %v", level.Name, verdict, err)
 		}

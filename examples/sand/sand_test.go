@@ -134,7 +134,7 @@ func TestTheBenchmarkReplayVerifies(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	if verdict, err := replay.Verify(t.Context(), Game, file, replay.VerifyOptions{}); err != nil || !verdict.OK() {
+	if verdict, err := replay.Verify(t.Context(), Game, file, replay.VerifyConfig{}); err != nil || !verdict.OK() {
 		t.Error(verdict, err)
 	}
 }

@@ -52,7 +52,7 @@ func (a *app) recordCommand() *cobra.Command {
 
 func (f *recordFlags) request() (job.Record, error) {
 	level, err := f.validate()
-	request := job.Record{Ticks: f.ticks, Seed: f.seed, Players: f.players, Level: level, Options: replay.Options{KeyframeEvery: f.keyframes}}
+	request := job.Record{Ticks: f.ticks, Seed: f.seed, Players: f.players, Level: level, Options: replay.Config{KeyframeEvery: f.keyframes}}
 	if f.keyframes == 0 {
 		request.Options.KeyframeEvery = -1
 	}

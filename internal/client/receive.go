@@ -141,14 +141,14 @@ func (c *Client) welcome(w *protocol.Welcome) error {
 	switch first := c.Welcome; {
 	case c.welcomed || w.Slots&^protocol.AllSlots(len(c.Tracks)) != 0:
 		return broken("a welcome came twice, or gives slots that do not exist")
-	case first != nil && (w.Slots&^first.Slots != 0 || w.Rules != first.Rules):
-		return broken("the host changed the slots or the rules")
+	case first != nil && (w.Slots&^first.Slots != 0 || w.Policy != first.Policy):
+		return broken("the host changed the slots or the policy")
 	case first == nil:
 		c.Welcome, c.hello.Token = w, w.Token
 		if w.Room != "" {
 			c.hello.Room = w.Room
 		}
-		c.Pace.window, c.Pace.watching = w.Rules.Rollback, w.Slots == 0
+		c.Pace.window, c.Pace.watching = w.Policy.Rollback, w.Slots == 0
 		c.listener.Admitted()
 	}
 	c.welcomed, c.nextSum, c.outbox = true, w.NextChecksum, protocol.NewOutbox(c.Welcome.Slots.Len())

@@ -106,7 +106,7 @@ func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
 	if hello.Epoch != m.epoch {
 		m.unload()
 	}
-	h.send(m, &protocol.Welcome{Token: m.token, Slots: m.slots, Rules: h.config.Rules, Room: h.config.Room, NextChecksum: m.reported() + 1})
+	h.send(m, &protocol.Welcome{Token: m.token, Slots: m.slots, Policy: h.config.Policy, Room: h.config.Room, NextChecksum: m.reported() + 1})
 	if h.log != nil {
 		h.send(m, &h.start)
 		h.repeatDesync(m)
@@ -173,7 +173,7 @@ func (h *Host) tryStart() {
 		}
 	}
 	players := h.first.Terms.Players
-	if taken.Len() < min(cmp.Or(h.config.Rules.Quorum, players), players) {
+	if taken.Len() < min(cmp.Or(h.config.Policy.Quorum, players), players) {
 		return
 	}
 	h.start = protocol.Start{Seed: h.config.Seed, Vacant: protocol.AllSlots(players) &^ taken}

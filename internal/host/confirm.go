@@ -25,19 +25,19 @@ const (
 
 // allowance is by how many ticks an input may trail the clock and stall nobody.
 // The other half of the rollback window is for the way back.
-func (h *Host) allowance() float64 { return float64(h.config.Rules.Rollback) / 2 }
+func (h *Host) allowance() float64 { return float64(h.config.Policy.Rollback) / 2 }
 
 func (h *Host) advanceClock(elapsed time.Duration) {
 	c := &h.clock
 	if !c.running {
-		c.running = h.verified() >= 0 || h.config.Rules.Deadline > 0 && h.now-c.startedAt > startGrace
+		c.running = h.verified() >= 0 || h.config.Policy.Deadline > 0 && h.now-c.startedAt > startGrace
 		return
 	}
 	if !c.held {
 		c.ticks += h.ticksIn(min(elapsed, protocol.MaxStep))
 	}
 	// Two ticks on, so that even a player with no input delay has a reason to send the next input.
-	if resume := float64(h.log.Last()) + h.allowance() + 2; c.ticks > resume+h.ticksIn(clockSlack+h.config.Rules.Deadline) {
+	if resume := float64(h.log.Last()) + h.allowance() + 2; c.ticks > resume+h.ticksIn(clockSlack+h.config.Policy.Deadline) {
 		c.ticks, c.held = resume, true
 	}
 }
@@ -45,7 +45,7 @@ func (h *Host) advanceClock(elapsed time.Duration) {
 // over reports whether the last tick has been confirmed.
 func (h *Host) over() bool {
 	last := h.log.Last()
-	return last > 0 && last == h.config.Rules.Ticks || last == replay.MaxTicks || h.log.Size() >= h.config.MaxLogSize
+	return last > 0 && last == h.config.Policy.Ticks || last == replay.MaxTicks || h.log.Size() >= h.config.MaxLogSize
 }
 
 func (h *Host) confirm() {
@@ -109,11 +109,11 @@ func (h *Host) readyToJoin(m *member) bool {
 // due returns the time on the match's clock at which a member's input counts as missing.
 func (h *Host) due(m *member, tick int64) float64 {
 	switch onTime := float64(tick) + h.allowance(); {
-	case h.config.Rules.Deadline == 0:
+	case h.config.Policy.Deadline == 0:
 		return 2 * replay.MaxTicks
 	case tick <= m.lateUntil: // or else a dead link would keep everybody a whole deadline behind
 		return onTime
 	default:
-		return onTime + h.ticksIn(h.config.Rules.Deadline)
+		return onTime + h.ticksIn(h.config.Policy.Deadline)
 	}
 }

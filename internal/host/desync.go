@@ -49,7 +49,7 @@ func (h *Host) desync(tick int64) {
 	}
 	for _, m := range odd {
 		m.unload()
-		if m.reloads++; !h.config.Rules.Recover || m.reloads > maxReloads {
+		if m.reloads++; !h.config.Policy.Recover || m.reloads > maxReloads {
 			h.dismiss(m, protocol.Endf(protocol.Desynced, "this machine's state differs from the agreed one at tick %d; give the desync file to lockstep why", tick))
 		}
 	}

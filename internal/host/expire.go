@@ -57,7 +57,7 @@ func (h *Host) expire() {
 }
 
 func (h *Host) ending() *protocol.End {
-	if h.log.Last() == h.config.Rules.Ticks {
+	if h.log.Last() == h.config.Policy.Ticks {
 		return protocol.Endf(protocol.Finished, "the match has run its %d ticks", h.log.Last())
 	}
 	return protocol.Endf(protocol.HostClosed, "the match reached the host's limit of length at tick %d; start another", h.log.Last())

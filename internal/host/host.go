@@ -20,9 +20,9 @@ const DefaultTimeout = 90 * time.Second
 
 // Config is how a match is hosted. The first player to be admitted decides the game and the setup.
 type Config struct {
-	Rules protocol.Rules
-	Seed  uint64
-	Room  string // told to the players
+	Policy protocol.Policy
+	Seed   uint64
+	Room   string // told to the players
 
 	Timeout       time.Duration // for a player who is silent, or holds the match up; 0 means DefaultTimeout
 	MaxSpectators int           // 0 means 16, and less means none

@@ -13,7 +13,7 @@ const idleInterval = 100 * time.Millisecond
 // transmit sends what is due, and returns how soon more may be.
 func (h *Host) transmit() (next time.Duration) {
 	next = idleInterval
-	if h.log != nil && h.config.Rules.Deadline > 0 {
+	if h.log != nil && h.config.Policy.Deadline > 0 {
 		next = min(next, h.period()/2)
 	}
 	hinted := false
@@ -29,7 +29,7 @@ func (h *Host) transmit() (next time.Duration) {
 		}
 		if news || h.now-m.sentAt >= interval {
 			if !hinted && h.log != nil {
-				h.hints, hinted = protocol.AppendHints(h.hints[:0], &h.log.Tail, h.tracks, h.config.Rules.Rollback, protocol.DownRoom/2), true
+				h.hints, hinted = protocol.AppendHints(h.hints[:0], &h.log.Tail, h.tracks, h.config.Policy.Rollback, protocol.DownRoom/2), true
 			}
 			h.sendDatagram(m)
 		}

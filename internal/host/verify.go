@@ -38,7 +38,7 @@ func (h *Host) vote(tick int64, final bool) (sum uint64, unanimous, ok bool) {
 		}
 	}
 	// With a deadline, one bad link may no more hold up checksums than inputs. Its own are compared when they come.
-	impatient := h.config.Rules.Deadline > 0 && (newest-tick >= protocol.Unverified(h.tickRate())/2 || h.now-h.progressed > startGrace)
+	impatient := h.config.Policy.Deadline > 0 && (newest-tick >= protocol.Unverified(h.tickRate())/2 || h.now-h.progressed > startGrace)
 	if voters == 0 || awaited && !impatient && !final {
 		return 0, false, false
 	}

@@ -124,7 +124,7 @@ func (m *Match) Play(ctx context.Context) (*Result, error) {
 }
 
 func (p *play) host(ctx context.Context, l listener) {
-	// The first hello has the rules, because their defaults depend on the game's tick rate.
+	// The first hello has the policy, because its defaults depend on the game's tick rate.
 	arrivals := make(chan hostloop.Arrival, len(p.players))
 	go greet(ctx, l, arrivals)
 	var first hostloop.Arrival
@@ -133,7 +133,7 @@ func (p *play) host(ctx context.Context, l listener) {
 	case <-ctx.Done():
 		return
 	}
-	h := host.New(host.Config{Rules: first.Hello.Wishes, Seed: p.Setup.Seed, OnDesync: func(d *replay.Desync, file []byte) {
+	h := host.New(host.Config{Policy: first.Hello.Wishes, Seed: p.Setup.Seed, OnDesync: func(d *replay.Desync, file []byte) {
 		if p.desync == nil {
 			p.desync, p.desyncFile = d, file
 		}
@@ -181,9 +181,9 @@ func (p *play) run(ctx context.Context, each *player, invite string, verify bool
 	if err != nil {
 		return err
 	}
-	order := bot.Order{Invite: invite, Setup: p.Setup, Rules: netplay.Rules{Ticks: p.Ticks}, Verify: verify}
+	order := bot.Order{Invite: invite, Setup: p.Setup, Policy: netplay.Policy{Ticks: p.Ticks}, Verify: verify}
 	if p.Rollback {
-		order.Rules.Mode = netplay.Rollback
+		order.Policy.Mode = netplay.Rollback
 	}
 	data, err := json.Marshal(order)
 	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, bot.OrderFile), data, 0o600)); err != nil {

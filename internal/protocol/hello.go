@@ -21,8 +21,8 @@ type Terms struct {
 	SelfTest      uint64 // covers every tick of a short run
 }
 
-// Rules is how a match is run. The host decides.
-type Rules struct {
+// Policy is how a match is run. The host decides.
+type Policy struct {
 	Rollback int           // how many ticks a player may predict; 0 is lockstep
 	Quorum   int           // how many slots must be taken for the match to start; 0 means all
 	Deadline time.Duration // how long a late input is waited for; 0 means until its player times out
@@ -30,7 +30,7 @@ type Rules struct {
 	Recover  bool          // a player who desyncs reloads, and is not removed
 }
 
-func (r *Rules) layout(f *fields) {
+func (r *Policy) layout(f *fields) {
 	number(f, &r.Rollback, MaxRollback)
 	number(f, &r.Quorum, lockstep.MaxPlayers)
 	number(f, &r.Deadline, int64(time.Minute))
@@ -58,7 +58,7 @@ type Hello struct {
 
 	// The rest is for a server with many matches. A host ignores it.
 	Room, Pass string
-	Wishes     Rules // for a match that this player opens
+	Wishes     Policy // for a match that this player opens
 }
 
 const helloMagic = "LSNP"

@@ -7,10 +7,10 @@ import (
 
 // Welcome admits a player, or takes one back.
 type Welcome struct {
-	Token Token
-	Slots lockstep.Slots
-	Rules Rules
-	Room  string
+	Token  Token
+	Slots  lockstep.Slots
+	Policy Policy
+	Room   string
 	// NextChecksum is the first tick whose checksum the host lacks, for a player who still has its state.
 	NextChecksum int64
 }
@@ -20,7 +20,7 @@ func (*Welcome) kind() kind { return kindWelcome }
 func (w *Welcome) layout(f *fields) {
 	f.array(w.Token[:])
 	f.slots(&w.Slots)
-	w.Rules.layout(f)
+	w.Policy.layout(f)
 	f.text(&w.Room, maxName)
 	number(f, &w.NextChecksum, replay.MaxTicks+1)
 }

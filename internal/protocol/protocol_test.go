@@ -12,7 +12,7 @@ import (
 	"github.com/lockstep/lockstep/replay"
 )
 
-var sampleRules = Rules{Rollback: 12, Quorum: 2, Deadline: time.Millisecond, Ticks: 600, Recover: true}
+var samplePolicy = Policy{Rollback: 12, Quorum: 2, Deadline: time.Millisecond, Ticks: 600, Recover: true}
 
 // Builds in the field send these bytes. A change to any of them needs a new Version.
 var pinned = []struct {
@@ -22,12 +22,12 @@ var pinned = []struct {
 	{&Hello{
 		Protocol: 1, Terms: Terms{Game: "g", Version: "2", TickRate: 60, Players: 3, Level: [32]byte{9}, Assets: "a", Layout: 4, SelfTest: 5},
 		Build: replay.Build{Go: "G", OS: "O", Arch: "A", Features: "F", Flags: "f", Revision: "R", Lockstep: "L"}, Fuses: true,
-		Seats: 2, Records: true, Token: Token{7}, Epoch: 3, Attempt: 4, Room: "r", Pass: "p", Wishes: sampleRules,
+		Seats: 2, Records: true, Token: Token{7}, Epoch: 3, Attempt: 4, Room: "r", Pass: "p", Wishes: samplePolicy,
 	}, "014c534e5001" + "0167013201610147014f0141014601660152014c" + "3c03" + "09" + zeros(31) + "04" + zeros(7) + "05" + zeros(7) +
 		"01020001" + "07" + zeros(15) + "030401720170" + "0c02c0843dd80401"},
 	{&Hello{Protocol: 2}, "014c534e5002"},
 	{&End{Full, "no"}, "0207026e6f"},
-	{&Welcome{Token{7}, 6, sampleRules, "r", 300}, "0307" + zeros(15) + "06" + "0c02c0843dd80401" + "0172ac02"},
+	{&Welcome{Token{7}, 6, samplePolicy, "r", 300}, "0307" + zeros(15) + "06" + "0c02c0843dd80401" + "0172ac02"},
 	{&Start{1, 4}, "0401" + zeros(7) + "04"},
 	{&Load{2, 300, 5}, "0502ac0205" + zeros(7)},
 	{&Reject{2}, "0602"},

@@ -43,12 +43,12 @@ func newRoom(r *Relay, code wire.Code, hello *protocol.Hello, matched bool) *roo
 		arrivals: make(chan *guest), taken: make(chan bool), wake: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
 	m.log, m.replay = r.log.With("match", m.entry.ID), r.spool.Create(m.entry)
-	limits, rules := r.config.Limits, hello.Wishes
+	limits, policy := r.config.Limits, hello.Wishes
 	if matched {
-		rules.Quorum, m.startBy = 0, time.Now().Add(limits.Muster)
+		policy.Quorum, m.startBy = 0, time.Now().Add(limits.Muster)
 	}
 	m.host = host.New(host.Config{
-		Rules: rules, Seed: mathrand.Uint64(), Room: string(code), Timeout: limits.Timeout,
+		Policy: policy, Seed: mathrand.Uint64(), Room: string(code), Timeout: limits.Timeout,
 		MaxLogSize: limits.MatchBytes, MaxStateSize: limits.StateBytes,
 		Record: m.replay, OnDesync: m.onDesync, OnEnd: m.onEnd,
 	})

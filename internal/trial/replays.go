@@ -67,7 +67,7 @@ func (s stage[S, I]) noteNew(check string, after func()) lockstep.Game[S, I] {
 
 func (s stage[S, I]) verifyRequest(request job.Verify) (verdict *replay.Verdict, err error) {
 	if request.Solution != nil {
-		return replay.VerifySolution(context.Background(), s.watched("verify"), *request.Solution, replay.VerifyOptions{})
+		return replay.VerifySolution(context.Background(), s.watched("verify"), *request.Solution, replay.VerifyConfig{})
 	}
 	file, err := replay.Open(request.File)
 	if err != nil {
@@ -88,7 +88,7 @@ func (s stage[S, I]) verifyRequest(request job.Verify) (verdict *replay.Verdict,
 func (s stage[S, I]) verify(check string, file *replay.File, onProbe func(*replay.Probe)) (*replay.Verdict, error) {
 	next := job.Position{Check: check, Tick: file.FirstTick + 1, Hook: "Step"}
 	defer s.marker.Leave()
-	return replay.Verify(context.Background(), s.noteNew(check, func() { s.marker.Enter(next) }), file, replay.VerifyOptions{
+	return replay.Verify(context.Background(), s.noteNew(check, func() { s.marker.Enter(next) }), file, replay.VerifyConfig{
 		OnProbe: onProbe,
 		OnTick: func(tick int64) {
 			next.Tick = tick + 1
@@ -103,7 +103,7 @@ func (s stage[S, I]) dump(request job.Dump, r *report.Report) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := replay.NewPlayer(s.watched("dump"), file, replay.PlayOptions{Headless: true})
+	player, err := replay.NewPlayer(s.watched("dump"), file, replay.PlayConfig{Headless: true})
 	if err != nil {
 		return err
 	}

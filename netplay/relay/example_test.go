@@ -38,7 +38,7 @@ func Example() {
 
 // play is one player's loop.
 func play(address string) error {
-	config := netplay.Config{Rules: netplay.Rules{Mode: netplay.Rollback, Ticks: 30}}
+	config := netplay.Config{Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: 30}}
 	ticket, err := relay.Queue(tugOfWar, config, address, "casual")
 	if err != nil {
 		return err

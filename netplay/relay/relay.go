@@ -21,7 +21,7 @@ import (
 // ErrCancelled is what [Ticket.Poll] returns after [Ticket.Cancel].
 var ErrCancelled = errors.New("relay: the ticket was cancelled")
 
-// Create opens a room with the Config's Rules. [Ticket.Code] is what to tell the other players.
+// Create opens a room with the Config's Policy. [Ticket.Code] is what to tell the other players.
 func Create[S, I any](game lockstep.Game[S, I], config netplay.Config, address string) (*Ticket[S, I], error) {
 	config.Room = ""
 	return newTicket(game, config, address, false)
@@ -38,7 +38,7 @@ func Join[S, I any](game lockstep.Game[S, I], config netplay.Config, address, co
 	return newTicket(game, config, address, false)
 }
 
-// Queue waits until there are players for all slots who have the same build, Setup, Rules and queue.
+// Queue waits until there are players for all slots who have the same build, Setup, Policy and queue.
 // The queue is any name of up to 64 bytes, such as a region or a skill band, and may be empty.
 //
 // A ticket that has not been polled for five seconds is passed over until it is polled again.

@@ -150,7 +150,7 @@ func TestAListenerThatClosesEndsItsConnections(t *testing.T) {
 func TestBothTransportsMeetInOneMatch(t *testing.T) {
 	udp, byUDP := transports["quic"]()
 	tcp, byTCP := transports["websocket"]()
-	config := netplay.Config{Setup: lockstep.Setup{Players: 3}, Rules: netplay.Rules{Mode: netplay.Rollback, Ticks: 60}}
+	config := netplay.Config{Setup: lockstep.Setup{Players: 3}, Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: 60}}
 	sessions := []*netplay.Session[motes.World, motes.Input]{
 		must(netplay.Host(motes.Game, config, udp, tcp)), must(netplay.Join(motes.Game, config, byUDP)), must(netplay.Join(motes.Game, config, byTCP)),
 	}

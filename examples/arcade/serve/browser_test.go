@@ -176,7 +176,7 @@ func playMotes(t tab, address string) {
 	// The keys must have reached the other machine, or this would prove little.
 	file, err := replay.NewFile(bytes.NewReader(recording.Bytes()), int64(recording.Len()))
 	t.must(err)
-	player, err := replay.NewPlayer(motes.Game, file, replay.PlayOptions{})
+	player, err := replay.NewPlayer(motes.Game, file, replay.PlayConfig{})
 	t.must(err)
 	pushes := 0
 	for player.Step() == nil {
@@ -192,7 +192,7 @@ func playMotes(t tab, address string) {
 func playNatively(ctx context.Context, address string, recording *bytes.Buffer) (checksum uint64, slot int, err error) {
 	ticket, err := relay.Queue(motes.Game, netplay.Config{
 		Setup:  lockstep.Setup{Level: fmt.Appendf(nil, `{"seconds": %d}`, matchSeconds)},
-		Rules:  netplay.Rules{Mode: netplay.Rollback, Ticks: matchSeconds * 60, Recover: true},
+		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: matchSeconds * 60, Recover: true},
 		Record: recording,
 	}, address, "")
 	var session *netplay.Session[motes.World, motes.Input]

@@ -53,7 +53,7 @@ func playAlone(file *os.File) error {
 	if err != nil {
 		return err
 	}
-	recorder, err := replay.NewRecorder(file, sim, replay.Options{})
+	recorder, err := replay.NewRecorder(file, sim, replay.Config{})
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func connect(invite string, config netplay.Config) (*netplay.Session[rules.World
 }
 
 func playTogether(invite string, file *os.File) error {
-	session, err := connect(invite, netplay.Config{Rules: netplay.Rules{Mode: netplay.Rollback}, Record: file})
+	session, err := connect(invite, netplay.Config{Policy: netplay.Policy{Mode: netplay.Rollback}, Record: file})
 	if err != nil {
 		return err
 	}

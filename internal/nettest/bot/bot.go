@@ -37,7 +37,7 @@ const Check = "nettest"
 type Order struct {
 	Invite string
 	Setup  lockstep.Setup
-	Rules  netplay.Rules
+	Policy netplay.Policy
 	Verify bool // re-run the recording afterwards
 }
 
@@ -128,7 +128,7 @@ func (p *player[S, I]) play(game lockstep.Game[S, I]) error {
 	if err != nil {
 		return err
 	}
-	config := netplay.Config{Setup: p.order.Setup, Rules: p.order.Rules, Record: &p.record}
+	config := netplay.Config{Setup: p.order.Setup, Policy: p.order.Policy, Record: &p.record}
 	config.Setup.Headless = true
 	p.mark("New", 0)
 	if p.session, err = netplay.Join(game, config, dial); err != nil {
@@ -185,7 +185,7 @@ func (p *player[S, I]) verify(game lockstep.Game[S, I]) error {
 	if err != nil {
 		return err
 	}
-	verdict, err := replay.Verify(context.Background(), game, file, replay.VerifyOptions{})
+	verdict, err := replay.Verify(context.Background(), game, file, replay.VerifyConfig{})
 	if err == nil && !verdict.OK() {
 		if p.Replay, p.ReplayTick = verdict.String(), verdict.Tick; verdict.Mismatch != nil {
 			p.ReplayTick = verdict.Mismatch.Tick

@@ -23,7 +23,7 @@ type Plan struct {
 
 // Match returns the Plan of a match that finishes after some ticks, or with 0 goes on until it is left.
 func Match(ticks int64) Plan {
-	return Plan{Config: netplay.Config{Rules: netplay.Rules{Mode: netplay.Rollback, Ticks: ticks}}}
+	return Plan{Config: netplay.Config{Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: ticks}}}
 }
 
 // Player runs a game's loop on a goroutine of its own.

@@ -118,7 +118,7 @@ func Open(data []byte) *replay.File {
 // Verify re-runs a replay of [Game], and fails the test unless it has the status.
 func Verify(t testing.TB, data []byte, want replay.Status) *replay.Verdict {
 	t.Helper()
-	v := Must(replay.Verify(t.Context(), Game, Open(data), replay.VerifyOptions{}))
+	v := Must(replay.Verify(t.Context(), Game, Open(data), replay.VerifyConfig{}))
 	if v.Status != want {
 		t.Fatalf("the replay is not %s: %v", want, v)
 	}

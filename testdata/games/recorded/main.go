@@ -99,9 +99,9 @@ func main() {
 
 func newRecorder(path string, sim *lockstep.Sim[world, []any]) (*replay.Recorder[world, []any], error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return replay.NewCrashRecorder(path, sim, replay.CrashOptions{})
+		return replay.NewCrashRecorder(path, sim, replay.CrashConfig{})
 	}
-	options := replay.Options{Checksums: replay.AllChecksums}
+	options := replay.Config{Checksums: replay.AllChecksums}
 	if probe.Enabled {
 		options.Probes = replay.FullProbes
 	}
