@@ -97,6 +97,7 @@ linters:
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/plain
             - github.com/zeebo/xxh3
             - github.com/klauspost/compress
         check:
@@ -115,6 +116,7 @@ linters:
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/job
             - github.com/lockstep/lockstep/internal/report
             - github.com/lockstep/lockstep/internal/trial
@@ -139,6 +141,7 @@ linters:
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/netplay/transport
             - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/protocol
             - github.com/lockstep/lockstep/internal/host
             - github.com/lockstep/lockstep/internal/client
@@ -171,6 +174,7 @@ linters:
           allow:
             - $gostd
             - github.com/lockstep/lockstep/internal/vet
+            - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/report
             - golang.org/x/tools
         examples:
@@ -207,11 +211,11 @@ linters:
   exclusions:
     rules:
       # These tests declare fields that only reflection reads.
-      - path: ^state/.*_test\.go$
+      - path: (^|/)state/.*_test\.go$
         linters: [unused]
         text: field
       # The linter does not see these views' methods being called through a generic interface.
-      - path: ^examples/arcade/(contraptions_view|sand)\.go$
+      - path: (^|/)examples/arcade/(contraptions_view|sand)\.go$
         linters: [unused]
         text: (roomView|sandView|stale)
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
 
@@ -149,7 +150,7 @@ func (l *crashLog) keep(err error) error {
 	case err != nil:
 		fmt.Fprintf(os.Stderr, "the game panicked, and its crash file could not be written: %v\n", err)
 	default:
-		fmt.Fprintf(os.Stderr, "the game panicked; to see it again, run: lockstep verify PKG %s\n", path)
+		fmt.Fprintf(os.Stderr, "the game panicked; to see it again, run: %s\n", plain.Command("lockstep", "verify", "PKG", path))
 	}
 	return err
 }

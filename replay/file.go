@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 	"github.com/lockstep/lockstep/state"
 )
@@ -47,7 +48,7 @@ func Open(path string) (*File, error) {
 		f, err = scan(source, info.Size())
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("replay: %s: %w", printable(path), err), source.Close())
+		return nil, errors.Join(fmt.Errorf("replay: %s: %w", plain.Line(path), err), source.Close())
 	}
 	f.closer = source
 	return f, nil

@@ -3,8 +3,6 @@ package replay
 import (
 	"encoding/binary"
 	"math"
-	"strings"
-	"unicode"
 
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
@@ -55,13 +53,3 @@ func (t *nameTable) readStack(f *chunk.Fields) (stack []probe.Call) {
 }
 
 func clip(text string) string { return text[:min(len(text), maxTextSize)] }
-
-// printable keeps text from a file or a game on its line, and from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}

@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/probe"
 )
 
@@ -16,7 +17,7 @@ type ProbeMismatch struct {
 
 // String returns one line, which is safe to print.
 func (p *Probe) String() string {
-	return printable(fmt.Sprintf("tick %d: %s = %s%s", p.Tick, p.name(), p.value(), p.place()))
+	return plain.Line(fmt.Sprintf("tick %d: %s = %s%s", p.Tick, p.name(), p.value(), p.place()))
 }
 
 func (p *Probe) name() string {

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strings"
-	"unicode/utf16"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
 
@@ -69,7 +69,7 @@ func findSolution(text []byte) (payload []byte, err error) {
 	if len(text) > MaxSolutionText {
 		return nil, fmt.Errorf("%w: the text has %d bytes, and the most is %d; paste only the solution", ErrLimit, len(text), MaxSolutionText)
 	}
-	candidates := strings.SplitN(simplify(string(text)), simplify(solutionPrefix), maxCandidates+2)[1:]
+	candidates := strings.SplitN(simplify(plain.Decode(text)), simplify(solutionPrefix), maxCandidates+2)[1:]
 	if len(candidates) == 0 {
 		return nil, errNoSolution
 	}
@@ -109,21 +109,6 @@ var (
 	errMistyped    = solutionError{ErrDamaged, "the solution has a wrong, missing or extra letter; copy it again"}
 )
 
-// decodeUTF16 converts what Windows saves as "Unicode". Other text stays as it is.
-func decodeUTF16(text string) string {
-	var order binary.ByteOrder = binary.LittleEndian
-	if strings.HasPrefix(text, "\xfe\xff") {
-		order = binary.BigEndian
-	} else if !strings.HasPrefix(text, "\xff\xfe") {
-		return text
-	}
-	units := make([]uint16, len(text)/2)
-	for i := range units {
-		units[i] = order.Uint16([]byte(text[2*i : 2*i+2]))
-	}
-	return string(utf16.Decode(units))
-}
-
 // simplify keeps only letters, digits and colons.
 func simplify(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -142,7 +127,7 @@ func simplify(text string) string {
 			return r
 		}
 		return -1
-	}, decodeUTF16(text))
+	}, text)
 }
 
 // unseal reads a payload by its length, so that words after it do no harm.

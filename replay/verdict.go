@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
@@ -127,13 +128,13 @@ func (v *Verdict) summary() string {
 	case Excerpt:
 		return fmt.Sprintf("it agrees up to tick %d, but starts from a stored state, so it proves no outcome", v.Tick)
 	}
-	return printable(string(v.Status))
+	return plain.Line(string(v.Status))
 }
 
 type lines []string
 
 func (l *lines) add(format string, args ...any) {
-	*l = append(*l, printable(fmt.Sprintf(format, args...)))
+	*l = append(*l, plain.Line(fmt.Sprintf(format, args...)))
 }
 
 func (l *lines) addStack(indent string, stack []probe.Call) {

@@ -20,9 +20,9 @@ type VerifyConfig struct {
 	OnProbe  func(*Probe)     // for each probe that matches
 }
 
-func (o VerifyConfig) admit(ticks int64) error {
-	if o.MaxTicks > 0 && ticks > o.MaxTicks {
-		return fmt.Errorf("replay: %w: it has %d ticks, and the most allowed here is %d", ErrLimit, ticks, o.MaxTicks)
+func (c VerifyConfig) admit(ticks int64) error {
+	if c.MaxTicks > 0 && ticks > c.MaxTicks {
+		return fmt.Errorf("replay: %w: it has %d ticks, and the most allowed here is %d", ErrLimit, ticks, c.MaxTicks)
 	}
 	return nil
 }

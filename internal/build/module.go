@@ -26,8 +26,11 @@ func (w *Workspace) copyModuleFiles(ctx context.Context) error {
 		return err
 	}
 	file, err := modfile.Parse(w.Host.Mod, data, nil)
-	if err != nil || file.Module == nil {
+	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", w.Host.Mod, err)
+	}
+	if file.Module == nil {
+		return fmt.Errorf("%s names no module; add a line such as: module example.com/game", w.Host.Mod)
 	}
 	w.module = module{path: file.Module.Mod.Path, dir: filepath.Dir(w.Host.Mod)}
 	sums, scratchSums := filepath.Join(w.module.dir, "go.sum"), filepath.Join(w.Temp, "go.sum")

@@ -61,9 +61,12 @@ type Host struct {
 
 // Open finds the game. The caller must Close the workspace.
 func Open(ctx context.Context, options Options) (*Workspace, error) {
-	temp, err := os.MkdirTemp("", "lockstep-")
+	temp, err := filepath.Abs(os.TempDir()) // the go command runs in another directory
+	if err == nil {
+		temp, err = os.MkdirTemp(temp, "lockstep-")
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot make a scratch directory: %w; set TMPDIR to one that can be written", err)
 	}
 	w := &Workspace{Temp: temp, options: options}
 	if err := w.open(ctx); err != nil {

@@ -137,8 +137,8 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 			r.Targets = append(r.Targets, report.Target{Name: skip.Check, How: "-", Checksum: "-", Result: "skipped"})
 		}
 	}
-	if c.flags.noSkip && len(r.Skipped) > 0 && len(r.Findings) == 0 {
-		r.Error = fmt.Sprintf("--no-skip is set, and %s was skipped: %s", r.Skipped[0].Check, r.Skipped[0].Why)
+	if len(r.Findings) == 0 {
+		c.flags.refuseSkips(r)
 	}
 	return r, nil
 }

@@ -3,17 +3,16 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/wasi"
 )
@@ -64,7 +63,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(stderr, "lockstep:", report.Printable(err.Error()))
+	fmt.Fprintln(stderr, "lockstep:", plain.Lines(err.Error()))
 	// A mistake in another flag can stop the parser before it reaches this one.
 	if a.json || slices.Contains(args, "--json") {
 		failed := report.Report{Error: err.Error()}
@@ -79,38 +78,6 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(unknown)"
-}
-
-// print writes a report, and sets the exit status from it.
-func (a *app) print(r *report.Report) error {
-	a.progress.clear()
-	if dir, err := os.Getwd(); err == nil {
-		r.Relative(dir)
-	}
-	r.Finish()
-	switch a.writePage(r); {
-	case len(r.Findings) > 0:
-		a.status = exitFindings
-	case r.Error != "":
-		a.status, r.OK = exitFailed, false
-	default:
-		a.status = exitClean
-	}
-	if r.Error != "" {
-		defer fmt.Fprintln(a.stderr, "lockstep:", report.Printable(r.Error))
-	}
-	if a.json {
-		return a.writeJSON(r)
-	}
-	_, err := io.WriteString(a.stdout, r.Text())
-	return err
-}
-
-func (a *app) writeJSON(v any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
 }
 
 // wasmCommand lets a harness start a WebAssembly build as it starts any other.

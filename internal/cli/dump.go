@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/report"
 )
 
@@ -67,7 +67,7 @@ func (a *app) dump(ctx context.Context, pkg string, f gameFlags, request job.Dum
 	if a.progress.clear(); a.json {
 		text, err = io.ReadAll(dump)
 	} else {
-		err = printLines(a.stdout, dump, report.Printable)
+		err = printLines(a.stdout, dump, plain.Lines)
 		for _, f := range r.Findings {
 			r.Warn(f.Message) // on standard error, so that the dump can be piped
 		}
@@ -77,18 +77,4 @@ func (a *app) dump(ctx context.Context, pkg string, f gameFlags, request job.Dum
 		Tick int64  `json:"tick"`
 		Dump string `json:"dump"`
 	}{r, request.Tick, string(text)}, ""))
-}
-
-// printLines copies a text of any length, cleaning each line.
-func printLines(w io.Writer, text io.Reader, clean func(string) string) error {
-	in, out := bufio.NewReader(text), bufio.NewWriter(w)
-	for {
-		line, err := in.ReadString('\n')
-		_, _ = out.WriteString(clean(line)) // Flush returns the error
-		if errors.Is(err, io.EOF) {
-			return out.Flush()
-		} else if err != nil {
-			return err
-		}
-	}
 }

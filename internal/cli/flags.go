@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/trial"
 )
 
@@ -79,38 +76,17 @@ type peerFlags struct {
 	noSkip                  bool
 }
 
+// refuseSkips makes the first skip an error, if that was asked for.
+func (f *peerFlags) refuseSkips(r *report.Report) (refused bool) {
+	if refused = f.noSkip && len(r.Skipped) > 0 && r.Error == ""; refused {
+		r.Error = fmt.Sprintf("--no-skip is set, and %s was skipped: %s", r.Skipped[0].Check, r.Skipped[0].Why)
+	}
+	return refused
+}
+
 func (f *peerFlags) add(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.on, "on", nil, "compare on these `targets` too: amd64, amd64v3, 386, arm, arm64, loong64, riscv64, ppc64le, s390x, wasm, or all")
 	flags.StringSliceVar(&f.toolchains, "go", nil, "compare with a build by this Go `version`, such as 1.27.3")
 	flags.StringArrayVar(&f.commits, "against", nil, "compare with the game as it was at this git `commit`")
 	flags.BoolVar(&f.noSkip, "no-skip", false, "exit with status 2 if anything had to be skipped")
 }
-
-// commandLine writes a command that a shell can run: the flags that the user gave, apart from some, and then more.
-func commandLine(cmd *cobra.Command, name string, args, without []string, more ...string) string {
-	words := append([]string{"lockstep", name}, args...)
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		values := []string{f.Value.String()}
-		if list, ok := f.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
-			switch {
-			case f.Name == "json" || slices.Contains(without, f.Name):
-			case f.Value.Type() != "bool":
-				words = append(words, "--"+f.Name, value)
-			case value == "true":
-				words = append(words, "--"+f.Name)
-			}
-		}
-	})
-	words = append(words, more...)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./,:@+=-]+$`)

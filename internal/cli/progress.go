@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/plain"
 )
 
 // progress keeps one line of a terminal up to date. It writes nothing to a file or a pipe.
@@ -31,7 +31,7 @@ func (p *progress) show(format string, args ...any) {
 	if p.terminal == nil {
 		return
 	}
-	line := []rune(report.Printable(fmt.Sprintf(format, args...)))
+	line := []rune(plain.Lines(fmt.Sprintf(format, args...)))
 	if columns, _, err := term.GetSize(int(p.terminal.Fd())); err == nil && columns > 1 {
 		line = line[:min(len(line), columns-1)]
 	}

@@ -121,7 +121,7 @@ func (p *project) targetSide(choice targets.Choice) (build.Side, error) {
 		Prefix:  launcher.Prefix, Fuses: !p.noFMA && choice.Fuses, Narrow: targets.IsNarrow(choice.Arch),
 	}
 	side.Peer = job.Peer{
-		Program: job.Program{Slowdown: launcher.Slowdown}, Name: choice.Name, How: launcher.How, Where: "on " + choice.Name, Optional: choice.Optional,
+		Program: job.Program{Slowdown: launcher.Slowdown, Wasm: choice.Arch == "wasm"}, Name: choice.Name, How: launcher.How, Where: "on " + choice.Name, Optional: choice.Optional,
 		Why: "Look for a function of package math, a conversion from a float that is out of range, or an int that overflows 32 bits.",
 	}
 	if side.Fuses || p.hostSide().Fuses {

@@ -52,15 +52,15 @@ func (a *app) recordCommand() *cobra.Command {
 
 func (f *recordFlags) request() (job.Record, error) {
 	level, err := f.validate()
-	request := job.Record{Ticks: f.ticks, Seed: f.seed, Players: f.players, Level: level, Options: replay.Config{KeyframeEvery: f.keyframes}}
+	request := job.Record{Ticks: f.ticks, Seed: f.seed, Players: f.players, Level: level, Config: replay.Config{KeyframeEvery: f.keyframes}}
 	if f.keyframes == 0 {
-		request.Options.KeyframeEvery = -1
+		request.Config.KeyframeEvery = -1
 	}
 	if f.allChecksums {
-		request.Options.Checksums = replay.AllChecksums
+		request.Config.Checksums = replay.AllChecksums
 	}
 	probes := slices.Index(probeLevels, f.probes)
-	request.Options.Probes = replay.ProbeLevel(max(0, probes))
+	request.Config.Probes = replay.ProbeLevel(max(0, probes))
 	switch folder, missing := os.Stat(filepath.Dir(f.output)); {
 	case f.output == "":
 		err = errors.New("name the file to write with -o FILE")
@@ -77,7 +77,7 @@ func (a *app) record(ctx context.Context, pkg string, f *recordFlags) error {
 	if err != nil {
 		return err
 	}
-	if request.Options.Probes != replay.NoProbes {
+	if request.Config.Probes != replay.NoProbes {
 		f.gameFlags = f.withProbes()
 	}
 	p, err := a.open(ctx, pkg, f.gameFlags)
@@ -99,7 +99,7 @@ func (a *app) record(ctx context.Context, pkg string, f *recordFlags) error {
 	size, err := copyFile(f.output, scratch)
 	if len(r.Findings) > 0 {
 		if err == nil {
-			r.Findings[0].Reproduce = fmt.Sprintf("lockstep verify %s %s", pkg, f.output)
+			r.Findings[0].Reproduce = hint("verify", pkg, f.output)
 		}
 		return a.print(r)
 	} else if err != nil {

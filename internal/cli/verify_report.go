@@ -40,8 +40,7 @@ func (a *app) reportVerifications(ctx context.Context, r *report.Report, all []*
 			fmt.Fprintf(&summary, "skipped: %s: %s\n", skip.Check, skip.Why)
 		}
 	}
-	if f.noSkip && len(r.Skipped) > 0 && r.Error == "" {
-		r.Error = fmt.Sprintf("--no-skip is set, and %s was skipped: %s", r.Skipped[0].Check, r.Skipped[0].Why)
+	if f.refuseSkips(r) {
 		fmt.Fprintln(&summary, r.Error)
 	}
 	if len(all) > 1 {

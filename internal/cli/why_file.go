@@ -53,7 +53,7 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 		}
 	}
 	// The reference starts the other builds, which WebAssembly cannot.
-	if i := slices.IndexFunc(sides, func(s build.Side) bool { return s.How != "wazero" }); !hasHost && len(sides) > 1 && i >= 0 {
+	if i := slices.IndexFunc(sides, func(s build.Side) bool { return !s.Wasm }); !hasHost && len(sides) > 1 && i >= 0 {
 		c.reference, c.request.Self = sides[i], sides[i].Program
 		sides = slices.Delete(sides, i, i+1)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/relay/store"
 	"github.com/lockstep/lockstep/internal/relay/worker"
 )
@@ -110,5 +110,5 @@ func (a *app) printVerdict(v store.Verdict) {
 		return
 	}
 	summary, _, _ := strings.Cut(v.Reason, "\n")
-	fmt.Fprintln(a.stdout, v.ID, protocol.Printable(string(v.Status)+": "+summary))
+	fmt.Fprintln(a.stdout, v.ID, plain.Line(string(v.Status)+": "+summary))
 }

@@ -19,7 +19,7 @@ type Record struct {
 	Seed    uint64
 	Players int
 	Level   []byte
-	Options replay.Config
+	Config  replay.Config
 	Output  string
 }
 

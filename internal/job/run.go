@@ -24,6 +24,7 @@ type Program struct {
 	Temp string   // where its directory is made; empty for the usual place
 	// Slowdown is how many times longer than on the host its calls may take. 0 means 1.
 	Slowdown int
+	Wasm     bool // it sees the files by other paths, and cannot interrupt itself or start a process
 	OneCPU   bool // where the system allows it
 }
 

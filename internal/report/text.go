@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/lockstep/lockstep/internal/plain"
 )
 
 // Text returns the report for a person to read.
@@ -38,7 +39,7 @@ func (r *Report) Text() string {
 		fmt.Fprintf(&b, "warning: %s\n", warning)
 	}
 	b.WriteString(r.summary() + "\n")
-	return Printable(b.String())
+	return plain.Lines(b.String())
 }
 
 func (r *Report) writeSkipped(w io.Writer) {
@@ -180,16 +181,6 @@ func (r *Report) writeCoverage(w io.Writer) {
 		}
 		fmt.Fprintf(w, "  never reached: %s:%s  in %s\n", u.File, lines, u.Function)
 	}
-}
-
-// Printable replaces control characters, so that text from a game or a file cannot steer the terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 // Relative shortens the paths of files under dir.

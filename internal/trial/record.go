@@ -29,7 +29,7 @@ func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 		return err
 	}
 	defer out.Close() //nolint:errcheck // a failed write shows in the recorder
-	recorder, err := replay.NewRecorder(out, r.Sim, request.Options)
+	recorder, err := replay.NewRecorder(out, r.Sim, request.Config)
 	for bots := dice(setup, "bots"); err == nil && recorder.Err() == nil && r.Tick() < request.Ticks; {
 		frame := nextFrame(r, bots)
 		for _, in := range frame.Inputs {
@@ -47,7 +47,7 @@ func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 	}
 	if _, problem := r.Marshal(); problem != nil {
 		result.Warn("seeking has to play from the start, because " + problem.Error())
-	} else if rules := r.Schema().Unregistered(); len(rules) > 0 && request.Options.KeyframeEvery >= 0 {
+	} else if rules := r.Schema().Unregistered(); len(rules) > 0 && request.Config.KeyframeEvery >= 0 {
 		result.Warn("seeking may have to play from the start until you add to Rules: " + strings.Join(rules, ", "))
 	}
 	return err

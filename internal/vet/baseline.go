@@ -1,13 +1,11 @@
 package vet
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/vet/scan"
 )
 
@@ -33,7 +31,7 @@ func (r *Report) Baseline() []byte {
 // Accept drops the findings that a baseline lists. A line stands for one finding, so a new copy of it shows.
 func (r *Report) Accept(baseline []byte) error {
 	accepted := map[string]int{}
-	for i, line := range strings.Split(decodeText(baseline), "\n") {
+	for i, line := range strings.Split(plain.Decode(baseline), "\n") {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
 		case len(words) < 4 || !slices.Contains(scan.Causes, words[0]):
@@ -52,19 +50,4 @@ func (r *Report) Accept(baseline []byte) error {
 		return true
 	})
 	return nil
-}
-
-// decodeText undoes what editors and shells do to a text file: byte-order marks, UTF-16, and other line ends.
-func decodeText(data []byte) string {
-	text := string(data)
-	for mark, order := range map[string]binary.ByteOrder{"\xff\xfe": binary.LittleEndian, "\xfe\xff": binary.BigEndian} {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			units := make([]uint16, len(data)/2)
-			for i := range units {
-				units[i] = order.Uint16(data[2*i:])
-			}
-			text = string(utf16.Decode(units))
-		}
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, byteOrderMark))
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/vet/link"
 	"github.com/lockstep/lockstep/internal/vet/summary"
@@ -146,7 +147,7 @@ func (r *Report) Text() string {
 	for _, unseen := range r.Unseen {
 		fmt.Fprintf(&b, "unseen: %s: %s\n", unseen.Path, unseen.Why)
 	}
-	return report.Printable(b.String())
+	return plain.Lines(b.String())
 }
 
 func (f Finding) write(b *strings.Builder) {

@@ -20,7 +20,7 @@ const (
 	minCompressed = 96
 )
 
-// The constructors fail only on bad config.
+// The constructors fail only on bad options.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
 		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20),
