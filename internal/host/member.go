@@ -43,9 +43,9 @@ type link struct {
 	transfers protocol.Transfers
 	packets   float64 // that it may still send
 
-	acked     int64 // frames up to here have arrived, or are on the reliable channel
-	announced int64 // the last frame that was sent at all
-	told      int64 // the last tick that it was told is verified
+	acked     protocol.Cursor // frames up to here have arrived, or are on the reliable channel
+	announced int64           // the last frame that was sent at all
+	told      int64           // the last tick that it was told is verified
 	sentAt    time.Duration
 	sequence  byte
 	echo      byte

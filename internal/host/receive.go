@@ -58,7 +58,7 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	if up.Ack > h.log.Last() {
 		return fmt.Errorf("%w: a frame was acknowledged before it was sent", protocol.ErrMalformed)
 	}
-	if m.acked = max(m.acked, up.Ack); !m.active() {
+	if h.log.Seek(&m.acked, up.Ack); !m.active() {
 		return nil
 	}
 	before := h.lastInput(m)

@@ -44,12 +44,9 @@ func (h *Host) period() time.Duration { return time.Second / time.Duration(h.tic
 
 func (h *Host) sendReliable(m *member) {
 	// Until a packet says what the player has, a backlog might be one that it does not need.
-	for h.log != nil && m.hasEcho && m.conn.Buffered() < protocol.Backlog {
-		if frames, last := h.log.After(m.acked, protocol.DownRoom); last == h.log.Last() && len(frames) <= protocol.DownRoom {
-			break
-		}
+	for h.log != nil && m.hasEcho && h.log.Unread(m.acked) > protocol.DownRoom && m.conn.Buffered() < protocol.Backlog {
 		frames, last := h.log.After(m.acked, protocol.Backlog/2)
-		h.send(m, &protocol.Frames{First: m.acked + 1, Data: frames})
+		h.send(m, &protocol.Frames{First: m.acked.Tick + 1, Data: frames})
 		m.acked = last
 	}
 	if m.loaded && m.checked > m.told {
@@ -69,7 +66,7 @@ func (h *Host) sendDatagram(m *member) {
 	m.sequence, m.sentAt = m.sequence+1, h.now
 	down := protocol.Down{
 		Sequence: m.sequence, Echo: m.echo, Held: protocol.NoEcho, Partial: true, Stopped: !h.clock.running || h.clock.held,
-		After: m.acked, Clock: int64(h.clock.ticks * protocol.ClockSteps), InputAck: m.inbox.Last,
+		After: m.acked.Tick, Clock: int64(h.clock.ticks * protocol.ClockSteps), InputAck: m.inbox.Last,
 	}
 	if m.hasEcho {
 		down.Held = byte(min((h.now - m.echoAt).Milliseconds(), protocol.NoEcho))
@@ -77,7 +74,7 @@ func (h *Host) sendDatagram(m *member) {
 	if h.log != nil {
 		frames, last := h.log.After(m.acked, protocol.DownRoom)
 		if m.announced = h.log.Last(); len(frames) <= protocol.DownRoom {
-			down.Frames, down.Partial = frames, last < h.log.Last()
+			down.Frames, down.Partial = frames, last.Tick < h.log.Last()
 		}
 		if !down.Partial && len(frames)+len(h.hints) <= protocol.DownRoom && m.slots != 0 {
 			down.Hints = h.hints

@@ -2,14 +2,19 @@ package protocol
 
 import (
 	"bytes"
-	"sort"
 
 	"github.com/lockstep/lockstep"
 )
 
+// Cursor is the place in a [Log] just after a tick's frame. The zero Cursor is at tick 0.
+type Cursor struct {
+	Tick   int64
+	offset int
+}
+
 // Row is the seats and inputs of one tick, which is all that the next frame is coded against.
 type Row struct {
-	Tick    int64
+	Cursor
 	Present lockstep.Slots
 	// Frame has the inputs that were last sent. They stand through a miss, and are empty where nobody sits.
 	lockstep.Frame[[]byte]
@@ -23,45 +28,59 @@ func NewRow(players int, vacant lockstep.Slots) Row {
 // AllSlots returns the slots of a match.
 func AllSlots(players int) lockstep.Slots { return 1<<players - 1 }
 
-// read takes a frame. Unless apply is set, it only finds its end.
-func (row *Row) read(r *reader, apply bool) {
+// readHead takes all of a frame up to its changes, and returns how many of those follow.
+func readHead(r *reader) (changes int64, joined, left, missed lockstep.Slots) {
 	head := r.count(2*lockstep.MaxPlayers + 1)
-	var joined, left, missed lockstep.Slots
 	if head&1 != 0 {
 		joined, left, missed = lockstep.Slots(r.uvarint()), lockstep.Slots(r.uvarint()), lockstep.Slots(r.uvarint())
 	}
+	return head >> 1, joined, left, missed
+}
+
+func readChange(r *reader) (slot int, input []byte) {
+	return int(r.count(lockstep.MaxPlayers - 1)), r.input()
+}
+
+func skipFrame(r *reader) {
+	for changes, _, _, _ := readHead(r); changes > 0; changes-- {
+		readChange(r)
+	}
+}
+
+// apply takes the next frame, and leaves the cursor to the caller.
+func (row *Row) apply(r *reader) {
+	changes, joined, left, missed := readHead(r)
 	present := row.Present&^left | joined
-	if apply && r.require(left&^row.Present|joined&(row.Present|^AllSlots(len(row.Inputs)))|missed&^present == 0, "a join, leave or miss is impossible") {
-		row.Tick, row.Present, row.Joined, row.Left, row.Missed = row.Tick+1, present, joined, left, missed
+	if r.require(left&^row.Present|joined&(row.Present|^AllSlots(len(row.Inputs)))|missed&^present == 0, "a join, leave or miss is impossible") {
+		row.Present, row.Joined, row.Left, row.Missed = present, joined, left, missed
 		for slot := range left.All() {
 			row.Inputs[slot] = row.Inputs[slot][:0]
 		}
 	}
-	for range head >> 1 {
-		slot, input := int(r.count(lockstep.MaxPlayers-1)), r.input()
-		if apply && r.require((present&^missed).Has(slot), "an empty slot has an input") {
+	for range changes {
+		if slot, input := readChange(r); r.require((present &^ missed).Has(slot), "an empty slot has an input") {
 			row.Inputs[slot] = append(row.Inputs[slot][:0], input...)
 		}
 	}
 }
 
 // Log is every confirmed frame of a match, each coded as its changes from the one before. A quiet tick is one byte.
+// An index would be larger than the frames, and every reader goes forwards, so each keeps a [Cursor].
 type Log struct {
 	Tail Row // the last frame
 	data []byte
-	ends []uint32 // where each tick's frame ends; tick 0 has none
 }
 
 // NewLog returns the log of a match at tick 0.
 func NewLog(players int, vacant lockstep.Slots) *Log {
-	return &Log{Tail: NewRow(players, vacant), ends: []uint32{0}}
+	return &Log{Tail: NewRow(players, vacant)}
 }
 
 // Last returns the last confirmed tick.
-func (l *Log) Last() int64 { return int64(len(l.ends) - 1) }
+func (l *Log) Last() int64 { return l.Tail.Tick }
 
 // Size returns the memory that the frames and their checksums take.
-func (l *Log) Size() int { return len(l.data) + (4+sumSize)*len(l.ends) }
+func (l *Log) Size() int { return len(l.data) + sumSize*int(l.Last()+1) }
 
 // Add confirms the next tick. The frame must be possible.
 func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
@@ -79,7 +98,6 @@ func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 	for slot := range changed.All() {
 		l.data = appendBytes(appendCount(l.data, slot), frame.Inputs[slot])
 	}
-	l.ends = append(l.ends, uint32(len(l.data)))
 	l.Advance(&l.Tail)
 }
 
@@ -88,10 +106,14 @@ func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
 	r := reader{rest: frames}
 	for last = first - 1; r.more() && last <= l.Last(); last++ {
-		before, isNew := r.rest, last == l.Last()
-		if l.Tail.read(&r, isNew); isNew && r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
+		if last < l.Last() {
+			skipFrame(&r)
+			continue
+		}
+		before := r.rest
+		if l.Tail.apply(&r); r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
 			l.data = append(l.data, before[:len(before)-len(r.rest)]...)
-			l.ends = append(l.ends, uint32(len(l.data)))
+			l.Tail.Cursor = Cursor{last + 1, len(l.data)}
 		}
 	}
 	return last, r.err
@@ -99,13 +121,38 @@ func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
 
 // Advance moves a row on to the next tick, which the log must have.
 func (l *Log) Advance(row *Row) {
-	row.read(&reader{rest: l.data[l.ends[row.Tick]:]}, true)
+	r := reader{rest: l.data[row.offset:]}
+	row.apply(&r)
+	row.Cursor = Cursor{row.Tick + 1, len(l.data) - len(r.rest)}
 }
 
-// After returns the frames that follow a tick, as many as fit in size bytes but at least one if there is one.
-func (l *Log) After(tick int64, size int) (frames []byte, last int64) {
-	start, later := l.ends[tick], l.ends[tick+1:]
-	fit := sort.Search(len(later), func(i int) bool { return i > 0 && int(later[i]-start) > size })
-	last = tick + int64(fit)
-	return l.data[start:l.ends[last]], last
+func (l *Log) next(c Cursor) Cursor {
+	r := reader{rest: l.data[c.offset:]}
+	skipFrame(&r)
+	return Cursor{c.Tick + 1, len(l.data) - len(r.rest)}
 }
+
+// Seek moves a cursor on to a tick that the log has, unless it is past that already.
+func (l *Log) Seek(c *Cursor, tick int64) {
+	for c.Tick < tick {
+		*c = l.next(*c)
+	}
+}
+
+// After returns the frames that follow a cursor, as many as fit in size bytes but at least one if there is one.
+func (l *Log) After(from Cursor, size int) (frames []byte, to Cursor) {
+	if l.Unread(from) <= size {
+		return l.data[from.offset:], l.Tail.Cursor
+	}
+	for to = l.next(from); to.Tick < l.Last(); {
+		next := l.next(to)
+		if next.offset-from.offset > size {
+			break
+		}
+		to = next
+	}
+	return l.data[from.offset:to.offset], to
+}
+
+// Unread returns how many bytes of frames follow a cursor.
+func (l *Log) Unread(c Cursor) int { return len(l.data) - c.offset }

@@ -70,7 +70,7 @@ func sampleDatagrams() (up, down []byte) {
 	log.Add(&lockstep.Frame[[]byte]{Inputs: [][]byte{nil, {7}}, Joined: lockstep.SlotsOf(1)})
 	tracks[1].Set(3, []byte{7})
 	tracks[1].Set(4, []byte{8})
-	frames, _ := log.After(0, DownRoom)
+	frames, _ := log.After(Cursor{}, DownRoom)
 	d := Down{Sequence: 5, Echo: 9, Held: 3, Clock: 40, InputAck: 2, Frames: frames, Hints: AppendHints(nil, &log.Tail, tracks, 12, DownRoom)}
 	return up, d.Append(nil)
 }
@@ -109,6 +109,25 @@ func TestInputsSurviveLossDoublesAndReordering(t *testing.T) {
 					t.Fatalf("seed %d, tick %d, slot %d: %v, want %v", seed, tick, slot, got, sent[tick][seat])
 				}
 			}
+		}
+	}
+}
+
+func TestALogIsCopiedInPartsOfAnySize(t *testing.T) {
+	log, r := NewLog(2, 0), rand.New(rand.NewPCG(1, 0))
+	for range 300 {
+		log.Add(&lockstep.Frame[[]byte]{Inputs: [][]byte{nil, make([]byte, r.IntN(3)*r.IntN(20))}})
+	}
+	for _, size := range []int{0, 1, 7, 50, 1 << 20} {
+		copied := NewLog(2, 0)
+		for acked := (Cursor{}); log.Unread(acked) > 0; log.Seek(&acked, copied.Last()-r.Int64N(3)) {
+			frames, to := log.After(acked, size)
+			if last, err := copied.Merge(acked.Tick+1, frames); err != nil || last != to.Tick || len(frames) > size && last != acked.Tick+1 {
+				t.Fatalf("size %d: %d bytes after tick %d reach tick %d, and are said to reach %d: %v", size, len(frames), acked.Tick, last, to.Tick, err)
+			}
+		}
+		if !bytes.Equal(copied.data, log.data) || copied.Last() != 300 {
+			t.Errorf("size %d: the copy differs, and ends at tick %d", size, copied.Last())
 		}
 	}
 }
