@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/pipe"
 	"github.com/lockstep/lockstep/internal/protocol"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -158,5 +160,50 @@ func TestASilentPlayerLeavesAfterTheTimeout(t *testing.T) {
 	guest.paused = true
 	if m.finish(plainLedger, m.host()); len(eventsOf[netplay.Left](m.host())) != 1 {
 		t.Errorf("the host saw %v", m.host().events)
+	}
+}
+
+// crowded is a dialer whose connections are refused as too many while full is set.
+type crowded struct {
+	transport.Dialer
+	full *bool
+}
+
+func (c crowded) Dial() transport.Conn {
+	if !*c.full {
+		return c.Dialer.Dial()
+	}
+	near, far := pipe.Pair()
+	host.Refuse(far, protocol.Endf(protocol.Full, "too many connections"))
+	return near
+}
+
+func TestAPlayerWhoReconnectsOutwaitsAFullServer(t *testing.T) {
+	config := withPolicy(3, netplay.Policy{Ticks: 300})
+	config.Timeout = 10 * time.Second
+	m, full, stillFull := newMatch(t, 1, plainLedger, config), false, false
+	lucky := m.join(plainLedger, near, func(_ *netplay.Config, d *transport.Dialer) { *d = crowded{*d, &full} })
+	unlucky := m.join(plainLedger, near, func(_ *netplay.Config, d *transport.Dialer) { *d = crowded{*d, &stillFull} })
+	m.untilTick(100)
+	full, stillFull = true, true
+	lucky.link.Cut()
+	unlucky.link.Cut()
+	m.run(3 * time.Second)
+	full = false
+	m.finish(plainLedger, m.host(), lucky)
+	failsWith(t, unlucky.err, netplay.ErrHostLost)
+}
+
+func TestAWaitThatEndsWhileAPlayerIsAwayIsSeenToEnd(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Ticks: 300}))
+	slow, watcher := m.join(plainLedger, near), m.join(plainLedger, near, with(spectating))
+	m.untilTick(100)
+	slow.paused = true
+	m.run(2 * time.Second)
+	watcher.link.Cut()
+	slow.paused = false
+	m.finish(plainLedger, m.machines...)
+	if got := eventsOf[netplay.Waiting](watcher); !slices.Equal(got, []netplay.Waiting{{Slots: slow.Slots()}, {}}) {
+		t.Errorf("the spectator saw %v", got)
 	}
 }

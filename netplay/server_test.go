@@ -73,6 +73,24 @@ func TestADonorThatFailsIsReplaced(t *testing.T) {
 	}
 }
 
+func TestADonorOutlastsNewcomersWhoGiveUp(t *testing.T) {
+	config := withPolicy(1, netplay.Policy{Ticks: 400})
+	config.Setup.Level = make([]byte, 300_000)
+	m := onServer(t, config, host.Config{})
+	donor := m.join(plainLedger, far)
+	m.until("a match worth a snapshot", func() bool { return donor.Stats().Verified > 150 })
+	for range 8 {
+		impatient := m.join(plainLedger, memnet.Conditions{}, with(spectating))
+		m.run(3 * frame)
+		_ = impatient.Close()
+		m.run(2 * frame)
+	}
+	patient := m.join(plainLedger, near, with(spectating))
+	if m.finish(plainLedger, donor, patient); startedAt(patient) == 0 {
+		t.Error("the last newcomer got no snapshot")
+	}
+}
+
 // forgedSnapshot is a well-formed save of the tick that a donor has been asked for, with another state in it.
 func forgedSnapshot(donor *machine) []byte {
 	sim := must(lockstep.NewSim(plainLedger, donor.Sim().Setup()))

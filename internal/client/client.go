@@ -52,6 +52,8 @@ type Client struct {
 	now, heard  time.Duration // they leave out this end's own pauses
 	updated     time.Time
 	interrupted bool
+	waiting     lockstep.Slots
+	answers     int // in this update
 
 	sums       protocol.Sums // reported and not yet verified
 	firstSum   int64

@@ -11,13 +11,14 @@ import (
 const (
 	// maxReads keeps a flood from holding up the game's frame.
 	maxReads = 512
-	// maxOwed is more transfers than an honest host asks for at once.
-	maxOwed = 4
+	// maxAnswers does the same for requests, each of which may encode the whole state. The rest are declined.
+	maxAnswers = 4
 )
 
 func broken(problem string) error { return fmt.Errorf("%w: %s", protocol.ErrMalformed, problem) }
 
 func (c *Client) drain() error {
+	c.answers = 0
 	for i := 0; i < maxReads && c.conn != nil; i++ {
 		channel, data, err := c.conn.Receive()
 		switch {
@@ -32,6 +33,10 @@ func (c *Client) drain() error {
 			err = c.readDatagram(data)
 		default:
 			err = c.readMessage(data)
+		}
+		if end, ok := errors.AsType[*protocol.End](err); ok && end.Reason == protocol.Full && c.Welcome != nil && !c.welcomed {
+			c.hangUp() // the seat is still this player's, and the crowd may have gone by the next try
+			continue
 		}
 		c.heard, c.alive, c.BytesReceived = c.now, c.now, c.BytesReceived+int64(len(data))
 		if errors.Is(err, protocol.ErrMalformed) {
@@ -76,7 +81,8 @@ func (c *Client) readMessage(data []byte) error {
 	case *protocol.End:
 		return m
 	case *protocol.Waiting:
-		if c.welcomed {
+		if c.welcomed && m.Slots != c.waiting {
+			c.waiting = m.Slots
 			c.listener.Waiting(m.Slots)
 		}
 		return nil
@@ -90,20 +96,26 @@ func (c *Client) readMessage(data []byte) error {
 	case *protocol.Start:
 		return c.start(m)
 	case *protocol.Request:
-		if c.transfers.Len() == maxOwed {
-			return broken("the host asks for too much at once")
-		}
-		answer := c.listener.Provide(m.Content, m.Tick)
-		if len(answer) > protocol.MaxStateSize {
-			answer = nil
-		}
-		c.transfers.Add(m.Content, m.ID, answer)
+		c.answer(m)
 		return nil
 	}
 	if c.Log == nil {
 		return broken("a message came before the start")
 	}
 	return c.readInPlay(message)
+}
+
+func (c *Client) answer(r *protocol.Request) {
+	var data []byte
+	if c.answers++; c.answers <= maxAnswers {
+		data = c.listener.Provide(r.Content, r.Tick)
+	}
+	if len(data) > protocol.MaxStateSize {
+		data = nil
+	}
+	// The host waits for one of each content at most, so it has given up on any that is still on its way.
+	c.transfers.Cancel(r.Content)
+	c.transfers.Add(r.Content, r.ID, data)
 }
 
 func (c *Client) readInPlay(message protocol.Message) (err error) {

@@ -111,9 +111,8 @@ func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
 		h.send(m, &h.start)
 		h.repeatDesync(m)
 	}
-	if h.waiting != 0 {
-		h.send(m, &protocol.Waiting{Slots: h.waiting})
-	}
+	// Also with no slots, since the end of a wait may have been lost with a connection.
+	h.send(m, &protocol.Waiting{Slots: h.waiting})
 	return true
 }
 
