@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,7 @@ type Spool struct {
 	wake    chan struct{}
 	sending sync.Mutex
 	failing bool
+	tried   string // the id of the last file that was sent, or failed to be
 
 	waiting, waitingBytes, stored, lost atomic.Int64
 }
@@ -111,14 +113,16 @@ func pause(ctx context.Context, d time.Duration, wake <-chan struct{}) bool {
 	return ctx.Err() == nil
 }
 
-// Send stores the whole files. It stops at the first failure, and leaves the rest for the next call.
+// Send stores the whole files. It stops at the first failure, and the next call goes on after that file,
+// so that one which NATS will never take holds up no other.
 func (s *Spool) Send(ctx context.Context) {
 	s.sending.Lock()
 	defer s.sending.Unlock()
 	ids, _, err := s.list(whole)
-	for _, id := range ids {
+	next := slices.Index(ids, s.tried) + 1
+	for _, id := range slices.Concat(ids[next:], ids[:next]) {
 		if err == nil {
-			err = s.send(ctx, id)
+			s.tried, err = id, s.send(ctx, id)
 		}
 	}
 	left, bytes, _ := s.list(whole) // the first listing has reported any error

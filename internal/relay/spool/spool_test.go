@@ -15,12 +15,16 @@ import (
 const id = "0123456789abcdef0123456789abcdef"
 
 type shelf struct {
-	err error
-	got string
+	err  error
+	most int // bytes in a file, if not 0
+	got  string
 }
 
 func (s *shelf) PutFile(_ context.Context, e store.Entry, path string) error {
 	data, err := os.ReadFile(path)
+	if s.most > 0 && len(data) > s.most {
+		return errors.New("too large")
+	}
 	if s.err == nil {
 		s.got += fmt.Sprintf("%s %v %s;", e.Game, e.Players, data)
 	}
@@ -90,5 +94,19 @@ func TestADiskThatFailsForAWhileLosesNothing(t *testing.T) {
 	f.Close()
 	if s.Send(t.Context()); to.got != "g [] one two;" {
 		t.Errorf("%q was sent", to.got)
+	}
+}
+
+func TestAFileThatIsNeverTakenHoldsUpNoOther(t *testing.T) {
+	s, to := open(t, t.TempDir())
+	to.most = 5
+	for i, text := range []string{"too large", "small"} {
+		f := s.Create(store.Entry{ID: fmt.Sprintf("%032x", i), Game: "g"})
+		fmt.Fprint(f, text)
+		f.Close()
+	}
+	s.Send(t.Context())
+	if s.Send(t.Context()); to.got != "g [] small;" || s.Stats().Waiting != 1 {
+		t.Errorf("%q was sent, and the counts are %+v", to.got, s.Stats())
 	}
 }
