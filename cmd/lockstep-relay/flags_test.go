@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"encoding/pem"
 	"net"
 	"net/http"
@@ -48,6 +49,23 @@ func TestMistakesAreNamedBeforeAnythingIsServed(t *testing.T) {
 	}
 	if got := launch(t, self("relay", "--version")).exits(0).stdout.String(); !strings.HasPrefix(got, "lockstep-relay version ") {
 		t.Errorf("--version prints %q", got)
+	}
+}
+
+func TestWhatLibrariesLogIsJSONToo(t *testing.T) {
+	t.Parallel()
+	cmd := self("relay", "--http", anyPort, "--data", t.TempDir())
+	cmd.Env = append(cmd.Env, "QUIC_GO_LOG_LEVEL=debug")
+	r := launch(t, cmd).ready()
+	r.terminate()
+	log := r.exits(0).stderr.String()
+	for line := range strings.Lines(log) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("a line is not JSON: %q", line)
+		}
+	}
+	if !strings.Contains(log, "Listening for udp") {
+		t.Errorf("quic-go has no line in:\n%s", log)
 	}
 }
 

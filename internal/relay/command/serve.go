@@ -87,6 +87,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
 	f.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: f.level}))
+	slog.SetDefault(f.Log) // quic-go warns of small UDP buffers through package log, which would not be JSON
 	if err := errors.Join(f.checkLimits(), f.checkAddresses(), f.readSecrets()); err != nil {
 		return err
 	}
