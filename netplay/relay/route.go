@@ -29,19 +29,23 @@ func newRoute(address string) (*route, error) {
 	return r, r.aim(address)
 }
 
+// aim changes nothing if it fails, since a session that has been admitted goes on dialling.
 func (r *route) aim(address string) (err error) {
+	var dialer transport.Dialer
 	scheme, _, _ := strings.Cut(strings.TrimSpace(address), "://")
 	switch {
-	case r.scheme == "wss" && scheme == "ws":
-		return errors.New("the room's relay has no encryption and this one has; give every relay a wss:// address")
+	case scheme == "ws" && r.scheme != "" && r.scheme != "ws":
+		err = errors.New("the room's relay has no encryption and this one has; give every relay a wss:// address")
 	case scheme == "ws" || scheme == "wss":
-		r.dialer, err = websocket.NewDialer(address)
+		dialer, err = websocket.NewDialer(address)
 	case scheme == "quic":
-		r.dialer, err = quicDialer(address)
+		dialer, err = quicDialer(address)
 	default:
-		return fmt.Errorf("%.80q is not a relay's address; one looks like wss://example.com/play or quic://example.com:7780", address)
+		err = fmt.Errorf("%.80q is not a relay's address; one looks like wss://example.com/play or quic://example.com:7780", address)
 	}
-	r.scheme = scheme
+	if err == nil {
+		r.scheme, r.dialer = scheme, dialer
+	}
 	return err
 }
 
