@@ -58,6 +58,3 @@ func (d *Door) Close() {
 		<-done
 	}
 }
-
-// RemoteAddr returns the host and port that an accepted connection came from.
-func (c *Conn) RemoteAddr() string { return c.remote }

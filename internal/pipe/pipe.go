@@ -4,6 +4,7 @@ package pipe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -43,7 +44,6 @@ type Conn struct {
 	wake    chan<- struct{}
 	err     error
 	closing bool
-	peer    *Conn // of a Pair
 	remote  string
 
 	ctx    context.Context
@@ -59,21 +59,8 @@ func New() *Conn {
 	return c
 }
 
-// Pair returns the two ends of a connection within one process.
-func Pair() (a, b transport.Conn) {
-	x, y := New(), New()
-	x.peer, y.peer = y, x
-	close(x.done)
-	close(y.done)
-	return x, y
-}
-
 // Send implements [transport.Conn].
 func (c *Conn) Send(channel transport.Channel, data []byte) {
-	if c.peer != nil {
-		c.peer.put(channel, data, false)
-		return
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -88,13 +75,9 @@ func (c *Conn) Send(channel transport.Channel, data []byte) {
 
 // Buffered implements [transport.Conn].
 func (c *Conn) Buffered() int {
-	owner, waiting := c, &c.out
-	if c.peer != nil {
-		owner, waiting = c.peer, &c.peer.in
-	}
-	owner.mu.Lock()
-	defer owner.mu.Unlock()
-	return waiting[transport.Reliable].bytes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.out[transport.Reliable].bytes
 }
 
 // Receive implements [transport.Conn].
@@ -130,11 +113,6 @@ func (c *Conn) signal() {
 
 // Close implements [transport.Conn].
 func (c *Conn) Close() <-chan struct{} {
-	if c.peer != nil {
-		c.Fail(transport.ErrClosed)
-		c.peer.Fail(transport.ErrClosed)
-		return c.done
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.closing && c.err == nil {
@@ -145,19 +123,37 @@ func (c *Conn) Close() <-chan struct{} {
 	return c.done
 }
 
-// Deliver hands over what the socket received. It waits while too much is unread.
-func (c *Conn) Deliver(channel transport.Channel, data []byte) { c.put(channel, data, true) }
-
-func (c *Conn) put(channel transport.Channel, data []byte, wait bool) {
+// Deliver hands over what the socket received, or fails the connection if no Send could have carried it.
+// It waits while too much is unread.
+func (c *Conn) Deliver(channel transport.Channel, data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for wait && channel == transport.Reliable && c.in[channel].bytes > maxUnread && c.err == nil && !c.closing {
+	if err := CheckSize(channel, uint64(len(data))); err != nil {
+		c.fail(err)
+	}
+	for channel == transport.Reliable && c.in[channel].bytes > maxUnread && c.err == nil && !c.closing {
 		c.changed.Wait()
 	}
-	if len(data) > 0 && c.err == nil && !c.closing {
+	c.arrive(channel, data)
+}
+
+func (c *Conn) arrive(channel transport.Channel, data []byte) {
+	if c.err == nil && !c.closing {
 		c.in.push(channel, data)
 		c.signal()
 	}
+}
+
+// CheckSize refuses a number of bytes that a channel does not carry.
+func CheckSize(channel transport.Channel, size uint64) error {
+	what, most := "datagram", uint64(transport.MaxDatagram)
+	if channel == transport.Reliable {
+		what, most = "message", transport.MaxReliable
+	}
+	if size == 0 || size > most {
+		return fmt.Errorf("a %s has %d bytes, and must have from 1 to %d", what, size, most)
+	}
+	return nil
 }
 
 // Take waits for bytes to send on the first of the channels that has any, and takes spare in exchange.
@@ -178,6 +174,9 @@ func (c *Conn) Take(spare []byte, channels ...transport.Channel) (transport.Chan
 	}
 	return 0, nil
 }
+
+// RemoteAddr returns the host and port that an accepted connection came from.
+func (c *Conn) RemoteAddr() string { return c.remote }
 
 // Context ends when the connection fails, or has lingered long enough after Close.
 func (c *Conn) Context() context.Context { return c.ctx }

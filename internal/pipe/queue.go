@@ -11,8 +11,10 @@ type queue struct {
 const (
 	// overhead makes a flood of tiny items count for what it costs.
 	overhead = 32
-	// maxReused keeps one large transfer from pinning its memory for the rest of the match.
-	maxReused = 2 << 10
+	// MaxReused keeps one large transfer from pinning its memory for the rest of the match.
+	MaxReused = 2 << 10
+	// maxIdle does the same for one burst, whose every place in the ring could come to hold that much.
+	maxIdle = 2 * maxDatagrams
 )
 
 func (q *queue) push(data []byte) {
@@ -29,11 +31,13 @@ func (q *queue) push(data []byte) {
 
 // pop returns the oldest item, and takes spare in exchange.
 func (q *queue) pop(spare []byte) []byte {
-	if cap(spare) > maxReused {
+	if cap(spare) > MaxReused {
 		spare = nil
 	}
 	item := q.items[q.first]
 	q.items[q.first], q.first = spare, (q.first+1)%len(q.items)
-	q.count, q.bytes = q.count-1, q.bytes-len(item)-overhead
+	if q.count, q.bytes = q.count-1, q.bytes-len(item)-overhead; q.count == 0 && len(q.items) > maxIdle {
+		*q = queue{}
+	}
 	return item
 }

@@ -2,8 +2,8 @@ package relay
 
 import (
 	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/pipe/limit"
 	"github.com/lockstep/lockstep/internal/protocol"
-	"github.com/lockstep/lockstep/internal/relay/limit"
 )
 
 // refusal is why a player is turned away.

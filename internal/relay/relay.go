@@ -12,8 +12,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lockstep/lockstep/internal/pipe/limit"
 	"github.com/lockstep/lockstep/internal/relay/broker"
-	"github.com/lockstep/lockstep/internal/relay/limit"
 	"github.com/lockstep/lockstep/internal/relay/lobby"
 	"github.com/lockstep/lockstep/internal/relay/spool"
 	"github.com/lockstep/lockstep/internal/relay/store"

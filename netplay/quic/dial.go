@@ -1,12 +1,16 @@
 package quic
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
+	"slices"
+	"strconv"
 	"strings"
 
 	quicgo "github.com/quic-go/quic-go"
@@ -27,8 +31,9 @@ func pinOf(certificate []byte) string {
 
 // Dialer is a [transport.Dialer] for one host.
 type Dialer struct {
-	address string
-	tls     *tls.Config
+	host string
+	port int
+	tls  *tls.Config
 }
 
 // NewDialer reads an invite, as in quic://192.0.2.7:7777#PIN. If it has no pin, the host needs a certificate
@@ -36,7 +41,9 @@ type Dialer struct {
 func NewDialer(invite string, secure *tls.Config) (*Dialer, error) {
 	rest, isQUIC := strings.CutPrefix(strings.TrimSpace(invite), scheme)
 	address, pin, pinned := strings.Cut(rest, "#")
-	if host, port, err := net.SplitHostPort(address); !isQUIC || err != nil || host == "" || port == "" {
+	host, digits, _ := net.SplitHostPort(address) // both are empty after an error
+	port, err := strconv.ParseUint(digits, 10, 16)
+	if !isQUIC || err != nil || host == "" {
 		return nil, fmt.Errorf("quic: %.80q is not an invite; one looks like quic://192.0.2.7:7777#PIN", invite)
 	}
 	if sum, err := base64.RawURLEncoding.DecodeString(pin); pinned && (err != nil || len(sum) != sha256.Size) {
@@ -45,7 +52,7 @@ func NewDialer(invite string, secure *tls.Config) (*Dialer, error) {
 	if secure = secure.Clone(); secure == nil {
 		secure = new(tls.Config)
 	}
-	if secure.NextProtos = []string{alpn}; pinned {
+	if secure.NextProtos, secure.ServerName = []string{alpn}, cmp.Or(secure.ServerName, host); pinned {
 		// The pin takes the place of an authority. TLS still makes the host prove that it holds the key.
 		secure.InsecureSkipVerify = true
 		secure.VerifyConnection = func(s tls.ConnectionState) error {
@@ -55,7 +62,7 @@ func NewDialer(invite string, secure *tls.Config) (*Dialer, error) {
 			return nil
 		}
 	}
-	return &Dialer{address, secure}, nil
+	return &Dialer{host, int(port), secure}, nil
 }
 
 // Dial implements [transport.Dialer].
@@ -63,21 +70,35 @@ func (d *Dialer) Dial() transport.Conn {
 	c := pipe.New()
 	go func() {
 		defer c.Finish()
-		conn, err := quicgo.DialAddr(c.Context(), d.address, d.tls, settings(-1))
-		if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-			c.Fail(fmt.Errorf("quic: nothing answers at %s; check the invite, or use WebSocket if UDP is blocked: %w", d.address, err))
-			return
-		} else if err != nil {
-			c.Fail(explain(err))
+		conn, err := d.connect(c.Context())
+		if err != nil {
+			c.Fail(err)
 			return
 		}
 		stream, err := conn.OpenStream()
 		if err != nil {
 			c.Fail(explain(err))
-			_ = conn.CloseWithError(closedOnError, "") // it always returns nil
+			hangUp(conn, closedOnError)
 			return
 		}
 		serve(c, conn, stream)
 	}()
 	return c
+}
+
+func (d *Dialer) connect(ctx context.Context) (*quicgo.Conn, error) {
+	// DialAddr's own look-up cannot be cancelled, and leaves a socket open when it fails.
+	found, err := net.DefaultResolver.LookupIPAddr(ctx, d.host)
+	if err != nil {
+		return nil, fmt.Errorf("quic: cannot find the host; check the invite: %w", err)
+	}
+	ip := found[max(0, slices.IndexFunc(found, func(a net.IPAddr) bool { return a.IP.To4() != nil }))]
+	address := &net.UDPAddr{IP: ip.IP, Zone: ip.Zone, Port: d.port}
+	conn, err := quicgo.DialAddr(ctx, address.String(), d.tls, settings(-1))
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return nil, fmt.Errorf("quic: nothing answers at %s; check the invite, or use WebSocket if UDP is blocked: %w", address, err)
+	} else if err != nil {
+		return nil, explain(err)
+	}
+	return conn, nil
 }

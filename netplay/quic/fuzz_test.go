@@ -8,7 +8,8 @@ import (
 )
 
 func FuzzStream(f *testing.F) {
-	f.Add([]byte("\x02hi\x00\x05cut"))
+	f.Add([]byte("\x02hi\x05cut"))
+	f.Add([]byte("\x02hi\x00"))
 	f.Add([]byte("\xff\xff\xff\xff\x0f"))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		stream = stream[:min(len(stream), 4<<10)] // or Deliver would wait for a reader

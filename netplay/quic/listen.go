@@ -41,14 +41,18 @@ const streamTimeout = 10 * time.Second
 
 // Listen opens the port.
 func Listen(config Config) (*Listener, error) {
+	return listen(config, newHandshakes(maxHandshakesEach))
+}
+
+func listen(config Config, pending handshakes) (*Listener, error) {
 	l := &Listener{door: pipe.NewDoor()}
-	if err := l.open(config); err != nil {
+	if err := l.open(config, pending); err != nil {
 		return nil, fmt.Errorf("quic: cannot listen: %w", err)
 	}
 	return l, nil
 }
 
-func (l *Listener) open(config Config) (err error) {
+func (l *Listener) open(config Config, pending handshakes) (err error) {
 	secure := config.TLS.Clone()
 	if secure == nil {
 		certificate, err := selfSigned()
@@ -69,13 +73,14 @@ func (l *Listener) open(config Config) (err error) {
 	if l.socket, err = net.ListenUDP("udp", resolved); err != nil {
 		return err
 	}
-	l.transport = &quicgo.Transport{Conn: l.socket}
+	l.transport = &quicgo.Transport{Conn: l.socket, VerifySourceAddress: pending.crowded, ConnContext: pending.begin}
 	listener, err := l.transport.Listen(secure, settings(1))
 	if err != nil {
-		return errors.Join(err, l.socket.Close())
+		return errors.Join(err, l.transport.Close(), l.socket.Close())
 	}
 	l.serving.Go(func() {
 		for conn, err := listener.Accept(context.Background()); err == nil; conn, err = listener.Accept(context.Background()) {
+			endHandshake(conn)
 			l.serving.Go(func() { l.admit(conn) })
 		}
 	})
@@ -95,13 +100,13 @@ func (l *Listener) admit(conn *quicgo.Conn) {
 		defer cancel()
 		if stream, err := conn.AcceptStream(ctx); err != nil {
 			c.Fail(explain(err))
-			_ = conn.CloseWithError(closedOnError, "") // it always returns nil
+			hangUp(conn, closedOnError)
 		} else {
 			serve(c, conn, stream)
 		}
 	})
 	if !entered {
-		_ = conn.CloseWithError(closedBusy, "") // it always returns nil
+		hangUp(conn, closedBusy)
 	}
 }
 

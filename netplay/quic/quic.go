@@ -61,7 +61,7 @@ func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
 		}
 	})
 	<-c.Context().Done()
-	_ = conn.CloseWithError(closedOnPurpose, "") // it always returns nil
+	hangUp(conn, closedOnPurpose)
 	pumps.Wait()
 }
 
@@ -71,6 +71,9 @@ func writeMessages(c *pipe.Conn, stream *quicgo.Stream) error {
 		framed = append(binary.AppendUvarint(framed[:0], uint64(len(data))), data...)
 		if _, err := stream.Write(framed); err != nil {
 			return err
+		}
+		if cap(framed) > pipe.MaxReused {
+			framed = nil
 		}
 	}
 	// Closing the connection would drop what is on its way. The other end does that, once it has read to here.
@@ -86,11 +89,13 @@ func readMessages(c *pipe.Conn, stream io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if size > transport.MaxReliable {
-			return fmt.Errorf("a message has %d bytes, and the most is %d", size, transport.MaxReliable)
+		if err := pipe.CheckSize(transport.Reliable, size); err != nil {
+			return err
 		}
 		// It grows with what arrives, not with what is claimed.
-		message.Reset()
+		if message.Reset(); message.Cap() > pipe.MaxReused {
+			message = bytes.Buffer{}
+		}
 		limited.N = int64(size)
 		if _, err := message.ReadFrom(&limited); err != nil {
 			return err
@@ -101,18 +106,24 @@ func readMessages(c *pipe.Conn, stream io.Reader) error {
 	}
 }
 
+func hangUp(conn *quicgo.Conn, code quicgo.ApplicationErrorCode) {
+	_ = conn.CloseWithError(code, "") // it always returns nil
+}
+
+var errBusy = errors.New("quic: the host is too busy for another connection; try again")
+
 // explain leaves out the reason that the other end gave, which could be any text.
 func explain(err error) error {
 	closed, isClose := errors.AsType[*quicgo.ApplicationError](err)
+	failed, isFailure := errors.AsType[*quicgo.TransportError](err)
 	switch {
 	case errors.Is(err, io.EOF) || isClose && closed.ErrorCode == closedOnPurpose:
 		return transport.ErrClosed
-	case isClose && closed.ErrorCode == closedBusy:
-		return errors.New("quic: the host is too busy for another connection; try again")
+	case isClose && closed.ErrorCode == closedBusy || isFailure && failed.ErrorCode == quicgo.ConnectionRefused:
+		return errBusy
 	case isClose:
 		return fmt.Errorf("quic: the connection was ended with code %d", closed.ErrorCode)
-	}
-	if failed, ok := errors.AsType[*quicgo.TransportError](err); ok && failed.Remote {
+	case isFailure && failed.Remote:
 		return fmt.Errorf("quic: the other end gave up with %v", failed.ErrorCode)
 	}
 	return fmt.Errorf("quic: %w", err)

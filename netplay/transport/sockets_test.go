@@ -113,13 +113,15 @@ func TestWhatIsSentBeforeACloseArrives(t *testing.T) {
 	})
 }
 
-func TestAMessagePastTheLimitEndsTheConnection(t *testing.T) {
-	connected(t, func(t *testing.T, _ port, near, far transport.Conn) {
-		near.Send(transport.Reliable, make([]byte, transport.MaxReliable+2))
-		if _, data, err := next(t, far); err == nil {
-			t.Fatalf("%d bytes arrived", len(data))
-		}
-	})
+func TestASizeThatNoSendMayHaveEndsTheConnection(t *testing.T) {
+	for channel, most := range map[transport.Channel]int{transport.Datagram: transport.MaxDatagram, transport.Reliable: transport.MaxReliable} {
+		connected(t, func(t *testing.T, _ port, near, far transport.Conn) {
+			near.Send(channel, make([]byte, most+1))
+			if _, data, err := next(t, far); err == nil {
+				t.Fatalf("%d bytes arrived on channel %d", len(data), channel)
+			}
+		})
+	}
 }
 
 func TestAnEndThatStopsReadingNeitherBlocksNorFillsMemory(t *testing.T) {
@@ -177,7 +179,7 @@ func TestAnInviteAdmitsOnlyItsOwnHost(t *testing.T) {
 	if _, _, err := next(t, must(quic.NewDialer(unpinned, nil)).Dial()); err == nil || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("with no pin: %v", err)
 	}
-	for _, invite := range []string{"", "quic://", "quic://127.0.0.1", "http://127.0.0.1:1", own.Invite("")[:len(own.Invite(""))-3], unpinned + "#"} {
+	for _, invite := range []string{"", "quic://", "quic://127.0.0.1", "quic://127.0.0.1:77777", "http://127.0.0.1:1", own.Invite("")[:len(own.Invite(""))-3], unpinned + "#"} {
 		_, asQUIC := quic.NewDialer(invite, nil)
 		if _, asWebSocket := websocket.NewDialer(invite); asQUIC == nil || asWebSocket == nil {
 			t.Errorf("%q is taken for an invite", invite)

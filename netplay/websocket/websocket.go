@@ -42,7 +42,7 @@ func (d *Dialer) Dial() transport.Conn {
 	go func() {
 		ctx, cancel := context.WithTimeout(c.Context(), dialTimeout)
 		defer cancel()
-		conn, _, err := ws.Dial(ctx, d.url, &ws.DialOptions{Subprotocols: []string{subprotocol}})
+		conn, _, err := ws.Dial(ctx, d.url, dialOptions())
 		if err != nil {
 			c.Fail(fmt.Errorf("websocket: cannot connect; check the invite, and that the host is running: %w", err))
 			c.Finish()
@@ -71,13 +71,10 @@ func serve(ctx context.Context, c *pipe.Conn, conn *ws.Conn) {
 	_ = conn.CloseNow() // it is usually closed already
 }
 
-// maxReused keeps one large message from pinning its memory for the rest of the match.
-const maxReused = 4 << 10
-
 func read(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 	var message bytes.Buffer
 	for {
-		if message.Reset(); message.Cap() > maxReused {
+		if message.Reset(); message.Cap() > pipe.MaxReused {
 			message = bytes.Buffer{}
 		}
 		kind, body, err := conn.Reader(ctx)
@@ -92,20 +89,19 @@ func read(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 		case err != nil:
 			return fmt.Errorf("websocket: %w", err)
 		}
-		channel, payload, ok := unframe(message.Bytes())
-		if kind != ws.MessageBinary || !ok {
+		if kind != ws.MessageBinary || !deliver(c, message.Bytes()) {
 			return errors.New("websocket: the other end is not a Lockstep game")
 		}
-		c.Deliver(channel, payload)
 	}
 }
 
-func unframe(data []byte) (channel transport.Channel, payload []byte, ok bool) {
-	if len(data) < 2 {
-		return 0, nil, false
+// deliver reports false for a message that names no channel.
+func deliver(c *pipe.Conn, message []byte) bool {
+	if len(message) == 0 || transport.Channel(message[0]) > transport.Reliable {
+		return false
 	}
-	channel, payload = transport.Channel(data[0]), data[1:]
-	return channel, payload, channel == transport.Reliable || channel == transport.Datagram && len(payload) <= transport.MaxDatagram
+	c.Deliver(transport.Channel(message[0]), message[1:])
+	return true
 }
 
 func write(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
@@ -120,6 +116,9 @@ func write(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 		framed, first = append(append(framed[:0], byte(channel)), data...), int(channel)
 		if err := conn.Write(ctx, ws.MessageBinary, framed); err != nil {
 			return err
+		}
+		if cap(framed) > pipe.MaxReused {
+			framed = nil
 		}
 	}
 }
