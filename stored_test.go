@@ -22,7 +22,7 @@ var yardGame = lockstep.Game[yard, bool]{
 		y := &yard{}
 		ground, _ := y.world.AddBody(physics.BodyDef{})
 		_, err := y.world.AddShape(ground, physics.Box{HalfWidth: 9, HalfHeight: 1}, physics.ShapeDef{})
-		return y, errors.Join(err, y.world.Configure(physics.Settings{Gravity: physics.Vec2{Y: -10}}))
+		return y, errors.Join(err, y.world.Configure(physics.Config{Gravity: physics.Vec2{Y: -10}}))
 	},
 	Step: func(y *yard, t *lockstep.Tick[bool]) {
 		if t.Number%20 == 1 {

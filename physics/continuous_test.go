@@ -102,7 +102,7 @@ func TestSlidingOverAChainIsSmooth(t *testing.T) {
 	} {
 		for _, speed := range []float32{2, 30} {
 			// Strong gravity presses the body into the seams.
-			r := newRig(physics.Settings{Gravity: at(0, -200)})
+			r := newRig(physics.Config{Gravity: at(0, -200)})
 			must(r.AddChain(r.ground, physics.Chain{Points: points}, physics.ShapeDef{}))
 			id := r.add(moving(at(0, 0.25), at(speed, 0)), g, slippery())
 			r.run(120)

@@ -41,8 +41,8 @@ func TestBadValuesAreRefusedAndChangeNothing(t *testing.T) {
 	}{
 		{r.Step(0), "time step is 0"},
 		{r.Step(nan), "time step is NaN"},
-		{r.Configure(physics.Settings{Gravity: at(inf, 0)}), "Gravity"},
-		{r.Configure(physics.Settings{Substeps: -1}), "Substeps"},
+		{r.Configure(physics.Config{Gravity: at(inf, 0)}), "Gravity"},
+		{r.Configure(physics.Config{Substeps: -1}), "Substeps"},
 		{body(physics.BodyDef{Type: 3}), "Type"},
 		{body(physics.BodyDef{Position: at(0, nan)}), "Position"},
 		{body(physics.BodyDef{Angle: inf}), "Angle"},

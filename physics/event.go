@@ -15,7 +15,7 @@ type EventKind uint32
 const (
 	Begin EventKind = iota + 1 // they came to touch, or one entered a sensor
 	End                        // they parted, or one was removed
-	Hit                        // they struck each other faster than Settings.HitSpeed
+	Hit                        // they struck each other faster than Config.HitSpeed
 )
 
 // Contact is two shapes that touch. A is the sensor if there is one, and otherwise the older shape.

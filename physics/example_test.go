@@ -9,7 +9,7 @@ import (
 
 func Example() {
 	var w physics.World
-	if err := w.Configure(physics.Settings{Gravity: physics.Vec2{Y: -10}}); err != nil {
+	if err := w.Configure(physics.Config{Gravity: physics.Vec2{Y: -10}}); err != nil {
 		log.Fatal(err)
 	}
 	// With constants like these, the calls below cannot fail.

@@ -20,15 +20,15 @@ type rig struct {
 	ground physics.BodyID // static, at the origin
 }
 
-func newRig(settings physics.Settings) rig {
+func newRig(settings physics.Config) rig {
 	r := rig{World: new(physics.World)}
 	check(r.Configure(settings))
 	r.ground = must(r.AddBody(physics.BodyDef{}))
 	return r
 }
 
-func onEarth() rig { return newRig(physics.Settings{Gravity: at(0, -gravity)}) }
-func inSpace() rig { return newRig(physics.Settings{NoSleep: true}) }
+func onEarth() rig { return newRig(physics.Config{Gravity: at(0, -gravity)}) }
+func inSpace() rig { return newRig(physics.Config{NoSleep: true}) }
 
 // withFloor adds a floor whose top is at y = 0.
 func (r rig) withFloor() rig {

@@ -9,7 +9,7 @@ import (
 	"github.com/lockstep/lockstep/physics"
 )
 
-func restless() rig { return newRig(physics.Settings{Gravity: at(0, -gravity), NoSleep: true}) }
+func restless() rig { return newRig(physics.Config{Gravity: at(0, -gravity), NoSleep: true}) }
 
 // period times the upward zero crossings of a signal over ten seconds.
 func (r rig) period(signal func() float32) float32 {

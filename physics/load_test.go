@@ -139,7 +139,7 @@ func TestExtremeWorldsStayFiniteAndLoad(t *testing.T) {
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		extreme := func() float32 { return []float32{0.002, 1, 1, 9e5}[random.IntN(4)] }
-		r := newRig(physics.Settings{Gravity: at(0, -extreme()), Substeps: 1 + random.Int32N(8)}).withFloor()
+		r := newRig(physics.Config{Gravity: at(0, -extreme()), Substeps: 1 + random.Int32N(8)}).withFloor()
 		previous := r.ground
 		for range 8 {
 			def := moving(at(0, extreme()), at(extreme(), 0))

@@ -120,7 +120,7 @@ func TestElasticBallKeepsItsHeight(t *testing.T) {
 
 // onSlope tilts gravity rather than the floor.
 func onSlope(angle float64) rig {
-	return newRig(physics.Settings{Gravity: f32.NewRot(float32(angle)).Apply(at(0, -gravity)), NoSleep: true}).withFloor()
+	return newRig(physics.Config{Gravity: f32.NewRot(float32(angle)).Apply(at(0, -gravity)), NoSleep: true}).withFloor()
 }
 
 func TestBoxSlidesAtTheFrictionAngle(t *testing.T) {

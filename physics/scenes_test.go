@@ -10,7 +10,7 @@ import (
 )
 
 func benchmarkRig() rig {
-	return newRig(physics.Settings{Gravity: at(0, -gravity), NoSleep: true}).withFloor()
+	return newRig(physics.Config{Gravity: at(0, -gravity), NoSleep: true}).withFloor()
 }
 
 func pyramid() (r rig, top physics.BodyID) {
@@ -101,7 +101,7 @@ func TestStepsAndQueriesDoNotAllocate(t *testing.T) {
 		ids = append(ids, r.add(def, anyGeometry(random, 0.4), physics.ShapeDef{Restitution: 0.5, Events: true}))
 	}
 	must(r.AddJoint(physics.RevoluteJoint{A: ids[0], B: ids[1], Anchor: at(-3.5, 1)}))
-	check(r.Configure(physics.Settings{Gravity: at(0, -gravity)}))
+	check(r.Configure(physics.Config{Gravity: at(0, -gravity)}))
 	start := maps.Collect(r.Bodies())
 	var overlaps []physics.Overlap
 	play := func() {

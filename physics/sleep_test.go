@@ -34,7 +34,7 @@ func TestWhatWakesAnIsland(t *testing.T) {
 		"a filter":      {func(s tower) { check(s.SetFilter(s.firstShape(s.platform), physics.Filter{Ignore: 1})) }, true},
 		"less friction": {func(s tower) { check(s.SetSurface(s.firstShape(s.platform), 0, 0)) }, true},
 		"a joint":       {func(s tower) { must(s.AddJoint(physics.WeldJoint{A: s.ground, B: s.bottom})) }, true},
-		"gravity":       {func(s tower) { check(s.Configure(physics.Settings{})) }, true},
+		"gravity":       {func(s tower) { check(s.Configure(physics.Config{})) }, true},
 		"gravity scale": {func(s tower) { check(s.SetGravityScale(s.bottom, 2)) }, true},
 	} {
 		s := tower{rig: onEarth()}

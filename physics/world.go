@@ -24,8 +24,8 @@ type World struct {
 	scratch scratch `lockstep:"-"`
 }
 
-// Settings apply to a whole world.
-type Settings struct {
+// Config applies to a whole world.
+type Config struct {
 	Gravity     Vec2
 	Substeps    int32   // more make stacks and chains stiffer; 0 means 4
 	BounceSpeed float32 // slower impacts do not bounce; 0 means 1 m/s
@@ -35,23 +35,23 @@ type Settings struct {
 
 const maxSubsteps = 64
 
-func (s Settings) check(c *checker) {
-	c.vector("Gravity", s.Gravity, maxFactor)
-	c.between("Substeps", float32(s.Substeps), 0, maxSubsteps)
-	c.between("BounceSpeed", s.BounceSpeed, 0, maxFactor)
-	c.between("HitSpeed", s.HitSpeed, 0, maxFactor)
+func (config Config) check(c *checker) {
+	c.vector("Gravity", config.Gravity, maxFactor)
+	c.between("Substeps", float32(config.Substeps), 0, maxSubsteps)
+	c.between("BounceSpeed", config.BounceSpeed, 0, maxFactor)
+	c.between("HitSpeed", config.HitSpeed, 0, maxFactor)
 }
 
-// Settings returns what was last given to Configure.
-func (w *World) Settings() Settings { return w.stored.Settings }
+// Config returns what was last given to Configure.
+func (w *World) Config() Config { return w.stored.Settings }
 
-// Configure replaces the settings. A change wakes every body.
-func (w *World) Configure(s Settings) error {
+// Configure replaces the whole Config. A change wakes every body.
+func (w *World) Configure(config Config) error {
 	var c checker
-	if s.check(&c); c.err != nil || s == w.stored.Settings {
+	if config.check(&c); c.err != nil || config == w.stored.Settings {
 		return c.err
 	}
-	w.stored.Settings = s
+	w.stored.Settings = config
 	for i := range w.stored.Bodies {
 		if b := &w.stored.Bodies[i]; b.Type == Dynamic {
 			b.wake()
@@ -85,7 +85,7 @@ func occupy[T any](records *[]T, free *freeSlots, record T) uint32 {
 // stored is the logical content of a world. Any change to it, or to a type in it, needs a new version in formName.
 type stored struct {
 	Revision uint32 // set only in a form
-	Settings Settings
+	Settings Config
 	Substep  float32 // the length of the last one
 
 	// A generation counts all the bodies, shapes or joints made so far, rather than the tenants of one slot. So it

@@ -46,7 +46,7 @@ func must(tb testing.TB, err error) {
 
 func newLockstep(tb testing.TB, s scene) *physics.World {
 	w := new(physics.World)
-	must(tb, w.Configure(physics.Settings{Gravity: physics.Vec2{Y: gravity}, Substeps: 4, NoSleep: true}))
+	must(tb, w.Configure(physics.Config{Gravity: physics.Vec2{Y: gravity}, Substeps: 4, NoSleep: true}))
 	for _, p := range s.parts {
 		def := physics.BodyDef{Position: physics.Vec2{X: float32(p.x), Y: float32(p.y)}}
 		if p.dynamic {

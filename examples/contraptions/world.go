@@ -49,7 +49,7 @@ func newWorld(setup lockstep.Setup) (*World, error) {
 
 func (l Level) build() (*World, error) {
 	w := &World{LastTick: int64(l.Seconds) * TickRate, Goal: l.Goal}
-	must(w.physics.Configure(physics.Settings{Gravity: physics.Vec2{Y: -gravity}}))
+	must(w.physics.Configure(physics.Config{Gravity: physics.Vec2{Y: -gravity}}))
 	w.room = w.addBody(physics.BodyDef{Tag: roomTag})
 	for _, wall := range []physics.Box{
 		{HalfWidth: Width / 100, HalfHeight: 1, Center: physics.Vec2{X: Width / 200, Y: -1}},

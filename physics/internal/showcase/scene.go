@@ -12,7 +12,7 @@ type builder struct {
 
 func newState(lockstep.Setup) (*State, error) {
 	s := new(State)
-	check(s.World.Configure(physics.Settings{Gravity: at(0, -10)}))
+	check(s.World.Configure(physics.Config{Gravity: at(0, -10)}))
 	b := builder{&s.World, must(s.World.AddBody(physics.BodyDef{}))}
 	b.room()
 	b.stacks()
