@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -106,9 +107,42 @@ func (s *Store) upload(ctx context.Context, e Entry, path string) error {
 // GetFile copies a stored file to a path, and checks its SHA-256.
 func (s *Store) GetFile(ctx context.Context, id, path string) error {
 	if err := s.checkWhole(ctx, id); err != nil {
-		return err // or the client would wait for chunks that have expired
+		return err
 	}
-	return s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.files.GetFile(ctx, id, path) })
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	err = s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.download(ctx, id, file) })
+	return errors.Join(err, file.Close())
+}
+
+// download reads on another goroutine. The client waits until its deadline for a chunk that has expired, even if it is cancelled.
+func (s *Store) download(ctx context.Context, id string, to io.Writer) error {
+	object, err := s.files.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	copied := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(to, object)
+		copied <- errors.Join(err, object.Close())
+	}()
+	for recheck := time.Tick(time.Second); ; {
+		select {
+		case err := <-copied:
+			if errors.Is(err, jetstream.ErrDigestMismatch) {
+				return cmp.Or(s.checkWhole(ctx, id), err)
+			}
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-recheck:
+			if err := s.checkWhole(ctx, id); errors.Is(err, ErrNotFound) {
+				return err
+			}
+		}
+	}
 }
 
 // Listing is a stored file.

@@ -49,6 +49,21 @@ func TestFilesExpireWithTheRetention(t *testing.T) {
 	relaytest.Until(t, "the file to expire", func() bool { return errors.Is(s.GetFile(t.Context(), e.ID, path), store.ErrNotFound) })
 }
 
+func TestAFileThatExpiresAsItIsReadIsNotFound(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: -1})
+	e, path := file(t, 300_000)
+	if err := s.PutFile(t.Context(), e, path); err != nil {
+		t.Fatal(err)
+	}
+	for _, chunksLeft := range []uint64{1, 0} {
+		if err := s.DownloadAsItExpires(t.Context(), e.ID, chunksLeft); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("with %d chunks left: %v", chunksLeft, err)
+		}
+	}
+}
+
 func TestOnlyOneTakesATicketACodeOrAVerdict(t *testing.T) {
 	t.Parallel()
 	url, _ := relaytest.NATS(t, t.TempDir(), "")
