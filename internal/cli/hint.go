@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 // hint writes a run of this command for the user to paste.
 func hint(args ...string) string {
 	// The go command runs a module's tool from its build cache, where the shell will not find it.
-	if _, err := exec.LookPath("lockstep"); err != nil && strings.Contains(os.Args[0], "go-build") {
+	dir, name := filepath.Split(strings.TrimSuffix(os.Args[0], ".exe"))
+	if _, err := exec.LookPath("lockstep"); err != nil && name == "lockstep" && strings.Contains(dir, "go-build") {
 		return "go tool lockstep " + plain.Command(args...)
 	}
 	return "lockstep " + plain.Command(args...)
