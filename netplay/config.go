@@ -28,15 +28,16 @@ const NoDelay = -1
 
 // Limits on a player's inputs, as they are encoded.
 const (
+	// MaxInputSize is 4 KiB.
 	MaxInputSize = protocol.MaxInputSize
-	// MaxInputRate is how many bytes a slot may average in a second. An input that stays the same costs nothing.
+	// MaxInputRate, 32 KiB, is what a slot may average in a second. An input that stays the same costs nothing.
 	MaxInputRate = protocol.MaxInputRate
 )
 
 // Token lets a player take its place again from a new process. Keep it secret.
 type Token [16]byte
 
-// Config describes a match and this machine's part in it. The zero Config is one of two players, in lockstep.
+// Config describes a match and this machine's part in it. The zero Config takes one of two slots, in lockstep.
 type Config struct {
 	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's, and Vacant is not used.
 	Setup lockstep.Setup
@@ -79,8 +80,8 @@ type Policy struct {
 // complete fills in the defaults, and checks the limits.
 func (c *Config) complete(tickRate int) error {
 	c.Seats, c.CatchUp, c.Timeout = cmp.Or(c.Seats, 1), cmp.Or(c.CatchUp, max(4, tickRate/4)), cmp.Or(c.Timeout, host.DefaultTimeout)
-	r := &c.Policy
-	r.MaxRollback = cmp.Or(r.MaxRollback, min(max(2, tickRate/5), protocol.MaxRollback))
+	p := &c.Policy
+	p.MaxRollback = cmp.Or(p.MaxRollback, min(max(2, tickRate/5), protocol.MaxRollback))
 	for _, field := range []struct {
 		name               string
 		value, least, most int64
@@ -92,11 +93,11 @@ func (c *Config) complete(tickRate int) error {
 		{"length of Setup.Level", int64(len(c.Setup.Level)), 0, replay.MaxLevelSize},
 		{"length of Room", int64(len(c.Room)), 0, 1 << 10},
 		{"length of Pass", int64(len(c.Pass)), 0, 8 << 10},
-		{"Policy.Mode", int64(r.Mode), 0, int64(Rollback)},
-		{"Policy.MaxRollback", int64(r.MaxRollback), 1, protocol.MaxRollback},
-		{"Policy.Deadline in nanoseconds", int64(r.Deadline), 0, int64(time.Minute)},
-		{"Policy.Quorum", int64(r.Quorum), 0, int64(c.Setup.Players)},
-		{"Policy.Ticks", r.Ticks, 0, replay.MaxTicks},
+		{"Policy.Mode", int64(p.Mode), 0, int64(Rollback)},
+		{"Policy.MaxRollback", int64(p.MaxRollback), 1, protocol.MaxRollback},
+		{"Policy.Deadline in nanoseconds", int64(p.Deadline), 0, int64(time.Minute)},
+		{"Policy.Quorum", int64(p.Quorum), 0, int64(c.Setup.Players)},
+		{"Policy.Ticks", p.Ticks, 0, replay.MaxTicks},
 	} {
 		if field.value < field.least || field.value > field.most {
 			return fmt.Errorf("the Config's %s is %d; it must be from %d to %d, or left at its zero value", field.name, field.value, field.least, field.most)
@@ -115,10 +116,10 @@ func (c *Config) delay() int {
 	return max(0, c.Delay)
 }
 
-func (r Policy) wishes() protocol.Policy {
-	wishes := protocol.Policy{Quorum: r.Quorum, Deadline: r.Deadline, Ticks: r.Ticks, Recover: r.Recover}
-	if r.Mode == Rollback {
-		wishes.Rollback = r.MaxRollback
+func (p Policy) wishes() protocol.Policy {
+	wishes := protocol.Policy{Quorum: p.Quorum, Deadline: p.Deadline, Ticks: p.Ticks, Recover: p.Recover}
+	if p.Mode == Rollback {
+		wishes.Rollback = p.MaxRollback
 	}
 	return wishes
 }

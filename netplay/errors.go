@@ -16,7 +16,7 @@ var (
 	ErrRefused  = errors.New("the host refused this player")
 	ErrRemoved  = errors.New("the host removed this player") // for silence, or for passing a limit
 	ErrDesync   = errors.New("this player is out of sync")
-	ErrHostLost = client.ErrHostLost
+	ErrHostLost = client.ErrHostLost // it cannot be reached, or breaks the protocol
 )
 
 // Term is something that all builds in a match must have alike.

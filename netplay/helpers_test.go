@@ -281,8 +281,8 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func withPolicy(players int, r netplay.Policy) netplay.Config {
-	return netplay.Config{Setup: lockstep.Setup{Players: players}, Policy: r}
+func withPolicy(players int, policy netplay.Policy) netplay.Config {
+	return netplay.Config{Setup: lockstep.Setup{Players: players}, Policy: policy}
 }
 
 var (

@@ -2,6 +2,7 @@ package netplay
 
 import (
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/protocol"
 )
 
@@ -12,7 +13,7 @@ func (l *listener[S, I]) session() *Session[S, I] { return (*Session[S, I])(l) }
 
 func (l *listener[S, I]) Admitted() {
 	w := l.client.Welcome
-	l.session().emit(Admitted{w.Slots, Token(w.Token), protocol.Printable(w.Room)})
+	l.session().emit(Admitted{w.Slots, Token(w.Token), plain.Line(w.Room)})
 }
 
 func (l *listener[S, I]) Load(at protocol.Load, snapshot []byte, sums protocol.Sums) {

@@ -35,6 +35,7 @@ func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Di
 }
 
 // Host opens a match on the listeners, and joins it. The host runs inside [Session.Update], and Close closes the listeners.
+// After an error they are still open.
 func Host[S, I any](game lockstep.Game[S, I], config Config, listeners ...transport.Listener) (*Session[S, I], error) {
 	if config.Token != (Token{}) {
 		return nil, errors.New("netplay: a new match knows no Token; leave it zero, or call Join")

@@ -11,7 +11,6 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
-	"github.com/lockstep/lockstep/replay"
 )
 
 // stranger is a connection that has not said hello.
@@ -121,17 +120,7 @@ func (h *Host) place(hello *protocol.Hello) (*member, *protocol.End) {
 		return nil, end
 	}
 	if hello.Token != (protocol.Token{}) {
-		for _, m := range h.members {
-			switch {
-			case m.gone || subtle.ConstantTimeCompare(m.token[:], hello.Token[:]) == 0:
-			case hello.Attempt > 0 && hello.Attempt < m.hello.Attempt:
-				return nil, protocol.Endf(protocol.Refused, "this player has connected again since")
-			default:
-				hello.Seats = m.hello.Seats
-				return m, nil
-			}
-		}
-		return nil, protocol.Endf(protocol.UnknownToken, "the host holds no place for this token, because it timed out or the match ended; join without it")
+		return h.takeBack(hello)
 	}
 	status := h.Status()
 	var slots lockstep.Slots
@@ -161,42 +150,26 @@ func (h *Host) place(hello *protocol.Hello) (*member, *protocol.End) {
 	return m, nil
 }
 
-func (h *Host) tryStart() {
-	if h.first == nil || !h.fetchLevel() {
-		return
+func (h *Host) takeBack(hello *protocol.Hello) (*member, *protocol.End) {
+	m := h.holder(hello.Token)
+	switch {
+	case m == nil:
+		return nil, protocol.Endf(protocol.UnknownToken, "the host holds no place for this token, because it timed out or the match ended; join without it")
+	case hello.Attempt > 0 && hello.Attempt < m.hello.Attempt:
+		return nil, protocol.Endf(protocol.Refused, "this player has connected again since")
 	}
-	var taken lockstep.Slots
-	for _, m := range h.members {
-		if m.active() {
-			taken |= m.slots
-		}
-	}
-	players := h.first.Terms.Players
-	if taken.Len() < min(cmp.Or(h.config.Policy.Quorum, players), players) {
-		return
-	}
-	h.start = protocol.Start{Seed: h.config.Seed, Vacant: protocol.AllSlots(players) &^ taken}
-	h.log, h.progressed, h.clock.startedAt = protocol.NewLog(players, h.start.Vacant), h.now, h.now
-	for _, m := range h.members {
-		h.send(m, &h.start)
-	}
-	h.serveLoads()
+	hello.Seats = m.hello.Seats
+	return m, nil
 }
 
-// fetchLevel gets the level from a player, since replays and desync files must hold it.
-func (h *Host) fetchLevel() bool {
-	if e := h.levelErrand; e != nil && h.settled(e) {
-		h.level, h.levelErrand = e.result, nil
-		h.hasLevel = len(h.level) <= replay.MaxLevelSize && sha256.Sum256(h.level) == h.first.Terms.Level
-		if !h.hasLevel && e.conn == e.from.conn {
-			h.expel(e.from, protocol.Endf(protocol.Violation, "the level did not arrive, or is larger than this host's limit of %d bytes; keep large data in the game's Assets",
-				min(h.config.MaxStateSize, replay.MaxLevelSize)))
-		}
-	}
+func (h *Host) holder(token protocol.Token) *member {
 	for _, m := range h.members {
-		if !h.hasLevel && h.levelErrand == nil && m.active() && m.conn != nil {
-			h.levelErrand = h.ask(m, protocol.Level, 0)
+		if !m.gone && subtle.ConstantTimeCompare(m.token[:], token[:]) == 1 {
+			return m
 		}
 	}
-	return h.hasLevel
+	return nil
 }
+
+// Holds reports whether a place is kept for a token. It lets a server answer a wrong token as it does a wrong room.
+func (h *Host) Holds(token protocol.Token) bool { return h.holder(token) != nil }

@@ -14,7 +14,7 @@ const (
 	// A fault that is still there after this many reloads will not go away.
 	maxReloads = 3
 	// Later files would say the same, and each is as long as the match.
-	maxFiles = 4
+	maxInquests = 4
 )
 
 // inquest gathers the states for a desync file.
@@ -38,7 +38,7 @@ func (h *Host) desync(tick int64) {
 			odd, minority = append(odd, m), minority|m.slots
 		}
 	}
-	if h.desyncs++; h.inquest == nil && h.files < maxFiles {
+	if h.desyncs++; h.inquest == nil && h.inquests < maxInquests {
 		h.openInquest(tick, odd)
 	}
 	for _, m := range h.members {
@@ -82,7 +82,7 @@ func (h *Host) openInquest(tick int64, odd []*member) {
 			testify(m, i)
 		}
 	}
-	h.inquest, h.files = q, h.files+1
+	h.inquest, h.inquests = q, h.inquests+1
 }
 
 func (h *Host) pursueInquest() {

@@ -61,12 +61,12 @@ type Host struct {
 	progressed time.Duration
 	waiting    lockstep.Slots
 
-	errands     int
+	errands     int // how many there have been, which numbers them
 	levelErrand *errand
 	donation    *donation
 	inquest     *inquest
 	desyncs     int
-	files       int
+	inquests    int
 	recording   recording
 
 	codec  protocol.Codec

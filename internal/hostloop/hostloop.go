@@ -10,33 +10,21 @@ import (
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 
-// Arrival is a connection for the match.
-type Arrival struct {
-	Conn  transport.Conn
-	Hello *protocol.Hello // nil if it has not been read
-}
-
-// Run updates the host whenever something arrives or is due, until all its members have gone or the context ends.
-// watch is called after each update, and may use the host. The caller closes the host.
-func Run(ctx context.Context, h *host.Host, arrivals <-chan Arrival, watch func(host.Status)) {
+// Run updates the host whenever a connection has news or something is due, which is at least ten times a second.
+// It calls admit for each arrival, with the channel for its connection to notify, and after each update it calls watch,
+// with the time that the update took. Both may use the host. It returns once watch reports false.
+func Run[A any](h *host.Host, arrivals <-chan A, admit func(A, chan<- struct{}), watch func(host.Status, time.Duration) bool) {
 	wake, timer := make(chan struct{}, 1), time.NewTimer(0)
 	defer timer.Stop()
 	for {
 		select {
-		case <-ctx.Done():
-			return
 		case a := <-arrivals:
-			if a.Conn.Notify(wake); a.Hello == nil {
-				h.Accept(a.Conn)
-			} else {
-				h.Admit(a.Conn, a.Hello)
-			}
+			admit(a, wake)
 		case <-wake:
 		case <-timer.C:
 		}
-		timer.Reset(h.Update(time.Now()))
-		status := h.Status()
-		if watch(status); status.Done {
+		now := time.Now()
+		if timer.Reset(h.Update(now)); !watch(h.Status(), time.Since(now)) {
 			return
 		}
 	}

@@ -60,6 +60,12 @@ type player struct {
 	killed  bool
 }
 
+// arrival is a connection that has said hello.
+type arrival struct {
+	conn  transport.Conn
+	hello *protocol.Hello
+}
+
 type listener interface {
 	transport.Listener
 	Addr() net.Addr
@@ -125,15 +131,15 @@ func (m *Match) Play(ctx context.Context) (*Result, error) {
 
 func (p *play) host(ctx context.Context, l listener) {
 	// The first hello has the policy, because its defaults depend on the game's tick rate.
-	arrivals := make(chan hostloop.Arrival, len(p.players))
+	arrivals := make(chan arrival, len(p.players))
 	go greet(ctx, l, arrivals)
-	var first hostloop.Arrival
+	var first arrival
 	select {
 	case first = <-arrivals:
 	case <-ctx.Done():
 		return
 	}
-	h := host.New(host.Config{Policy: first.Hello.Wishes, Seed: p.Setup.Seed, OnDesync: func(d *replay.Desync, file []byte) {
+	h := host.New(host.Config{Policy: first.hello.Wishes, Seed: p.Setup.Seed, OnDesync: func(d *replay.Desync, file []byte) {
 		if p.desync == nil {
 			p.desync, p.desyncFile = d, file
 		}
@@ -142,7 +148,11 @@ func (p *play) host(ctx context.Context, l listener) {
 	go func() { arrivals <- first }()
 	var last host.Status
 	var before int64
-	hostloop.Run(ctx, h, arrivals, func(s host.Status) {
+	admit := func(a arrival, wake chan<- struct{}) {
+		a.conn.Notify(wake)
+		h.Admit(a.conn, a.hello)
+	}
+	hostloop.Run(h, arrivals, admit, func(s host.Status, _ time.Duration) bool {
 		if sent := p.players[0].proxy.upstream.Load(); s.Confirmed == 0 {
 			before = sent
 		} else if s.Confirmed > last.Confirmed {
@@ -152,12 +162,13 @@ func (p *play) host(ctx context.Context, l listener) {
 			p.Progress(s.Confirmed)
 		}
 		last = s
+		return !s.Done && ctx.Err() == nil
 	})
 	_, _ = h.Close(stopped) // it keeps no recording
 }
 
 // greet passes each connection on once it has said hello.
-func greet(ctx context.Context, l listener, arrivals chan<- hostloop.Arrival) {
+func greet(ctx context.Context, l listener, arrivals chan<- arrival) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -166,7 +177,7 @@ func greet(ctx context.Context, l listener, arrivals chan<- hostloop.Arrival) {
 			go func() {
 				if hello := hostloop.AwaitHello(ctx, conn); hello != nil {
 					select {
-					case arrivals <- hostloop.Arrival{Conn: conn, Hello: hello}:
+					case arrivals <- arrival{conn, hello}:
 					case <-ctx.Done():
 						host.Refuse(conn, protocol.Endf(protocol.HostClosed, "%s", stopped))
 					}

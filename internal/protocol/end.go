@@ -1,6 +1,10 @@
 package protocol
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lockstep/lockstep/internal/plain"
+)
 
 // Reason is why a connection is refused or ended. The numbers are part of the protocol.
 type Reason uint8
@@ -34,7 +38,7 @@ type End struct {
 
 // Endf returns an End with a formatted text.
 func Endf(reason Reason, format string, args ...any) *End {
-	return &End{reason, Printable(fmt.Sprintf(format, args...))}
+	return &End{reason, plain.Line(fmt.Sprintf(format, args...))}
 }
 
 func (e *End) Error() string { return e.Text }
@@ -44,6 +48,6 @@ func (*End) kind() kind { return kindEnd }
 func (e *End) layout(f *fields) {
 	number(f, &e.Reason, 255)
 	if f.text(&e.Text, maxText); f.reading {
-		e.Text = Printable(e.Text)
+		e.Text = plain.Line(e.Text)
 	}
 }

@@ -30,12 +30,12 @@ type Policy struct {
 	Recover  bool          // a player who desyncs reloads, and is not removed
 }
 
-func (r *Policy) layout(f *fields) {
-	number(f, &r.Rollback, MaxRollback)
-	number(f, &r.Quorum, lockstep.MaxPlayers)
-	number(f, &r.Deadline, int64(time.Minute))
-	f.tick(&r.Ticks)
-	f.flag(&r.Recover)
+func (p *Policy) layout(f *fields) {
+	number(f, &p.Rollback, MaxRollback)
+	number(f, &p.Quorum, lockstep.MaxPlayers)
+	number(f, &p.Deadline, int64(time.Minute))
+	f.tick(&p.Ticks)
+	f.flag(&p.Recover)
 }
 
 // Token proves that a connection is of a player who was admitted earlier. The zero Token is none.

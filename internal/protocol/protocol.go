@@ -5,9 +5,7 @@ package protocol
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/lockstep/lockstep/replay"
 )
@@ -48,13 +46,3 @@ func malformed(format string, args ...any) error {
 
 // Unverified returns how many confirmed ticks a player may run past the last verified one, keeping the state of each.
 func Unverified(tickRate int) int64 { return int64(min(max(3*tickRate, 128), 1024)) }
-
-// Printable makes text from the network safe to show or log on one line.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -146,7 +147,7 @@ func FuzzMessage(f *testing.F) {
 				t.Fatalf("%d bytes complete a transfer of %d", len(whole), piece.Size)
 			}
 		}
-		if end, ok := m.(*End); ok && end.Text != Printable(end.Text) {
+		if end, ok := m.(*End); ok && end.Text != plain.Line(end.Text) {
 			t.Fatalf("%q is not printable", end.Text)
 		} else if again, _ := new(Codec).Decode(new(Codec).Encode(m)); !ok && !reflect.DeepEqual(again, m) {
 			t.Fatalf("%+v comes back as %+v, %v", m, again, err)

@@ -9,8 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -107,21 +105,4 @@ func (r *Relay) health(w http.ResponseWriter, _ *http.Request) {
 	default:
 		fmt.Fprintln(w, "ok")
 	}
-}
-
-func isProxy(remote string, proxies []netip.Prefix) bool {
-	parsed, _ := netip.ParseAddrPort(remote)
-	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(parsed.Addr().Unmap()) })
-}
-
-// clientAddress reads X-Forwarded-For from its end, and only as far as trusted proxies wrote it.
-func clientAddress(remote string, forwarded []string, proxies []netip.Prefix) string {
-	for _, hop := range slices.Backward(strings.Split(strings.Join(forwarded, ","), ",")) {
-		addr, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !isProxy(remote, proxies) {
-			break
-		}
-		remote = netip.AddrPortFrom(addr, 0).String()
-	}
-	return remote
 }

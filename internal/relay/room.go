@@ -10,6 +10,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/host"
+	"github.com/lockstep/lockstep/internal/hostloop"
 	"github.com/lockstep/lockstep/internal/protocol"
 	"github.com/lockstep/lockstep/internal/relay/spool"
 	"github.com/lockstep/lockstep/internal/relay/store"
@@ -27,129 +28,124 @@ type room struct {
 	host    *host.Host
 	replay  *spool.File
 	desyncs int
-	matched bool
+	matched bool // it was opened for a queue
+	started bool
 	startBy time.Time
 
 	arrivals chan *guest
 	taken    chan bool
-	wake     chan struct{}
 	closed   chan struct{}
 }
 
-func newRoom(r *Relay, code wire.Code, hello *protocol.Hello, matched bool) *room {
-	m := &room{
-		relay: r, code: code, matched: matched, startBy: time.Now().Add(r.config.Limits.Wait),
+func newRoom(relay *Relay, code wire.Code, hello *protocol.Hello, matched bool) *room {
+	r := &room{
+		relay: relay, code: code, matched: matched, startBy: time.Now().Add(relay.config.Limits.Wait),
 		entry:    store.Entry{ID: store.Digest(rand.Text()), Game: hello.Terms.Game, Version: hello.Terms.Version},
-		arrivals: make(chan *guest), taken: make(chan bool), wake: make(chan struct{}, 1), closed: make(chan struct{}),
+		arrivals: make(chan *guest), taken: make(chan bool), closed: make(chan struct{}),
 	}
-	m.log, m.replay = r.log.With("match", m.entry.ID), r.spool.Create(m.entry)
-	limits, policy := r.config.Limits, hello.Wishes
+	r.log, r.replay = relay.log.With("match", r.entry.ID), relay.spool.Create(r.entry)
+	limits, policy := relay.config.Limits, hello.Wishes
 	if matched {
-		policy.Quorum, m.startBy = 0, time.Now().Add(limits.Muster)
+		policy.Quorum, r.startBy = 0, time.Now().Add(limits.Muster)
 	}
-	m.host = host.New(host.Config{
+	r.host = host.New(host.Config{
 		Policy: policy, Seed: mathrand.Uint64(), Room: string(code), Timeout: limits.Timeout,
 		MaxLogSize: limits.MatchBytes, MaxStateSize: limits.StateBytes,
-		Record: m.replay, OnDesync: m.onDesync, OnEnd: m.onEnd,
+		Record: r.replay, OnDesync: r.onDesync, OnEnd: r.onEnd,
 	})
-	return m
+	return r
 }
 
 // offer hands a guest over. If it reports false, the room is closed or knows no such token, and the guest is untouched.
-func (m *room) offer(g *guest) bool {
+func (r *room) offer(g *guest) bool {
 	select {
-	case m.arrivals <- g:
-	case <-m.closed:
+	case r.arrivals <- g:
+	case <-r.closed:
 		return false
 	}
 	select {
-	case taken := <-m.taken:
+	case taken := <-r.taken:
 		return taken
-	case <-m.closed:
+	case <-r.closed:
 		return false
 	}
 }
 
-func (m *room) run() {
-	defer m.replay.Close()
-	defer close(m.closed)
+func (r *room) run() {
+	defer r.replay.Close()
+	defer close(r.closed)
 	// A fault that one match's bytes bring out must not end the others. Its players dial again, and hear that it is over.
 	defer func() {
 		if fault := recover(); fault != nil {
-			m.relay.metrics.panics.Inc()
-			m.log.Error("a match has panicked", "panic", fmt.Sprint(fault), "stack", string(debug.Stack()))
+			r.relay.metrics.panics.Inc()
+			r.log.Error("a match has panicked", "panic", fmt.Sprint(fault), "stack", string(debug.Stack()))
 		}
 	}()
-	why := m.play()
-	_, err := m.host.Close(why)
+	var why string
+	hostloop.Run(r.host, r.arrivals, func(g *guest, wake chan<- struct{}) { r.taken <- r.admit(g, wake) }, func(status host.Status, took time.Duration) bool {
+		r.observe(status, took)
+		why = r.whyOver(status)
+		return why == ""
+	})
+	_, err := r.host.Close(why)
 	if err != nil {
-		m.log.Error("the replay is cut short", "error", err)
+		r.log.Error("the replay is cut short", "error", err)
 	}
-	if status := m.host.Status(); status.Started {
-		m.log.Info("match ended", "ticks", status.Verified, "desyncs", status.Desyncs, "why", why)
-	}
-}
-
-// play returns why the room is over.
-func (m *room) play() string {
-	timer, started := time.NewTimer(0), false
-	defer timer.Stop()
-	for {
-		select {
-		case g := <-m.arrivals:
-			m.taken <- m.admit(g)
-		case <-m.wake:
-		case <-timer.C:
-		}
-		now := time.Now()
-		timer.Reset(m.host.Update(now))
-		m.relay.metrics.update.Observe(time.Since(now).Seconds())
-		status := m.host.Status()
-		if status.Started && !started {
-			started = true
-			m.relay.metrics.matches.Inc()
-			m.log.Info("match started", "game", m.entry.Game, "version", m.entry.Version, "players", status.Taken.Len(), "queued", m.matched)
-		}
-		// The host asks for an update at least ten times a second, so these need no case in the select.
-		switch {
-		case status.Done:
-			return "every player has left"
-		case m.relay.hosting.Err() != nil || !started && m.relay.accepting.Err() != nil:
-			return "the relay is shutting down; start another match"
-		case !started && now.After(m.startBy):
-			return "the other players did not come in time; start another match"
-		}
+	if status := r.host.Status(); status.Started {
+		r.log.Info("match ended", "ticks", status.Verified, "desyncs", status.Desyncs, "why", why)
 	}
 }
 
-func (m *room) admit(g *guest) bool {
-	if g.returning() && !m.host.Holds(g.hello.Token) {
+func (r *room) observe(status host.Status, took time.Duration) {
+	r.relay.metrics.update.Observe(took.Seconds())
+	if status.Started && !r.started {
+		r.started = true
+		r.relay.metrics.matches.Inc()
+		r.log.Info("match started", "game", r.entry.Game, "version", r.entry.Version, "players", status.Taken.Len(), "queued", r.matched)
+	}
+}
+
+// whyOver returns "" while the room goes on.
+func (r *room) whyOver(status host.Status) string {
+	switch {
+	case status.Done:
+		return "every player has left"
+	case r.relay.hosting.Err() != nil || !r.started && r.relay.accepting.Err() != nil:
+		return "the relay is shutting down; start another match"
+	case !r.started && time.Now().After(r.startBy):
+		return "the other players did not come in time; start another match"
+	}
+	return ""
+}
+
+func (r *room) admit(g *guest, wake chan<- struct{}) bool {
+	if g.returning() && !r.host.Holds(g.hello.Token) {
 		return false
 	}
-	before := m.host.Status().Taken
-	g.conn.Notify(m.wake)
+	before := r.host.Status().Taken
+	g.conn.Notify(wake)
 	g.hello.Pass = "" // the host keeps the hello
-	if m.host.Admit(g.conn, g.hello) && g.subject != "" {
-		m.replay.AddPlayer(store.Player{Subject: g.subject, Slots: m.host.Status().Taken &^ before})
+	if r.host.Admit(g.conn, g.hello) && g.subject != "" {
+		r.replay.AddPlayer(store.Player{Subject: g.subject, Slots: r.host.Status().Taken &^ before})
 	}
 	return true
 }
 
-func (m *room) onEnd(slots lockstep.Slots, end *protocol.End) {
-	m.relay.metrics.ends.WithLabelValues(reasonLabel(end.Reason)).Inc()
+func (r *room) onEnd(slots lockstep.Slots, end *protocol.End) {
+	r.relay.metrics.ends.WithLabelValues(reasonLabel(end.Reason)).Inc()
 	if slots != 0 && end.Reason != protocol.Finished && end.Reason != protocol.Left {
-		m.log.Info("a player's part ended", "slots", uint64(slots), "why", end.Text)
+		r.log.Info("a player's part ended", "slots", uint64(slots), "why", end.Text)
 	}
 }
 
-func (m *room) onDesync(d *replay.Desync, file []byte) {
-	m.desyncs++
-	e := m.entry
-	e.ID, e.Desync = fmt.Sprintf("%s-desync%d", e.ID, m.desyncs), true
-	m.relay.metrics.desyncs.Inc()
-	m.log.Warn("desync", "tick", d.Tick, "file", e.ID)
-	m.relay.playing.Go(func() {
-		f := m.relay.spool.Create(e)
+func (r *room) onDesync(d *replay.Desync, file []byte) {
+	r.desyncs++
+	e := r.entry
+	e.ID, e.Desync = fmt.Sprintf("%s-desync%d", e.ID, r.desyncs), true
+	r.relay.metrics.desyncs.Inc()
+	r.log.Warn("desync", "tick", d.Tick, "file", e.ID)
+	r.relay.playing.Go(func() {
+		f := r.relay.spool.Create(e)
 		_, _ = f.Write(file) // it never fails
 		f.Close()
 	})

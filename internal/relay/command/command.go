@@ -16,12 +16,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/plain"
 )
 
 const (
-	exitFailed  = 2
-	variableFor = "LOCKSTEP_RELAY_"
+	exitFailed     = 2
+	variablePrefix = "LOCKSTEP_RELAY_"
 )
 
 // Run runs the command, and returns the status to exit with.
@@ -43,7 +43,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := untilSignal(context.Background())
 	defer stop()
 	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(stderr, "lockstep-relay:", protocol.Printable(strings.ReplaceAll(err.Error(), "\n", "; ")))
+		fmt.Fprintln(stderr, "lockstep-relay:", plain.Line(strings.ReplaceAll(err.Error(), "\n", "; ")))
 		return exitFailed
 	}
 	return 0
@@ -56,7 +56,7 @@ func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 // readEnvironment gives each flag that is not on the command line the value of its variable.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		name := variableFor + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		name := variablePrefix + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
 		// A variable named ..._VERSION is far more likely to pin a release than to ask for this flag.
 		if value := os.Getenv(name); value != "" && !f.Changed && f.Name != "version" {
 			if problem := flags.Set(f.Name, value); problem != nil {

@@ -40,7 +40,7 @@ func serveCommand() *cobra.Command {
 		Long: `Serve rooms and matchmaking for Lockstep games, and store their replays.
 
 Once it is ready, it writes its addresses to standard output as one line of JSON. The log goes to standard error.
-A flag can also be set in the environment: --max-rooms is ` + variableFor + `MAX_ROOMS.
+A flag can also be set in the environment: --max-rooms is ` + variablePrefix + `MAX_ROOMS.
 SIGTERM lets running matches finish, and a second one ends them.`,
 		Example: "  lockstep-relay --http 127.0.0.1:0 --origin 'localhost:*' --data relay-data",
 		Args:    cobra.NoArgs,

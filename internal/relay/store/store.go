@@ -51,15 +51,15 @@ type Config struct {
 
 // Store is a connection. It is safe for concurrent use, and reconnects for ever.
 type Store struct {
-	conn *nats.Conn
-	js   jetstream.JetStream
-	log  *slog.Logger
+	conn   *nats.Conn
+	layout *Layout // nil if the streams are somebody else's to set up
+	js     jetstream.JetStream
+	log    *slog.Logger
 
 	rooms, tickets, attempts, verdicts jetstream.KeyValue
 	files                              jetstream.ObjectStore
 
 	mu          sync.Mutex
-	layout      *Layout
 	reconnected chan struct{}
 }
 
