@@ -62,6 +62,48 @@ func step(w *world, t *lockstep.Tick[bool]) {
 	w.heat++ // unsaved-state
 	w.n += w.heat + camera
 }`},
+	"seeds": {imports: `"crypto/rand"; "hash/maphash"; "reflect"`, source: `
+type world struct {
+	n    int64
+	seed maphash.Seed
+	id   [8]byte
+}
+
+var Game = lockstep.Game[world, bool]{New: newWorld, Step: step}
+
+var source = rand.Reader // global-rand
+
+func step(w *world, t *lockstep.Tick[bool]) {
+	switch t.Number {
+	case 1:
+		source.Read(w.id[:])
+	case 2:
+		w.seed = maphash.MakeSeed() // global-rand
+	default:
+		for key := range reflect.ValueOf(map[int]int{1: 1, 2: 2, 3: 3}).Seq() { // map-order
+			w.n = w.n*3 + key.Int()
+		}
+	}
+}`},
+	"globals": {imports: `_ "os"`, source: `
+type world struct{ id, gold int64 }
+
+var Game = lockstep.Game[world, bool]{New: newWorld, Step: step}
+
+var orc = struct{ loot []int64 }{[]int64{1}}
+
+var nextID = func() func() int64 {
+	var id int64
+	return func() int64 { id++; return id } // global-var
+}()
+
+func step(w *world, t *lockstep.Tick[bool]) {
+	kind := orc
+	if w.id = nextID(); t.Number%9 == 0 {
+		kind.loot[0]++ // global-var
+	}
+	w.gold += kind.loot[0]
+}`},
 	"widths": {imports: `"math"`, flags: []string{"--on", "386"}, source: `
 type world struct{ n int }
 

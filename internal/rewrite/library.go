@@ -44,9 +44,9 @@ func (f *file) standardUse(e ast.Expr) {
 	}
 	site := Site{Kind: known.kind, Cause: known.cause, Subject: f.excerpt(e), Callee: name}
 	switch {
-	case name == "time.Local":
+	case variableStandIns[name] != "":
 		if !f.isWrittenTo(e) {
-			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy("Zone"), f.add(e.Pos(), site)))
+			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy(variableStandIns[name]), f.add(e.Pos(), site)))
 		}
 	case known.standIn == "":
 		f.wrap(e, fmt.Sprintf("%s%d, %q, ", f.spy("Func"), f.add(e.Pos(), site), name))

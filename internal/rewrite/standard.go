@@ -15,6 +15,9 @@ type hazardous struct {
 	instance string // type arguments that make the name a value
 }
 
+// variableStandIns are the functions of package spy that the listed variables are passed through.
+var variableStandIns = map[string]string{"time.Local": "Zone", "crypto/rand.Reader": "Entropy"}
+
 var standard = func() map[string]hazardous {
 	table := map[string]hazardous{
 		"maps.Keys":               {Hazard, report.MapOrder, "Keys", "[map[int]int]"},
@@ -37,8 +40,8 @@ var standard = func() map[string]hazardous {
 	add(Hazard, report.Clock, "time", "Now Since Until")
 	add(Hazard, report.GlobalRand, "math/rand", draws+"Int31 Int31n Int63 Int63n Intn Read")
 	add(Hazard, report.GlobalRand, "math/rand/v2", draws+"Int32 Int32N Int64 Int64N IntN Uint Uint32N Uint64N UintN")
-	add(Hazard, report.GlobalRand, "crypto/rand", "Read Int Text")
-	add(Hazard, report.GlobalRand, "hash/maphash", "String Bytes Hash.Sum64")
+	add(Hazard, report.GlobalRand, "crypto/rand", "Read Reader Int Text")
+	add(Hazard, report.GlobalRand, "hash/maphash", "MakeSeed String Bytes Hash.Sum64")
 	add(Hazard, report.MapOrder, "sync.Map", "Range")
 	add(Hazard, report.MapOrder, "reflect.Value", "MapKeys MapRange")
 	add(Hazard, report.Address, "reflect.Value", "Pointer UnsafeAddr")
@@ -58,7 +61,7 @@ var standard = func() map[string]hazardous {
 	add(Drastic, report.Clock, "time", "After AfterFunc Tick NewTimer NewTicker")
 	add(Drastic, report.Clock, "context", "WithTimeout WithDeadline")
 
-	add(Unpinnable, report.MapOrder, "reflect.Value", "Seq Seq2")
+	add(Drastic, report.MapOrder, "reflect.Value", "Seq Seq2")
 	add(Unpinnable, report.Environment, "os", "Hostname Getwd Executable ReadFile ReadDir Open Stat")
 	add(Unpinnable, report.Environment, "runtime", "ReadMemStats Version")
 	return table

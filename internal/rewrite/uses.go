@@ -18,7 +18,7 @@ type Uses struct {
 // What makes one use a better place to blame than another.
 const (
 	weightOfUse  = 1 << iota
-	weightOfCall // of a method, which may well write
+	weightOfCall // of a method, or an assignment by way of a local variable: both may well write
 	weightOfWrite
 	weightOfStep // what New and Loaded do is the same every time
 )
@@ -38,16 +38,18 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 	for _, p := range parts {
 		decl, _ := p.Node.(*ast.FuncDecl)
 		isInit, inLiteralUntil := decl != nil && decl.Recv == nil && decl.Name.Name == "init", token.NoPos
-		note := func(id *ast.Ident, weight int) {
-			v, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
+		info, origins := p.Package.TypesInfo, map[types.Object][]*ast.Ident{}
+		noteAt := func(pos token.Pos, id *ast.Ident, weight int) {
+			v, ok := info.Uses[id].(*types.Var)
 			if !ok || !v.IsField() && v.Kind() != types.PackageVar {
 				return
 			}
-			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), p.Package.Fset.PositionFor(id.Pos(), false)
+			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), p.Package.Fset.PositionFor(pos, false)
 			if weight += inStep[id]; weight > u.weight[key] {
 				u.first[key], u.weight[key] = Site{File: at.Filename, Line: at.Line, Function: p.Name}, weight
 			}
 		}
+		note := func(id *ast.Ident, weight int) { noteAt(id.Pos(), id, weight) }
 		p.Inspect(func(n ast.Node) {
 			if literal, ok := n.(*ast.FuncLit); ok {
 				inLiteralUntil = max(inLiteralUntil, literal.End())
@@ -56,10 +58,16 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 			if isInit && n.Pos() >= inLiteralUntil {
 				return
 			}
+			noteOrigins(n, info, origins)
 			for _, target := range targetsOf(n) {
 				u.nodes[n] = true
 				for _, id := range namesOnTheWay(target) {
 					note(id, weightOfWrite)
+					for _, origin := range origins[info.Uses[id]] {
+						if !isName(target) {
+							noteAt(id.Pos(), origin, weightOfCall)
+						}
+					}
 				}
 			}
 			switch n := n.(type) {
@@ -74,6 +82,26 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 		})
 	}
 	return u
+}
+
+// noteOrigins records which names a new local variable takes its value from.
+func noteOrigins(n ast.Node, info *types.Info, origins map[types.Object][]*ast.Ident) {
+	define := func(name, value ast.Expr) {
+		if address, ok := value.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			value = address.X
+		}
+		if id, _ := name.(*ast.Ident); info.Defs[id] != nil {
+			origins[info.Defs[id]] = namesOnTheWay(value)
+		}
+	}
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		for i, value := range n.Rhs {
+			define(n.Lhs[i], value)
+		}
+	case *ast.RangeStmt:
+		define(n.Value, n.X)
+	}
 }
 
 func (u *Uses) of(f *file, object types.Object) (first Site, weight int) {

@@ -28,6 +28,9 @@ func (l *lab) describe(c *cause) report.Finding {
 		return f
 	}
 	site := c.sites[0]
+	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
+		site.Cause = report.GlobalVar
+	}
 	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, excerpt(site.File, site.Line)
 	if f.Explanation, f.Advice = words(site, f); len(c.sites) > 1 {
 		f.Explanation += ", together with " + list(c.sites[1:])
@@ -66,6 +69,10 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	subject, field := s.Subject, cmp.Or(f.Path, "the state")
 	if s.Callee == "sync.Pool.Get" {
 		return subject + " returns what an earlier call left behind", "Clear what it returns before it is used."
+	}
+	if s.Kind == rewrite.Closure {
+		return fmt.Sprintf("this callback keeps %s where no snapshot reaches it", subject),
+			fmt.Sprintf("Make %s a field of the state, and have the callback use that.", subject)
 	}
 	switch s.Cause {
 	case report.MapOrder:
@@ -117,10 +124,6 @@ func mapOrderWords(s rewrite.Site) (explanation, advice string) {
 }
 
 func unsavedWords(s rewrite.Site, f report.Finding) (explanation, advice string) {
-	if s.Kind == rewrite.Closure {
-		return fmt.Sprintf("this callback keeps %s where no snapshot reaches it", s.Subject),
-			fmt.Sprintf("Make %s a field of the state, and have the callback use that.", s.Subject)
-	}
 	if s.Kind == rewrite.Queue {
 		return fmt.Sprintf("what waits in the channel %s is out of a snapshot's reach", s.Subject), "Keep the pending values in a slice."
 	}

@@ -114,6 +114,9 @@ func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 	cleared := func(check string) bool {
 		return slices.Contains(l.givenUp, check) || check != reversedTies && slices.Contains(first.Passed, check)
 	}
+	if len(ofKinds(l.settled, rewrite.Closure)) > 0 { // a snapshot can restore a callback's variables, but no save can
+		l.givenUp = append(l.givenUp, report.SaveLoad)
+	}
 	e.check.Only = slices.DeleteFunc(slices.Clone(report.Local), cleared)
 	for _, side := range l.Sides {
 		if !side.OtherSource && !cleared(side.Name) {

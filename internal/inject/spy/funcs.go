@@ -1,13 +1,10 @@
 package spy
 
 import (
-	"fmt"
-	"hash/fnv"
-	"hash/maphash"
-	"math/big"
+	"iter"
 	randv1 "math/rand"
-	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 )
@@ -80,6 +77,11 @@ func pinned(name string, args []reflect.Value, call func([]reflect.Value) []refl
 		keys := call(args)[0].Interface().([]reflect.Value)
 		sortValues(keys)
 		return results(keys)
+	case name == "reflect.Value.Seq":
+		keys := slices.SortedFunc(call(args)[0].Interface().(iter.Seq[reflect.Value]), newOrder())
+		return results(slices.Values(keys))
+	case name == "reflect.Value.Seq2":
+		return results(inOrder(call(args)[0].Interface().(iter.Seq2[reflect.Value, reflect.Value])))
 	case name == "sync.Map.Range":
 		rangeInOrder(original.Interface().(func(func(key, value any) bool)), args[0].Interface().(func(key, value any) bool))
 		return nil
@@ -87,83 +89,4 @@ func pinned(name string, args []reflect.Value, call func([]reflect.Value) []refl
 		return pinnedMath(name, args, call)
 	}
 	return call(args)
-}
-
-func now(site int) time.Time {
-	if hit(site) {
-		return pinnedNow()
-	}
-	return time.Now().Add(clockShift())
-}
-
-// The pinned clock advances with each reading, so that a loop which waits for it ends.
-func pinnedNow() time.Time {
-	tick, count := use("time")
-	return time.Unix(0, config.Now).Add(time.Duration(tick)*time.Millisecond + time.Duration(count)*50*time.Microsecond).In(host.zone)
-}
-
-// clockShift puts each run at another time, so that a clock shows even if it is read in whole seconds or hours.
-func clockShift() time.Duration {
-	mu.Lock()
-	defer mu.Unlock()
-	run := call.Run % 2
-	if host.inherited {
-		run = 2
-	}
-	return time.Duration(run) * (25*time.Hour + 61*time.Second + 7*time.Millisecond)
-}
-
-func pinnedDice(name string) *rand.Rand {
-	tick, count := use(name)
-	return rand.New(rand.NewPCG(uint64(tick), uint64(count)))
-}
-
-func pinnedCrypto(function string, args []reflect.Value) []reflect.Value {
-	dice := randv1.New(randv1.NewSource(pinnedDice("crypto").Int64()))
-	switch function {
-	case "Read":
-		n, err := dice.Read(args[0].Bytes())
-		return results(n, err)
-	case "Int":
-		return results(new(big.Int).Rand(dice, args[1].Interface().(*big.Int)), nil)
-	}
-	return results(strings.Repeat(string(rune('A'+dice.Intn(26))), 26))
-}
-
-// N stands for rand.N.
-func N[T integer](site int, n T) T {
-	if hit(site) {
-		return T(pinnedDice("N").Uint64N(uint64(n)))
-	}
-	return rand.N(n)
-}
-
-// Zone stands for time.Local.
-func Zone(site int, local *time.Location) *time.Location {
-	if hit(site) {
-		return host.zone
-	}
-	return local
-}
-
-// pinnedHash ignores the seed: package maphash mixes in a key that is new in each process.
-func pinnedHash(function string, args []reflect.Value) []reflect.Value {
-	if function == "Sum64" { // what was written to the Hash cannot be seen, and a constant is a hash too
-		return results(uint64(1))
-	}
-	return results(fixedHash(args[1].Interface()))
-}
-
-func fixedHash(value any) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write(numberAddresses(fmt.Append(nil, value))) // which cannot fail
-	return hash.Sum64()
-}
-
-// Comparable stands for maphash.Comparable.
-func Comparable[T comparable](site int, seed maphash.Seed, value T) uint64 {
-	if hit(site) {
-		return fixedHash([]T{value}) // in a slice, a pointer is not printed by its content
-	}
-	return maphash.Comparable(seed, value)
 }

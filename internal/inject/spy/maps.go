@@ -3,6 +3,7 @@ package spy
 import (
 	"iter"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -91,6 +92,23 @@ func rangeInOrder(each func(func(key, value any) bool), visit func(key, value an
 	for _, e := range entries {
 		if !visit(e.key, e.value) {
 			return
+		}
+	}
+}
+
+// inOrder stands for the entries of a map, as reflection gives them.
+func inOrder(each iter.Seq2[reflect.Value, reflect.Value]) iter.Seq2[reflect.Value, reflect.Value] {
+	return func(yield func(key, value reflect.Value) bool) {
+		var entries [][2]reflect.Value
+		for key, value := range each {
+			entries = append(entries, [2]reflect.Value{key, value})
+		}
+		order := newOrder()
+		slices.SortFunc(entries, func(a, b [2]reflect.Value) int { return order(a[0], b[0]) })
+		for _, e := range entries {
+			if !yield(e[0], e[1]) {
+				return
+			}
 		}
 	}
 }

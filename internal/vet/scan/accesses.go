@@ -232,6 +232,10 @@ func (f *function) summarizeAccesses() {
 	seen, written := map[string]bool{}, map[summary.Symbol]bool{}
 	for _, a := range f.collect(f.body, keys, false) {
 		f.noteWriteThrough(a)
+		isWrite := a.op != opRead && a.op != opCall
+		if isWrite && a.root != nil {
+			f.noteCapturedWrite(a)
+		}
 		shared := summary.Access{Global: a.global, Path: a.path[:min(len(a.path), maxPath)], Op: a.op}
 		switch {
 		case a.root != nil && isPackageVar(a.root):
@@ -243,7 +247,6 @@ func (f *function) summarizeAccesses() {
 		case a.global == "":
 			continue
 		}
-		isWrite := a.op != opRead && a.op != opCall
 		if isWrite && shared.Global != "" {
 			if a.root != nil && !f.inLiteral(a.at) && !slices.ContainsFunc(f.node.Sites, func(s summary.Site) bool { return s.Variable == shared.Global }) {
 				f.noteGlobalWrite(a)

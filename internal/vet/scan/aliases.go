@@ -22,11 +22,8 @@ func (f *function) findAlias(to target, value ast.Expr) {
 	}
 	site := f.site(value, report.GlobalVar, "this shares the memory of "+p.root.Name()+" between matches, and the simulation writes to it",
 		"Give each match a copy of its own.")
-	site.Variable, site.Value = f.symbolOf(p.root), behind(to.holder)
-	if declared := f.position(p.root.Pos()); f.allowed[allowance{declared.File, declared.Line, report.GlobalVar}] {
-		site.Allowed = true
-	}
-	f.report(site)
+	site.Value = behind(to.holder)
+	f.report(f.about(p.root, site))
 }
 
 // noteWriteThrough records the last field by way of which an access changes something.

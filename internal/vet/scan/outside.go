@@ -35,6 +35,8 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 			f.reportValue(n, f.hazardSite(n, "this number", address))
 		case f.readsLocalZone(n):
 			f.reportValue(n, f.site(n, report.Environment, "this time is in the machine's own zone", "Call UTC first."))
+		case f.calleeName(n) == "sync.Once.Do":
+			f.findOnce(n)
 		case f.printsAddress(n):
 			f.reportCall(n, f.hazardSite(n, "this text", address))
 		}
@@ -121,51 +123,4 @@ func printsAsAddress(t types.Type, depth int) bool {
 		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return printsAsAddress(field.Type(), depth+1) })
 	}
 	return false
-}
-
-// noteGlobalWrite reports a write to a package variable. The linker drops it if nothing that matters reads the variable.
-func (f *function) noteGlobalWrite(a access) {
-	if f.runsOnce() || f.fillsLazily(a) {
-		return
-	}
-	site := f.site(a.at, report.GlobalVar, "the simulation writes and reads "+a.root.Name()+", which outlives the match and is not rolled back",
-		"Move it into the state, or add to Rules: state.Global(\""+a.root.Name()+"\", &"+a.root.Name()+").")
-	site.Variable, site.Value = f.symbolOf(a.root), f.symbolOf(a.root)
-	if declared := f.position(a.root.Pos()); f.allowed[allowance{declared.File, declared.Line, report.GlobalVar}] {
-		site.Allowed = true
-	}
-	f.report(site)
-}
-
-// runsOnce reports whether the function is a literal given to sync.Once, which fills a table as an initializer would.
-func (f *function) runsOnce() bool {
-	return f.outer != nil && strings.HasPrefix(f.calleeName(f.cursor.Parent().Node()), "sync.Once") && f.standsAlone(f.cursor.Node())
-}
-
-// fillsLazily reports whether a write is under "if table == nil" or "if len(table) == 0", and is the same in every match.
-func (f *function) fillsLazily(a access) bool {
-	c, found := f.cursor.FindNode(a.at)
-	if !found {
-		return false
-	}
-	for test := range c.Enclosing((*ast.IfStmt)(nil)) {
-		n := test.Node().(*ast.IfStmt)
-		condition, name := types.ExprString(n.Cond), a.root.Name()
-		if (condition == name+" == nil" || condition == "len("+name+") == 0") && within(a.at.Pos(), n.Body) {
-			return f.standsAlone(n.Body)
-		}
-	}
-	return false
-}
-
-// standsAlone reports whether some code uses no local variable from outside it, and so nothing of the match.
-func (f *function) standsAlone(code ast.Node) bool {
-	for n := range ast.Preorder(code) {
-		if id, ok := n.(*ast.Ident); ok {
-			if v, ok := f.info.Uses[id].(*types.Var); ok && !v.IsField() && !isPackageVar(v) && !within(v.Pos(), code) {
-				return false
-			}
-		}
-	}
-	return true
 }

@@ -176,6 +176,9 @@ func (f *function) scan() {
 		f.control(c.Node())
 		f.refer(c)
 	})
+	if spec, ok := f.body.(*ast.ValueSpec); ok {
+		f.findStaticCallbacks(spec)
+	}
 	f.node.Formula = f.signature != nil && f.signature.Results().Len() > 0 && isPure(f.node) &&
 		!slices.ContainsFunc(parameters(f.signature), func(v *types.Var) bool { return !is[*types.Basic](v.Type()) })
 }

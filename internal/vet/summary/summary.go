@@ -40,8 +40,9 @@ type Node struct {
 	Sites   []Site
 	Flows   []Flow
 
-	Formula   bool // it only computes a result from numbers and strings
-	Builds    bool // it returns only what it has made
+	Formula   bool  // it only computes a result from numbers and strings
+	Builds    bool  // it returns only what it has made
+	Remembers *Site // where the callback that it returns changes one of its variables
 	Fusion    Fusion
 	Accesses  []Access
 	Unordered []Site // why its result is in map order, which a caller may yet mend

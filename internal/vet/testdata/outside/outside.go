@@ -60,6 +60,30 @@ var Game = lockstep.Game[world, bool]{
 	Rules: []state.Rule{state.Global("declared", &declared), state.Unhashed[profile]()},
 }
 
+var (
+	nextID, unusedID = counting(), tallying()
+	double           = scaling(2)
+	intro, gift      sync.Once
+	nextWave         = func() func() int64 {
+		var waves atomic.Int64
+		return func() int64 { return waves.Add(1) } // want global-var
+	}()
+)
+
+func counting() func() int64 {
+	var id int64
+	return func() int64 { id++; return id } // want global-var
+}
+
+func tallying() func() int64 {
+	var total int64
+	return func() int64 { total++; return total }
+}
+
+func scaling(by int64) func(int64) int64 { return func(n int64) int64 { n *= by; return n } }
+
+func (w *world) reward() { w.n++ }
+
 func bump(n *int64) int64 { *n++; return *n }
 func now() int64          { return time.Now().Unix() } // want clock
 
@@ -85,6 +109,8 @@ func harmless(w *world) {
 	w.n = squares[1]
 	w.costs = costs
 	w.n = w.costs[0]
+	w.n = double(tallying()())
+	once.Do(func() { log.Print(w.name) })
 	declared++
 	once.Do(func() { lazy = []int64{1} })
 	w.n = declared + lazy[0] + int64(w.f) + int64(uint8(max(0, min(w.f, 255))))
@@ -108,7 +134,9 @@ func harmful(w *world) {
 	w.hp = startHP   // want global-var
 	w.hp[0]--
 	once.Do(func() { terrain = []int64{w.n} }) // want global-var
-	w.n = terrain[0]
+	w.n = terrain[0] + nextID() + nextWave()
+	intro.Do(func() { w.n = 100 })               // want global-var
+	gift.Do(w.reward)                            // want global-var
 	func(n int64) { w.n = n }(time.Now().Unix()) // want clock
 	for key := range w.seen.Range {              // want map-order
 		w.name += key.(string)
