@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep/ordered"
+
+	"github.com/lockstep/lockstep/state"
 )
 
 type tenants struct {
@@ -183,5 +185,20 @@ func TestLogicalForms(t *testing.T) {
 	err := s.Unmarshal(marshal(t, s, w), want)
 	if err == nil || !strings.Contains(err.Error(), "tank.gauge: a level cannot be negative") || want.tank != (tank{gauge{1, 2}, 7}) {
 		t.Errorf("loading a bad form: %v, leaving %+v", err, want.tank)
+	}
+}
+
+// Script engines keep such a view of their own slices.
+func TestTheAddressInASliceHeaderIsRestoredAndNotCompared(t *testing.T) {
+	type view = reflect.SliceHeader //nolint:staticcheck // dependencies still use it
+	s, a := schemaOf[view](t), view{Data: 1, Len: 2}
+	if s.Checksum(&a) != s.Checksum(&view{Data: 3, Len: 2}) || s.Checksum(&a) == s.Checksum(&view{Data: 1, Len: 3}) {
+		t.Error("the address counts, or the length does not")
+	}
+	var snapshot state.Snapshot
+	s.Save(&a, &snapshot)
+	a.Data++
+	if snapshot.Restore(); a.Data != 1 {
+		t.Errorf("the address is %d after a restore", a.Data)
 	}
 }

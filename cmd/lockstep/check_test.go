@@ -148,6 +148,7 @@ func TestTheUsersTreeIsLeftAlone(t *testing.T) {
 }
 
 func TestAgainstAnEarlierCommit(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	need(t, "git")
 	dir := userModule(t, map[string]string{"game.go": fmt.Sprintf(counterGame, 1)})
@@ -201,12 +202,14 @@ func TestOtherCPUs(t *testing.T) {
 }
 
 func TestNoFMAMendsAFusedProduct(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	needOtherCPUs(t, "qemu-aarch64")
 	reportOf(t, games, 0, "check", "./fma", "--on", "arm64", "--no-fma")
 }
 
 func TestATargetWithNoEmulator(t *testing.T) {
+	needSlow(t)
 	needOtherCPUs(t)
 	goTool, err := exec.LookPath("go")
 	if err != nil {

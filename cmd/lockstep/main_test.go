@@ -90,7 +90,7 @@ func need(t *testing.T, programs ...string) {
 	}
 }
 
-// needSlow keeps the tests that rebuild a game many times out of an ordinary run.
+// needSlow keeps the tests that rebuild a game many times, or the standard library, out of an ordinary run.
 func needSlow(t *testing.T) {
 	t.Helper()
 	if testing.Short() || os.Getenv("CI") == "" {

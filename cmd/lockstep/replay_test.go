@@ -55,6 +55,7 @@ func lineOf(t *testing.T, text string) string {
 }
 
 func TestReplaysVerifyOnOtherCPUs(t *testing.T) {
+	needSlow(t)
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	bots := filepath.Join(t.TempDir(), "bots.replay")

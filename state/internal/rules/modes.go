@@ -75,6 +75,8 @@ func adaptStandardField(owner reflect.Type, f Field) Field {
 		f.Type = pointeeOfAtomic(owner)
 	case owner.PkgPath() == "container/list" && owner.Name() == "Element" && (f.Name == "next" || f.Name == "prev"):
 		f.Mode = max(f.Mode, Derived)
+	case owner.PkgPath() == "reflect" && strings.HasSuffix(owner.Name(), "Header") && f.Name == "Data": // an address, as a number
+		f.Mode = max(f.Mode, Derived)
 	}
 	return f
 }
