@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -36,21 +37,33 @@ func (s *Store) watch(ctx context.Context, bucket jetstream.KeyValue, follow boo
 	if err != nil {
 		return err
 	}
-	// The client's goroutine blocks on the channel, and closes it once the context has ended.
-	defer func() {
-		go func() {
-			for open := true; open; {
-				_, open = <-watcher.Updates()
+	updates := watcher.Updates()
+	defer func() { go drain(updates) }()
+	for {
+		select {
+		case <-ctx.Done(): // the client never closes the channel if the context ended while the watch was set up
+			return errWatchEnded
+		case entry, open := <-updates:
+			if !open {
+				return errWatchEnded
 			}
-		}()
-	}()
-	for entry := range watcher.Updates() {
-		if entry != nil {
-			err = visit(entry)
-		}
-		if err != nil || entry == nil && !follow {
-			return err
+			if entry != nil {
+				err = visit(entry)
+			}
+			if err != nil || entry == nil && !follow {
+				return err
+			}
 		}
 	}
-	return errWatchEnded
+}
+
+// drain frees the client's goroutine, which may be blocked on the channel.
+func drain(updates <-chan jetstream.KeyValueEntry) {
+	for open := true; open; {
+		select {
+		case _, open = <-updates:
+		case <-time.After(Timeout):
+			return
+		}
+	}
 }

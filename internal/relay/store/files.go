@@ -157,7 +157,7 @@ func (s *Store) Files(ctx context.Context) (list []Listing, err error) {
 	var objects []*jetstream.ObjectInfo
 	err = s.within(ctx, transferTimeout, func(ctx context.Context) (err error) {
 		objects, err = s.files.List(ctx)
-		return err
+		return cmp.Or(ctx.Err(), err) // the client may take a list that was cut short for the whole
 	})
 	if errors.Is(err, jetstream.ErrNoObjectsFound) {
 		return nil, nil

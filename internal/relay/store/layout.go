@@ -23,12 +23,32 @@ const (
 	TicketLife = 15 * time.Second
 )
 
-const provisionTimeout = 30 * time.Second
+const provisionTimeout = time.Minute
 
-// Provision creates the streams, or brings them to the layout. It also mends a server that came back without its disk.
-func (s *Store) Provision(ctx context.Context) error {
+// insist repeats some requests until they are answered. A cluster drops or refuses them while it elects a leader.
+func insist(ctx context.Context, requests func(context.Context) error) error {
+	const unavailable = 10008
 	ctx, cancel := context.WithTimeout(ctx, provisionTimeout)
 	defer cancel()
+	for {
+		attempt, cancel := context.WithTimeout(ctx, Timeout)
+		err := requests(attempt)
+		cancel()
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); !errors.Is(err, context.DeadlineExceeded) && (!ok || refusal.ErrorCode != unavailable) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(Timeout / 20):
+		}
+	}
+}
+
+// Provision creates the streams, or brings them to the layout. It also mends a server that came back without its disk.
+func (s *Store) Provision(ctx context.Context) error { return insist(ctx, s.provision) }
+
+func (s *Store) provision(ctx context.Context) error {
 	l := s.layout
 	for _, bucket := range []jetstream.KeyValueConfig{
 		{Bucket: roomsBucket, TTL: RoomLife}, {Bucket: ticketsBucket, TTL: TicketLife},
@@ -50,14 +70,19 @@ func (s *Store) Provision(ctx context.Context) error {
 	return err
 }
 
-func (s *Store) bind(ctx context.Context) (err error) {
+func (s *Store) bind(ctx context.Context) error {
 	if s.layout != nil {
 		if err := s.Provision(ctx); err != nil {
 			return fmt.Errorf("cannot set up the streams; NATS needs JetStream, as many servers as --replicas, and room for --max-stored: %w", err)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, provisionTimeout)
-	defer cancel()
+	if err := insist(ctx, s.findBuckets); err != nil {
+		return fmt.Errorf("this NATS has no Lockstep streams; start lockstep-relay on it once: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) findBuckets(ctx context.Context) (err error) {
 	for name, bucket := range map[string]*jetstream.KeyValue{
 		roomsBucket: &s.rooms, ticketsBucket: &s.tickets, attemptsBucket: &s.attempts, verdictsBucket: &s.verdicts,
 	} {
@@ -68,10 +93,7 @@ func (s *Store) bind(ctx context.Context) (err error) {
 	if err == nil {
 		s.files, err = s.js.ObjectStore(ctx, filesBucket)
 	}
-	if err != nil {
-		return fmt.Errorf("this NATS has no Lockstep streams; start lockstep-relay on it once: %w", err)
-	}
-	return nil
+	return err
 }
 
 // withoutURL leaves out an address that could not be parsed, since it may hold a password.

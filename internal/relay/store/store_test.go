@@ -2,12 +2,17 @@ package store_test
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
 	"github.com/lockstep/lockstep/internal/relay/store"
@@ -62,6 +67,36 @@ func TestAFileThatExpiresAsItIsReadIsNotFound(t *testing.T) {
 			t.Errorf("with %d chunks left: %v", chunksLeft, err)
 		}
 	}
+}
+
+func TestAWatchEndsWithItsContext(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: -1})
+	ctx, cancel := context.WithCancel(t.Context())
+	if cancel(); s.WatchSilence(ctx) == nil {
+		t.Error("it ends as if it had seen all")
+	}
+}
+
+func TestSettingUpOutlastsAnElection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tries := 0
+		err := store.Insist(t.Context(), func(ctx context.Context) error {
+			if tries++; tries == 1 {
+				<-ctx.Done()
+			} else if tries == 2 {
+				return &jetstream.APIError{ErrorCode: 10008}
+			}
+			return cmp.Or(ctx.Err(), jetstream.ErrBadRequest.(error))
+		})
+		if tries != 3 || !errors.Is(err, jetstream.ErrBadRequest) {
+			t.Errorf("%d tries end in %v", tries, err)
+		}
+		if store.Insist(t.Context(), func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }) == nil {
+			t.Error("silence passes for an answer")
+		}
+	})
 }
 
 func TestOnlyOneTakesATicketACodeOrAVerdict(t *testing.T) {
