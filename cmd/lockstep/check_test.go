@@ -147,6 +147,15 @@ func TestTheUsersTreeIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAGameIsFoundThroughALink(t *testing.T) {
+	t.Parallel()
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(userModule(t, map[string]string{"rules/game.go": fmt.Sprintf(counterGame, 1)}), link); err != nil {
+		t.Skipf("no link can be made here: %v", err)
+	}
+	reportOf(t, ".", 0, "check", filepath.Join(link, "rules"), "--ticks", "50")
+}
+
 func TestAgainstAnEarlierCommit(t *testing.T) {
 	needSlow(t)
 	t.Parallel()

@@ -97,15 +97,18 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	} else if strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern) {
 		return fmt.Errorf("there is no directory %s; give the directory or import path of the package that declares the Game", pattern)
 	}
+	// Without it, the go command resolves the links on the way to the directory, and go/packages does not.
+	w.env = []string{"PWD=" + w.dir}
 	if err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE"); err != nil {
 		return err
 	}
 	if w.Host.Mod == "" || w.Host.Mod == os.DevNull {
 		return fmt.Errorf("%s is not in a Go module; run go mod init there first", w.dir)
 	}
-	// A go command that is killed leaves its work directory behind. Findings need whole paths, whatever GOFLAGS says.
-	w.env = []string{"GOOS=" + w.Host.OS, "GOARCH=" + w.Host.Arch, "GOTMPDIR=" + w.Temp}
-	w.flags = []string{"-buildvcs=false", "-trimpath=false"}
+	// A go command that is killed leaves its work directory behind. Whatever GOFLAGS says, findings need whole paths,
+	// and the cover tool cannot read an overlay.
+	w.env = append(w.env, "GOOS="+w.Host.OS, "GOARCH="+w.Host.Arch, "GOTMPDIR="+w.Temp)
+	w.flags = []string{"-buildvcs=false", "-trimpath=false", "-cover=false"}
 	if w.options.Tags != "" {
 		w.flags = append(w.flags, "-tags="+w.options.Tags)
 	}
