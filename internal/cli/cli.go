@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/wasi"
 )
@@ -63,7 +62,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(stderr, "lockstep:", plain.Lines(err.Error()))
+	complain(stderr, err.Error())
 	// A mistake in another flag can stop the parser before it reaches this one.
 	if a.json || slices.Contains(args, "--json") {
 		failed := report.Report{Error: err.Error()}

@@ -29,10 +29,15 @@ func (a *app) settle(r *report.Report) {
 	}
 }
 
+// complain names the command once, since the library's own errors begin with the same word.
+func complain(stderr io.Writer, problem string) {
+	fmt.Fprintln(stderr, "lockstep:", plain.Lines(strings.TrimPrefix(problem, "lockstep: ")))
+}
+
 // print writes a report, and sets the exit status from it.
 func (a *app) print(r *report.Report) error {
 	if a.settle(r); r.Error != "" {
-		defer fmt.Fprintln(a.stderr, "lockstep:", plain.Lines(r.Error))
+		defer complain(a.stderr, r.Error)
 	}
 	if a.json {
 		return a.writeJSON(r)
