@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,6 +40,7 @@ func (l *lanes) push(channel transport.Channel, data []byte) {
 type Conn struct {
 	mu      sync.Mutex
 	changed sync.Cond
+	posted  sync.Cond // like changed, and also for each datagram to send, which should wake nobody else
 	in, out lanes
 	current []byte // what Receive last returned
 	wake    chan<- struct{}
@@ -54,7 +56,7 @@ type Conn struct {
 // New returns an open connection.
 func New() *Conn {
 	c := &Conn{done: make(chan struct{})}
-	c.changed.L = &c.mu
+	c.changed.L, c.posted.L = &c.mu, &c.mu
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }
@@ -68,9 +70,17 @@ func (c *Conn) Send(channel transport.Channel, data []byte) {
 	case c.out[transport.Reliable].bytes > maxUnsent:
 		c.fail(errNotReading)
 	default:
-		c.out.push(channel, data)
-		c.changed.Broadcast()
+		if c.out.push(channel, data); channel == transport.Datagram {
+			c.posted.Broadcast()
+		} else {
+			c.announce()
+		}
 	}
+}
+
+func (c *Conn) announce() {
+	c.changed.Broadcast()
+	c.posted.Broadcast()
 }
 
 // Buffered implements [transport.Conn].
@@ -87,7 +97,7 @@ func (c *Conn) Receive() (transport.Channel, []byte, error) {
 	for _, channel := range [...]transport.Channel{transport.Reliable, transport.Datagram} {
 		if q := &c.in[channel]; q.count > 0 {
 			if q.bytes > maxUnread {
-				c.changed.Broadcast()
+				c.announce()
 			}
 			c.current = q.pop(c.current)
 			return channel, c.current, nil
@@ -119,7 +129,7 @@ func (c *Conn) Close() <-chan struct{} {
 		time.AfterFunc(Linger, func() { c.Fail(transport.ErrClosed) })
 	}
 	c.closing = true
-	c.changed.Broadcast()
+	c.announce()
 	return c.done
 }
 
@@ -170,7 +180,11 @@ func (c *Conn) Take(spare []byte, channels ...transport.Channel) (transport.Chan
 		if c.closing {
 			break
 		}
-		c.changed.Wait()
+		if slices.Contains(channels, transport.Datagram) {
+			c.posted.Wait()
+		} else {
+			c.changed.Wait()
+		}
 	}
 	return 0, nil
 }
@@ -192,7 +206,7 @@ func (c *Conn) fail(err error) {
 	if c.err == nil {
 		c.err, c.out = err, lanes{}
 		c.cancel()
-		c.changed.Broadcast()
+		c.announce()
 		c.signal()
 	}
 }

@@ -43,9 +43,10 @@ func settings(streams int64) *quicgo.Config {
 // serve moves bytes between a connection and its queues until either ends, and then closes the connection.
 func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
 	var pumps sync.WaitGroup
+	out := &writer{stream: stream}
 	pumps.Go(func() { c.Fail(explain(readMessages(c, stream))) })
 	pumps.Go(func() {
-		if err := writeMessages(c, stream); err != nil {
+		if err := out.writeMessages(c); err != nil {
 			c.Close() // what has arrived is still read, and the reader has the same error
 		}
 	})
@@ -58,26 +59,12 @@ func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
 	pumps.Go(func() {
 		for _, data := c.Take(nil, transport.Datagram); data != nil; _, data = c.Take(data, transport.Datagram) {
 			_ = conn.SendDatagram(data) // as good as lost
+			out.attachAck()
 		}
 	})
 	<-c.Context().Done()
 	hangUp(conn, closedOnPurpose)
 	pumps.Wait()
-}
-
-func writeMessages(c *pipe.Conn, stream *quicgo.Stream) error {
-	var framed []byte
-	for _, data := c.Take(nil, transport.Reliable); data != nil; _, data = c.Take(data, transport.Reliable) {
-		framed = append(binary.AppendUvarint(framed[:0], uint64(len(data))), data...)
-		if _, err := stream.Write(framed); err != nil {
-			return err
-		}
-		if cap(framed) > pipe.MaxReused {
-			framed = nil
-		}
-	}
-	// Closing the connection would drop what is on its way. The other end does that, once it has read to here.
-	return stream.Close()
 }
 
 func readMessages(c *pipe.Conn, stream io.Reader) error {

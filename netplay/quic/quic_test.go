@@ -99,3 +99,39 @@ func TestConnectionsThatAreUpCountAsNoHandshake(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAcknowledgementsTravelWithDatagrams(t *testing.T) {
+	l := must(Listen(Config{}))
+	defer l.Close() //nolint:errcheck // the test is over
+	conn, near := must(must(NewDialer(l.Invite(""), nil)).connect(t.Context())), pipe.New()
+	go serve(near, conn, must(conn.OpenStream()))
+	defer near.Fail(transport.ErrClosed)
+	near.Send(transport.Reliable, []byte("hello"))
+	far, wake := <-l.Incoming(), make(chan struct{}, 1)
+	near.Notify(wake)
+	far.Notify(wake)
+	pass := func(from, to transport.Conn) {
+		from.Send(transport.Datagram, []byte("tick"))
+		for channel, data, err := to.Receive(); channel != transport.Datagram || data == nil; channel, data, err = to.Receive() {
+			if err != nil {
+				t.Fatal(err)
+			} else if data == nil {
+				<-wake
+			}
+		}
+		time.Sleep(time.Millisecond) // as between ticks, so that a bare acknowledgement would go first
+	}
+	// The scheduler can part the two now and then, so the best round counts.
+	const trips = 20
+	for range 100 {
+		before := conn.ConnectionStats().PacketsSent
+		for range trips {
+			pass(near, far)
+			pass(far, near)
+		}
+		if conn.ConnectionStats().PacketsSent-before <= trips+2 {
+			return
+		}
+	}
+	t.Error("every round took more packets than it had datagrams")
+}
