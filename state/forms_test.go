@@ -190,13 +190,18 @@ func TestLogicalForms(t *testing.T) {
 
 // Script engines keep such a view of their own slices.
 func TestTheAddressInASliceHeaderIsRestoredAndNotCompared(t *testing.T) {
-	type view = reflect.SliceHeader //nolint:staticcheck // dependencies still use it
-	s, a := schemaOf[view](t), view{Data: 1, Len: 2}
-	if s.Checksum(&a) != s.Checksum(&view{Data: 3, Len: 2}) || s.Checksum(&a) == s.Checksum(&view{Data: 1, Len: 3}) {
+	type header = reflect.SliceHeader //nolint:staticcheck // dependencies still use it
+	view := func(address uintptr, length int) *header {
+		h := new(header)
+		h.Data, h.Len = address, length
+		return h
+	}
+	s, a := schemaOf[header](t), view(1, 2)
+	if s.Checksum(a) != s.Checksum(view(3, 2)) || s.Checksum(a) == s.Checksum(view(1, 3)) {
 		t.Error("the address counts, or the length does not")
 	}
 	var snapshot state.Snapshot
-	s.Save(&a, &snapshot)
+	s.Save(a, &snapshot)
 	a.Data++
 	if snapshot.Restore(); a.Data != 1 {
 		t.Errorf("the address is %d after a restore", a.Data)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestCheckNamesEachFault(t *testing.T) {
+	covered := map[string]bool{}
 	for _, c := range []struct {
 		args, check, path string
 		tick              int64 // the earliest at which it can show
@@ -36,6 +37,10 @@ func TestCheckNamesEachFault(t *testing.T) {
 		{"./environment --game hashed", "process", "luck", 7},
 	} {
 		t.Run(c.args, func(t *testing.T) {
+			if covered[c.check] {
+				needSlow(t)
+			}
+			covered[c.check] = true
 			t.Parallel()
 			f := reportOf(t, games, 1, strings.Fields("check "+c.args)...).Findings[0]
 			if f.Check != c.check || !strings.Contains(f.Path, c.path) || f.Tick < c.tick || f.A == f.B || f.Reproduce != "lockstep check "+c.args {
@@ -106,6 +111,7 @@ func TestWhatCannotRunIsExplained(t *testing.T) {
 }
 
 func TestAGameStuckInItsMenuIsPointedOut(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	stdout, stderr := output(t, games, 0, "check", "./menu", "--cover", "--seeds", "3")
 	contains(t, stdout, "warning: the state never changed", "3 seeds", "reached 3 of the simulation's 7 statements",
@@ -132,6 +138,7 @@ var game = lockstep.Game[world, bool]{
 `
 
 func TestTheUsersTreeIsLeftAlone(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	dir := userModule(t, map[string]string{"internal/rules/game.go": fmt.Sprintf(counterGame, 1), "level.txt": "abc"})
 	for _, layout := range []map[string]string{{}, {"go.work": "go 1.26.0\n\nuse .\n"}} {
@@ -148,6 +155,7 @@ func TestTheUsersTreeIsLeftAlone(t *testing.T) {
 }
 
 func TestAGameIsFoundThroughALink(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	link := filepath.Join(t.TempDir(), "link")
 	if err := os.Symlink(userModule(t, map[string]string{"rules/game.go": fmt.Sprintf(counterGame, 1)}), link); err != nil {
@@ -211,14 +219,12 @@ func TestOtherCPUs(t *testing.T) {
 }
 
 func TestNoFMAMendsAFusedProduct(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	needOtherCPUs(t, "qemu-aarch64")
 	reportOf(t, games, 0, "check", "./fma", "--on", "arm64", "--no-fma")
 }
 
 func TestATargetWithNoEmulator(t *testing.T) {
-	needSlow(t)
 	needOtherCPUs(t)
 	goTool, err := exec.LookPath("go")
 	if err != nil {

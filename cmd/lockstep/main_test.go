@@ -101,6 +101,7 @@ func needSlow(t *testing.T) {
 // needOtherCPUs is for tests of what differs from amd64.
 func needOtherCPUs(t *testing.T, programs ...string) {
 	t.Helper()
+	needSlow(t)
 	if need(t, programs...); runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("it needs a linux/amd64 host")
 	}

@@ -34,7 +34,6 @@ func TestNettestPlaysAGameInPackageMainFromABareModule(t *testing.T) {
 }
 
 func TestNettestKeepsMotesInSyncAcrossCPUs(t *testing.T) {
-	needSlow(t)
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	if r := playNettest(t, "../..", 0, "./examples/motes", "--on", "arm64", "--ticks", "120"); r.Rollbacks == 0 || r.Targets[1].How != "qemu-aarch64" {
@@ -43,7 +42,6 @@ func TestNettestKeepsMotesInSyncAcrossCPUs(t *testing.T) {
 }
 
 func TestNettestRefusesABuildThatRoundsDifferently(t *testing.T) {
-	needSlow(t)
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	r := playNettest(t, games, 1, "./fma", "--on", "arm64")
@@ -51,7 +49,6 @@ func TestNettestRefusesABuildThatRoundsDifferently(t *testing.T) {
 }
 
 func TestNettestCatchesALateFaultAndWhyNamesItsLine(t *testing.T) {
-	needSlow(t)
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	kept := filepath.Join(t.TempDir(), "kept")

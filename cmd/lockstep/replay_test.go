@@ -55,7 +55,6 @@ func lineOf(t *testing.T, text string) string {
 }
 
 func TestReplaysVerifyOnOtherCPUs(t *testing.T) {
-	needSlow(t)
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	bots := filepath.Join(t.TempDir(), "bots.replay")
@@ -101,6 +100,7 @@ func TestAShippedGamesReplaysAreDebugged(t *testing.T) {
 }
 
 func TestAShippedGamesPanicIsReproduced(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	files, _ := filepath.Glob(filepath.Join(shipAndPlay(t, "-trimpath")("panic", t.TempDir()), "crash-*.replay"))
 	if len(files) != 1 {

@@ -150,6 +150,7 @@ func TestWhyConfirmsFaultsInOtherIdioms(t *testing.T) {
 
 // Every run of one match fills such a cache alike, so only another match shows it.
 func TestCheckFindsACacheThatOutlivesTheMatch(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	dir, _ := smallGame(t, `_ "os"`, `
 	if t.Inputs[0] {

@@ -111,6 +111,7 @@ func TestWhySaysWhenItCannotTell(t *testing.T) {
 }
 
 func TestWatchListsWhoWroteAField(t *testing.T) {
+	needSlow(t)
 	t.Parallel()
 	dir, lines := smallGame(t, `_ "os"`, `
 	w.b++
