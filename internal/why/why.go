@@ -112,10 +112,10 @@ func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 	e := experiment{check: l.Request}
 	e.check.Seed, e.check.Seeds, e.check.For, e.check.Ticks = seed, 1, 0, min(e.check.Ticks, followUpTicks)
 	cleared := func(check string) bool {
+		if check == report.SaveLoad && len(ofKinds(l.settled, rewrite.Closure)) > 0 {
+			return true // a snapshot can restore a callback's variables, but no save can
+		}
 		return slices.Contains(l.givenUp, check) || check != reversedTies && slices.Contains(first.Passed, check)
-	}
-	if len(ofKinds(l.settled, rewrite.Closure)) > 0 { // a snapshot can restore a callback's variables, but no save can
-		l.givenUp = append(l.givenUp, report.SaveLoad)
 	}
 	e.check.Only = slices.DeleteFunc(slices.Clone(report.Local), cleared)
 	for _, side := range l.Sides {

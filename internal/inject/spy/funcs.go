@@ -81,9 +81,9 @@ func pinned(name string, args []reflect.Value, call func([]reflect.Value) []refl
 		keys := slices.SortedFunc(call(args)[0].Interface().(iter.Seq[reflect.Value]), newOrder())
 		return results(slices.Values(keys))
 	case name == "reflect.Value.Seq2":
-		return results(inOrder(call(args)[0].Interface().(iter.Seq2[reflect.Value, reflect.Value])))
+		return results(inOrder(call(args)[0].Interface().(iter.Seq2[reflect.Value, reflect.Value]), sortReflected))
 	case name == "sync.Map.Range":
-		rangeInOrder(original.Interface().(func(func(key, value any) bool)), args[0].Interface().(func(key, value any) bool))
+		inOrder[any](original.Interface().(func(func(key, value any) bool)), sortEntries)(args[0].Interface().(func(key, value any) bool))
 		return nil
 	case strings.HasPrefix(owner, "math"):
 		return pinnedMath(name, args, call)

@@ -3,7 +3,6 @@ package spy
 import (
 	"iter"
 	"reflect"
-	"slices"
 	"sync"
 )
 
@@ -85,28 +84,16 @@ func Values[M ~map[K]V, K comparable, V any](site int, m M) iter.Seq[V] {
 	return func(yield func(V) bool) { All(site, m)(func(_ K, v V) bool { return yield(v) }) }
 }
 
-func rangeInOrder(each func(func(key, value any) bool), visit func(key, value any) bool) {
-	var entries []entry[any, any]
-	each(func(k, v any) bool { entries = append(entries, entry[any, any]{k, v}); return true })
-	sortEntries(entries)
-	for _, e := range entries {
-		if !visit(e.key, e.value) {
-			return
-		}
-	}
-}
-
-// inOrder stands for the entries of a map, as reflection gives them.
-func inOrder(each iter.Seq2[reflect.Value, reflect.Value]) iter.Seq2[reflect.Value, reflect.Value] {
-	return func(yield func(key, value reflect.Value) bool) {
-		var entries [][2]reflect.Value
+// inOrder stands for the entries of a sync.Map, or of a map as reflection gives them.
+func inOrder[T any](each iter.Seq2[T, T], sort func([]entry[T, T])) iter.Seq2[T, T] {
+	return func(yield func(key, value T) bool) {
+		var entries []entry[T, T]
 		for key, value := range each {
-			entries = append(entries, [2]reflect.Value{key, value})
+			entries = append(entries, entry[T, T]{key, value})
 		}
-		order := newOrder()
-		slices.SortFunc(entries, func(a, b [2]reflect.Value) int { return order(a[0], b[0]) })
+		sort(entries)
 		for _, e := range entries {
-			if !yield(e[0], e[1]) {
+			if !yield(e.key, e.value) {
 				return
 			}
 		}

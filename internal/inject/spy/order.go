@@ -17,6 +17,11 @@ func sortEntries[K, V any](entries []entry[K, V]) {
 	slices.SortFunc(entries, func(a, b entry[K, V]) int { return order(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem()) })
 }
 
+func sortReflected(entries []entry[reflect.Value, reflect.Value]) {
+	order := newOrder()
+	slices.SortFunc(entries, func(a, b entry[reflect.Value, reflect.Value]) int { return order(a.key, b.key) })
+}
+
 func sortValues(values []reflect.Value) { slices.SortFunc(values, newOrder()) }
 
 // newOrder compares by content. Pointers to equal values go by where the state first leads to them.

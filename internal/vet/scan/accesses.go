@@ -38,6 +38,8 @@ type access struct {
 	at     ast.Node
 }
 
+func (a access) writes() bool { return a.op != opRead && a.op != opCall }
+
 // collector lists the accesses that a piece of code makes, with those of its callees.
 type collector struct {
 	*scanner
@@ -232,8 +234,7 @@ func (f *function) summarizeAccesses() {
 	seen, written := map[string]bool{}, map[summary.Symbol]bool{}
 	for _, a := range f.collect(f.body, keys, false) {
 		f.noteWriteThrough(a)
-		isWrite := a.op != opRead && a.op != opCall
-		if isWrite && a.root != nil {
+		if a.writes() && a.root != nil {
 			f.noteCapturedWrite(a)
 		}
 		shared := summary.Access{Global: a.global, Path: a.path[:min(len(a.path), maxPath)], Op: a.op}
@@ -247,7 +248,7 @@ func (f *function) summarizeAccesses() {
 		case a.global == "":
 			continue
 		}
-		if isWrite && shared.Global != "" {
+		if a.writes() && shared.Global != "" {
 			if a.root != nil && !f.inLiteral(a.at) && !slices.ContainsFunc(f.node.Sites, func(s summary.Site) bool { return s.Variable == shared.Global }) {
 				f.noteGlobalWrite(a)
 			}

@@ -28,7 +28,7 @@ func (f *function) findAlias(to target, value ast.Expr) {
 
 // noteWriteThrough records the last field by way of which an access changes something.
 func (f *function) noteWriteThrough(a access) {
-	if a.op == opRead || a.op == opCall {
+	if !a.writes() {
 		return
 	}
 	for i, step := range slices.Backward(a.path) {
