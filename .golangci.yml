@@ -127,11 +127,11 @@ linters:
             - "${base-path}/netplay/*.go"
             - "${base-path}/netplay/transport/*.go"
             - "${base-path}/netplay/memnet/*.go"
-            - "${base-path}/internal/protocol/*.go"
-            - "${base-path}/internal/host/*.go"
-            - "${base-path}/internal/hostloop/*.go"
-            - "${base-path}/internal/client/*.go"
-            - "${base-path}/internal/pipe/*.go"
+            - "${base-path}/internal/match/protocol/*.go"
+            - "${base-path}/internal/match/host/*.go"
+            - "${base-path}/internal/match/hostloop/*.go"
+            - "${base-path}/internal/match/client/*.go"
+            - "${base-path}/internal/match/pipe/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -142,25 +142,25 @@ linters:
             - github.com/lockstep/lockstep/netplay/transport
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
-            - github.com/lockstep/lockstep/internal/protocol
-            - github.com/lockstep/lockstep/internal/host
-            - github.com/lockstep/lockstep/internal/client
-            - github.com/lockstep/lockstep/internal/pipe
+            - github.com/lockstep/lockstep/internal/match/protocol
+            - github.com/lockstep/lockstep/internal/match/host
+            - github.com/lockstep/lockstep/internal/match/client
+            - github.com/lockstep/lockstep/internal/match/pipe
         transports:
           list-mode: strict
           files:
             - "${base-path}/netplay/quic/*.go"
             - "${base-path}/netplay/websocket/*.go"
             - "${base-path}/netplay/relay/*.go"
-            - "${base-path}/internal/relay/wire/*.go"
+            - "${base-path}/internal/match/wire/*.go"
             - "!$test"
           allow:
             - $gostd
             - github.com/lockstep/lockstep$
             - github.com/lockstep/lockstep/netplay
-            - github.com/lockstep/lockstep/internal/pipe
-            - github.com/lockstep/lockstep/internal/protocol
-            - github.com/lockstep/lockstep/internal/relay/wire
+            - github.com/lockstep/lockstep/internal/match/pipe
+            - github.com/lockstep/lockstep/internal/match/protocol
+            - github.com/lockstep/lockstep/internal/match/wire
             - github.com/quic-go/quic-go
             - github.com/coder/websocket
         analyzer:

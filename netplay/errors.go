@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lockstep/lockstep/internal/client"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/client"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // The error from [Session.Update] wraps one of these, unless the game is at fault:

@@ -10,7 +10,7 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/dmath"
 	"github.com/lockstep/lockstep/internal/input"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/replay"
 	"github.com/lockstep/lockstep/state"
 )

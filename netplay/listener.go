@@ -2,8 +2,8 @@ package netplay
 
 import (
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/internal/plain"
-	"github.com/lockstep/lockstep/internal/protocol"
 )
 
 // listener is a Session as its client sees it, which keeps these methods out of the Session's own.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // load is a state to go on from, which waits until the log has reached its tick.

@@ -12,9 +12,9 @@ import (
 	"fmt"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/client"
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/client"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

@@ -1,7 +1,7 @@
 package netplay
 
 import (
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/replay"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // timeline is the Sim and every tick that it may have to go back to: those since the last verified one.

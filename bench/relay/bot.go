@@ -4,9 +4,9 @@ import (
 	"crypto/sha256"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/client"
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/client"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

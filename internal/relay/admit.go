@@ -5,13 +5,13 @@ import (
 	"errors"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/hostloop"
-	"github.com/lockstep/lockstep/internal/pipe"
-	"github.com/lockstep/lockstep/internal/pipe/limit"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/hostloop"
+	"github.com/lockstep/lockstep/internal/match/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

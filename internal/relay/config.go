@@ -6,9 +6,9 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/pass"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 // Config is how a relay runs. Start from [Defaults].

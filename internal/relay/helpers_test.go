@@ -9,11 +9,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay"
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay/transport"
 	"github.com/lockstep/lockstep/netplay/websocket"
 )

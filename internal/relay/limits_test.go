@@ -13,11 +13,11 @@ import (
 
 	ws "github.com/coder/websocket"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay"
 	"github.com/lockstep/lockstep/internal/relay/pass"
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/transport"
 )

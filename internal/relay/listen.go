@@ -13,7 +13,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/quic"
 	"github.com/lockstep/lockstep/netplay/transport"
 	"github.com/lockstep/lockstep/netplay/websocket"

@@ -5,7 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // metrics has no label that a player can choose, so their number is fixed.

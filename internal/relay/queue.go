@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay"
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay"
 	client "github.com/lockstep/lockstep/netplay/relay"
 )

@@ -1,9 +1,9 @@
 package relay
 
 import (
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/pipe/limit"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // refusal is why a player is turned away.

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lockstep/lockstep/internal/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/broker"
 	"github.com/lockstep/lockstep/internal/relay/lobby"
 	"github.com/lockstep/lockstep/internal/relay/spool"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 // Endpoints is where a relay can be reached.

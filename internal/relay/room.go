@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/hostloop"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/hostloop"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/spool"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/replay"
 )
 

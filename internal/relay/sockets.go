@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/lockstep/lockstep/internal/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/pipe/limit"
 )
 
 // spareSockets is how far past the limits on connections TCP sockets may go: those are the ones that get told why.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 )
 
 func FuzzStream(f *testing.F) {

@@ -6,7 +6,7 @@ import (
 
 	quicgo "github.com/quic-go/quic-go"
 
-	"github.com/lockstep/lockstep/internal/pipe/limit"
+	"github.com/lockstep/lockstep/internal/match/pipe/limit"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	quicgo "github.com/quic-go/quic-go"
 
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

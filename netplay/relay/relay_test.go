@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/relay"
 	"github.com/lockstep/lockstep/netplay/transport"

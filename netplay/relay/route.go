@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/protocol"
-	"github.com/lockstep/lockstep/internal/relay/wire"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/netplay/transport"
 	"github.com/lockstep/lockstep/netplay/websocket"
 )

@@ -10,7 +10,7 @@ import (
 
 	ws "github.com/coder/websocket"
 
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

@@ -8,7 +8,7 @@ import (
 	"net/http/pprof"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/pipe"
+	"github.com/lockstep/lockstep/internal/match/pipe"
 )
 
 // serveProfiles has a port of its own, since players can reach the other one.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 var epoch = time.Unix(1e9, 0)

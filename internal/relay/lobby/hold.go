@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 // refreshInterval lets a ticket miss two refreshes before it expires.

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 // Lobby is one relay's part in matchmaking.

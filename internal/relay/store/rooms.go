@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/lockstep/lockstep/internal/relay/wire"
+	"github.com/lockstep/lockstep/internal/match/wire"
 )
 
 // ListRoom says which relay owns a room, for the next [RoomLife].

@@ -14,9 +14,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/relaytest"
 	"github.com/lockstep/lockstep/internal/relay/store"
-	"github.com/lockstep/lockstep/internal/relay/wire"
 )
 
 func file(t *testing.T, size int) (store.Entry, string) {

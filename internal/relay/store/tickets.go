@@ -8,7 +8,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/relay/wire"
+	"github.com/lockstep/lockstep/internal/match/wire"
 )
 
 // Ticket is one machine that waits for a match.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 const pinnedRedirect = "\x80\x01\x097KQ2-M9XD\x0cwss://a/play\x0dquic://a:7780"

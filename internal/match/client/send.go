@@ -3,7 +3,7 @@ package client
 import (
 	"time"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // Adaptive is the input delay that follows the link.

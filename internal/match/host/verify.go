@@ -1,6 +1,6 @@
 package host
 
-import "github.com/lockstep/lockstep/internal/protocol"
+import "github.com/lockstep/lockstep/internal/match/protocol"
 
 // verify agrees on as many checksums as it can, and compares everybody's with them.
 // If final, it waits for nobody.

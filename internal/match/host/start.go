@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/replay"
 )
 

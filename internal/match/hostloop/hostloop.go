@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/host"
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/host"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

@@ -3,7 +3,7 @@ package host
 import (
 	"time"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 

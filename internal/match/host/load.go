@@ -3,7 +3,7 @@ package host
 import (
 	"time"
 
-	"github.com/lockstep/lockstep/internal/protocol"
+	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
 // donation is the one snapshot that the host holds. All who need a state while it does share it.
