@@ -105,9 +105,9 @@ linters:
           files:
             - "${base-path}/check/*.go"
             - "${base-path}/check/**/*.go"
-            - "${base-path}/internal/trial/*.go"
-            - "${base-path}/internal/job/*.go"
-            - "${base-path}/internal/report/*.go"
+            - "${base-path}/internal/harness/trial/*.go"
+            - "${base-path}/internal/harness/job/*.go"
+            - "${base-path}/internal/harness/report/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -117,9 +117,9 @@ linters:
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
-            - github.com/lockstep/lockstep/internal/job
-            - github.com/lockstep/lockstep/internal/report
-            - github.com/lockstep/lockstep/internal/trial
+            - github.com/lockstep/lockstep/internal/harness/job
+            - github.com/lockstep/lockstep/internal/harness/report
+            - github.com/lockstep/lockstep/internal/harness/trial
             - golang.org/x/sys/unix
         netplay:
           list-mode: strict
@@ -175,7 +175,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/internal/vet
             - github.com/lockstep/lockstep/internal/plain
-            - github.com/lockstep/lockstep/internal/report
+            - github.com/lockstep/lockstep/internal/harness/report
             - golang.org/x/tools
         examples:
           list-mode: strict

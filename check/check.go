@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/trial"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/trial"
 )
 
 // Config chooses the matches to check. The zero value checks one match of 600 ticks between two bots.

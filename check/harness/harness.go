@@ -4,7 +4,7 @@ package harness
 
 import (
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/trial"
+	"github.com/lockstep/lockstep/internal/harness/trial"
 )
 
 // Serve does the work that the command has asked for, and returns the status to exit with.

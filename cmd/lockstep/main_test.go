@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // The test binary is the command too, when this is set.

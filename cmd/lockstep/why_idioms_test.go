@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Each game has several faults, since the builds are what takes the time. A line to be blamed ends in its cause.

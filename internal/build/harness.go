@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/inject"
-	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/wasi"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/report"
-	"github.com/lockstep/lockstep/internal/trial"
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/harness/trial"
 )
 
 // gameFlags choose the game and how it is built.

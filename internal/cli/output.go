@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/plain"
-	"github.com/lockstep/lockstep/internal/report"
 )
 
 // settle makes a report ready to be written, and sets the exit status from it.

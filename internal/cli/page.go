@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/page"
-	"github.com/lockstep/lockstep/internal/report"
 )
 
 // addPageFlag gives a command --report. The file's place is checked before the work starts.

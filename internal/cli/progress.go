@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/plain"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/separate"
 	"github.com/lockstep/lockstep/internal/targets"
 )

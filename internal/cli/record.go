@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/targets"
 	"github.com/lockstep/lockstep/replay"
 )

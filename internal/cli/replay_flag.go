@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/trial"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/trial"
 	"github.com/lockstep/lockstep/replay"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/wasi"
 	"github.com/lockstep/lockstep/replay"
 )

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/replay"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/targets"
 	"github.com/lockstep/lockstep/replay"
 )

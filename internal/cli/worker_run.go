@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/relay/store"
 	"github.com/lockstep/lockstep/internal/relay/worker"
 	"github.com/lockstep/lockstep/replay"

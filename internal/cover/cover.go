@@ -13,9 +13,9 @@ import (
 
 	"github.com/lockstep/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/edit"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/inject"
 	"github.com/lockstep/lockstep/internal/reach"
-	"github.com/lockstep/lockstep/internal/report"
 )
 
 // Counter holds the game's own source, with a note before each statement of its simulation.

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/inject/spy"
-	"github.com/lockstep/lockstep/internal/report"
 )
 
 //go:embed spy

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/bot"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/match/host"
 	"github.com/lockstep/lockstep/internal/match/hostloop"
 	"github.com/lockstep/lockstep/internal/match/protocol"
-	"github.com/lockstep/lockstep/internal/nettest/bot"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/quic"
 	"github.com/lockstep/lockstep/netplay/transport"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/nettest/bot"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/bot"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -47,7 +47,9 @@ func (p *play) judge() (*Result, error) {
 	r := &Result{Report: &report.Report{Game: first.Game, Ticks: first.Stats.Confirmed, Unseen: first.Unseen}, Findings: []Finding{}}
 	for i, each := range p.players {
 		if crash, crashed := errors.AsType[*job.Crash](each.err); crashed {
-			crash.Stack = slices.DeleteFunc(crash.Stack, func(f report.Frame) bool { return strings.HasPrefix(f.Function, report.Module+"/internal/nettest/") })
+			crash.Stack = slices.DeleteFunc(crash.Stack, func(f report.Frame) bool {
+				return strings.HasPrefix(f.Function, report.Module+"/internal/harness/bot.") || strings.HasPrefix(f.Function, report.Module+"/internal/nettest/")
+			})
 			r.add(p, crash.Finding(), "")
 		} else if each.err != nil && !each.killed {
 			return nil, fmt.Errorf("player %d on %s: %w", i, each.Name, each.err)

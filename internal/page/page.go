@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 //go:embed page.html

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Part is a declaration that some hooks can run.

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Hazards makes a site of all that can differ between two runs of one build, and of the standard functions

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/inject/spy"
-	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/rewrite"
 )
 

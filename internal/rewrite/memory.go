@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Variables makes a site of each package variable that the simulation uses.

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Conversions makes a site of each conversion between floats and integers that CPUs can disagree on.

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // hazardous is what is known of a name in the standard library.

@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 

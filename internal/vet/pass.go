@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/vet/link"
 	"github.com/lockstep/lockstep/internal/vet/scan"
 	"github.com/lockstep/lockstep/internal/vet/summary"

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/plain"
-	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/vet/link"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/inject/spy"
-	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/internal/rewrite"
 	"github.com/lockstep/lockstep/state"
 )

@@ -4,7 +4,7 @@ package harness
 
 import (
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/nettest/bot"
+	"github.com/lockstep/lockstep/internal/harness/bot"
 )
 
 // Serve plays the match that the command has asked for, and returns the status to exit with.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lockstep/lockstep/internal/job"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // catch runs work, and describes a panic in it.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/state"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/input"
-	"github.com/lockstep/lockstep/internal/report"
 	"github.com/lockstep/lockstep/replay"
 )
 

@@ -44,7 +44,8 @@ func ParseStack(text string) []Frame {
 func GameFrames(frames []Frame) []Frame {
 	frames = slices.DeleteFunc(frames, func(f Frame) bool { return strings.HasPrefix(f.Function, "runtime.") })
 	caller := slices.IndexFunc(frames, func(f Frame) bool {
-		return strings.HasPrefix(f.Function, Module+".(*Sim[") || strings.HasPrefix(f.Function, Module+"/internal/trial.")
+		return strings.HasPrefix(f.Function, Module+".(*Sim[") || strings.HasPrefix(f.Function, Module+"/internal/harness/trial.") ||
+			strings.HasPrefix(f.Function, Module+"/internal/trial.")
 	})
 	if caller > 0 {
 		frames = frames[:caller]

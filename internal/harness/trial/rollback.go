@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/report"
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/replay"
 )
 

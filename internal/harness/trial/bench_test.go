@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 )
 
 func TestTimesAreSummarised(t *testing.T) {

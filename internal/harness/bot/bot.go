@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/internal/job"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/quic"
 	"github.com/lockstep/lockstep/netplay/transport"
