@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/nettest"
 	"github.com/lockstep/lockstep/internal/harness/report"
-	"github.com/lockstep/lockstep/internal/nettest"
 )
 
 func playNettest(t *testing.T, dir string, status int, args ...string) nettest.Result {

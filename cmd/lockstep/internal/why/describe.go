@@ -1,0 +1,197 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// describe puts a cause into words.
+func (l *lab) describe(c *cause) report.Finding {
+	f := c.seen
+	f.Confirmed, f.Writes, f.Stack = &c.confirmed, c.writes, c.stack
+	for i, frame := range c.stack {
+		c.stack[i].File = l.Workspace.Original(frame.File)
+	}
+	if len(c.sites) == 0 {
+		f.SetStack(c.stack)
+		f.Cause, f.Explanation, f.Excerpt = report.Unknown, unexplained(f), excerpt(f.File, f.Line)
+		if len(c.suspects) > 0 {
+			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment can clear them: " + list(c.suspects) + ".")
+		}
+		return f
+	}
+	site := c.sites[0]
+	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
+		site.Cause = report.GlobalVar
+	}
+	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, excerpt(site.File, site.Line)
+	if f.Explanation, f.Advice = words(site, f); len(c.sites) > 1 {
+		f.Explanation += ", together with " + list(c.sites[1:])
+	}
+	if module := l.source.module(l.Workspace, site.File); module != "" {
+		f.Advice = l.adviceForDependency(module, site, f)
+	}
+	return f
+}
+
+func unexplained(f report.Finding) string {
+	switch {
+	case f.Path == "" && f.File != "":
+		return "the game stops here"
+	case f.File != "":
+		return "the runs part at this write, but no experiment found the reason"
+	}
+	return "no experiment found the reason"
+}
+
+const maxListed = 5
+
+func list(sites []rewrite.Site) string {
+	var names []string
+	for _, s := range sites[:min(len(sites), maxListed)] {
+		names = append(names, strings.TrimSuffix(fmt.Sprintf("%s:%d (%s)", filepath.Base(s.File), s.Line, s.Subject), " ()"))
+	}
+	if len(sites) > maxListed {
+		names = append(names, fmt.Sprintf("and %d more", len(sites)-maxListed))
+	}
+	return strings.Join(names, ", ")
+}
+
+// words says what is wrong at a site, and how to mend it.
+func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
+	subject, field := s.Subject, cmp.Or(f.Path, "the state")
+	if s.Callee == "sync.Pool.Get" {
+		return subject + " returns what an earlier call left behind", "Clear what it returns before it is used."
+	}
+	if s.Kind == rewrite.Closure {
+		return fmt.Sprintf("this callback keeps %s where no snapshot reaches it", subject),
+			fmt.Sprintf("Make %s a field of the state, and have the callback use that.", subject)
+	}
+	switch s.Cause {
+	case report.MapOrder:
+		return mapOrderWords(s)
+	case report.Clock:
+		return subject + " reads the machine's clock",
+			fmt.Sprintf("Count time in ticks, from Tick.Number and Tick.Rate. If the rules never read %s, tag it `lockstep:\"-\"`.", field)
+	case report.GlobalRand:
+		return subject + " draws from a source that is seeded anew in each process",
+			"Keep a generator from Setup.Rand in the state, and draw from that."
+	case report.GlobalVar:
+		return fmt.Sprintf("the package variable %s changes, and is not part of the state", subject),
+			fmt.Sprintf("Move %s into the state, or add to Rules: state.Global(%[1]q, &%[1]s)", subject)
+	case report.Goroutine:
+		return "the result depends on the order in which goroutines run",
+			"Give each goroutine its own part of the result, and combine the parts in a fixed order. Package parallel does that."
+	case report.Select:
+		return fmt.Sprintf("select chooses at random when %s are both ready", subject),
+			"Try the channels one at a time, in a fixed order, or keep the pending work in a slice."
+	case report.Address:
+		return subject + " turns an address into a value", "Give each object an id from a counter in the state, and use that."
+	case report.Environment:
+		return subject + " depends on the machine that the game runs on",
+			"Read it before the match, and pass what the rules need in Setup.Level or as an input."
+	case report.UnstableSort:
+		return fmt.Sprintf("this sort leaves the order of ties in %s to the Go release", subject),
+			"Use slices.SortStableFunc, or break ties with an id."
+	case report.UnsavedState:
+		return unsavedWords(s, f)
+	case report.Presentation:
+		return presentationWords(s, f)
+	}
+	return arithmeticWords(s)
+}
+
+func mapOrderWords(s rewrite.Site) (explanation, advice string) {
+	switch {
+	case strings.HasPrefix(s.Callee, "maps."):
+		return fmt.Sprintf("%s gives the entries of %s in another order each time", s.Callee, s.Subject),
+			fmt.Sprintf("Go through slices.Sorted(maps.Keys(%s)), or keep %[1]s in an ordered.Map.", s.Subject)
+	case s.Callee != "":
+		return s.Subject + " gives the entries in another order each time", "Collect the keys and sort them, or use an ordered.Map."
+	case s.Unordered:
+		advice = fmt.Sprintf("The keys of %s have no order to sort by. Keep it in an ordered.Map, or sort the keys by an id.", s.Subject)
+	default:
+		advice = fmt.Sprintf("Range over slices.Sorted(maps.Keys(%s)), or keep %[1]s in an ordered.Map.", s.Subject)
+	}
+	return "the result of this loop depends on map order", advice
+}
+
+func unsavedWords(s rewrite.Site, f report.Finding) (explanation, advice string) {
+	if s.Kind == rewrite.Queue {
+		return fmt.Sprintf("what waits in the channel %s is out of a snapshot's reach", s.Subject), "Keep the pending values in a slice."
+	}
+	if advice = fmt.Sprintf("Stop skipping %s.", s.Subject); f.Check == report.SaveLoad {
+		advice = fmt.Sprintf("Stop skipping %s, or rebuild it in the game's Loaded.", s.Subject)
+	}
+	return fmt.Sprintf("the rules depend on %s, which %s leaves out of the state", s.Subject, s.Callee), advice
+}
+
+func presentationWords(s rewrite.Site, f report.Finding) (explanation, advice string) {
+	switch {
+	case f.Culprit == report.Headless:
+		return fmt.Sprintf("what this does to %s depends on Setup.Headless", f.Path), f.Advice
+	case f.Culprit != "":
+		return fmt.Sprintf("%s changes %s here", f.Culprit, f.Path), f.Advice
+	}
+	return fmt.Sprintf("drawing writes %s here, and Step reads it", s.Subject),
+		fmt.Sprintf("Have Step work out what it needs from the state and the inputs, and leave %s to the drawing.", s.Subject)
+}
+
+func arithmeticWords(s rewrite.Site) (explanation, advice string) {
+	switch s.Cause {
+	case report.FMA:
+		return "some CPUs fuse a product into this sum, and round once where others round twice",
+			"Wrap the product in its own type, as in float64(a*b) + c. lockstep vet --fix does that here and everywhere else."
+	case report.MathFunc:
+		if advice = "Write it with the functions of package dmath."; spy.HasPortable(s.Callee) {
+			advice = fmt.Sprintf("Call d%s instead. lockstep vet --fix does that here and everywhere else.", s.Callee)
+		}
+		return s.Subject + " rounds differently on each CPU", advice
+	case report.FloatToInt:
+		return fmt.Sprintf("%s is out of the range of %s, and each CPU converts that in its own way", s.Subject, s.Callee),
+			fmt.Sprintf("Bring %s into range first, or convert it with dmath.Saturate[%s].", s.Subject, s.Callee)
+	case report.IntToFloat:
+		return s.Subject + " has more digits than a float32, and CPUs round it differently",
+			fmt.Sprintf("Write float32(float64(%s)).", s.Subject)
+	}
+	if s.Callee == "cap" {
+		return s.Subject + " grows in other steps on a 32-bit CPU", "Use len, or keep the limit in a field."
+	}
+	if s.Callee == rewrite.ConstantCallee {
+		return s.Subject + " has another value where an int has 32 bits", "Use a constant of a fixed width, such as math.MaxInt32."
+	}
+	return s.Subject + " needs more than the 32 bits that an int has on some CPUs", "Use int64 for it, or int32 if it is meant to wrap."
+}
+
+func (l *lab) adviceForDependency(module string, s rewrite.Site, f report.Finding) string {
+	side, _ := l.side(f.Check)
+	fork := "copy the module, point a replace line of go.mod at the copy, and "
+	switch {
+	case s.Cause == report.FMA:
+		return fmt.Sprintf("The line is in %s. Check with --no-fma, and ship a build with fusion off; or %srun lockstep vet --fix on it.", module, fork)
+	case s.Cause == report.MathFunc && (side.Fuses || l.Reference.Fuses):
+		return fmt.Sprintf("The line is in %s. Try --no-fma, which also covers package math; or %srun lockstep vet --fix on it.", module, fork)
+	case s.Kind == rewrite.Hazard && f.Path != "":
+		return fmt.Sprintf("The line is in %s. If the rules never read %s, leave it out with state.Skip in Rules. Otherwise %smend the line.", module, f.Path, fork)
+	}
+	return fmt.Sprintf("The line is in %s. To change it, %sedit that. %s", module, fork, f.Advice)
+}
+
+const excerptMargin = 4
+
+func excerpt(file string, line int) (lines []report.SourceLine) {
+	source, _ := os.ReadFile(file) // without it, the finding still has its place
+	for i, text := range strings.Split(string(source), "\n") {
+		if len(source) > 0 && i+1 >= line-excerptMargin && i+1 <= line+excerptMargin {
+			lines = append(lines, report.SourceLine{Line: i + 1, Text: strings.TrimSuffix(text, "\r")})
+		}
+	}
+	return lines
+}

@@ -1,0 +1,214 @@
+package why
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// lab builds and runs experiments.
+type lab struct {
+	Case
+	ctx    context.Context
+	began  time.Time
+	source *source
+	builds map[string]build.Side
+
+	// The causes found so far stay neutral in every later experiment.
+	settled []rewrite.Site
+	unfused bool
+	givenUp []string // checks whose finding could not be made to go away
+
+	step        string
+	experiments int
+	warnings    []string
+}
+
+const (
+	reversedTies   = "reversed ties"
+	maxExperiments = 400
+)
+
+func newLab(ctx context.Context, c Case) *lab {
+	if c.ReverseTies {
+		side := c.Reference
+		side.Name, side.Where, side.More = reversedTies, "when sorts reverse their ties", []string{spy.ReverseVariable + "=1"}
+		c.Sides = append(slices.Clip(c.Sides), side)
+	}
+	return &lab{Case: c, ctx: ctx, began: time.Now(), builds: map[string]build.Side{}}
+}
+
+func (l *lab) warn(format string, args ...any) {
+	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
+}
+
+// side returns the other build in a check, if it has one.
+func (l *lab) side(check string) (side build.Side, found bool) {
+	if i := slices.IndexFunc(l.Sides, func(s build.Side) bool { return s.Name == check }); i >= 0 {
+		return l.Sides[i], true
+	}
+	return side, false
+}
+
+// experiment is one run of some checks.
+type experiment struct {
+	check job.Check
+	sides []build.Side // to compare the reference with
+
+	plain  bool // the source is not rewritten
+	traced bool // every statement is a site
+	pinned []rewrite.Site
+	// With unfused set, only the products in fused are.
+	unfused bool
+	fused   []build.Product
+
+	focus  []rewrite.Site
+	config spy.Config // the rest of it
+}
+
+func (e experiment) pinning(sites ...[]rewrite.Site) experiment {
+	e.pinned = slices.Concat(e.pinned, slices.Concat(sites...))
+	return e
+}
+
+// outcome is what an experiment showed. Its Report is nil if it could not be run.
+type outcome struct {
+	*report.Report
+	problem    string
+	checkpoint *job.Checkpoint
+	logs       []spy.Log
+	sites      []rewrite.Site // as the logs number them
+}
+
+func (o outcome) diverged() bool { return o.Report != nil && len(o.Findings) > 0 }
+
+// agreed is more than not having diverged: a check that was skipped shows nothing.
+func (o outcome) agreed() bool { return o.Report != nil && len(o.Findings) == 0 && len(o.Skipped) == 0 }
+
+// ran returns the sites of some kinds that ran, the earliest first.
+func (o outcome) ran(kinds ...rewrite.Kind) (sites []rewrite.Site) {
+	seen := map[rewrite.Site]bool{}
+	for _, log := range o.logs {
+		for _, number := range log.Ran {
+			if site := o.sites[number]; !seen[site] && slices.Contains(kinds, site.Kind) {
+				seen[site], sites = true, append(sites, site)
+			}
+		}
+	}
+	return sites
+}
+
+func (l *lab) run(e experiment) outcome {
+	o, err := l.try(e)
+	if err != nil {
+		return outcome{problem: err.Error()}
+	}
+	return o
+}
+
+func (l *lab) try(e experiment) (o outcome, err error) {
+	if l.experiments++; l.experiments > maxExperiments {
+		return o, fmt.Errorf("the limit of %d experiments was reached", maxExperiments)
+	}
+	e = e.pinning(l.settled)
+	var sides []build.Side
+	for _, side := range append([]build.Side{l.Reference}, e.sides...) {
+		if side, o.sites, err = l.build(side, e); err != nil {
+			return o, err
+		}
+		sides = append(sides, side)
+	}
+	request := e.check
+	request.Self, request.Peers = sides[0].Program, build.Peers(sides[1:])
+	if !e.plain {
+		config, _ := json.Marshal(l.configure(e, o.sites)) // plain data
+		request.Self.More = []string{spy.ConfigVariable + "=" + string(config)}
+	}
+	result, err := request.Self.Run(l.ctx, job.Request{Timeout: l.Timeout, Check: &request}, job.Watch{Progress: func(at job.Position) {
+		l.Progress("%s: experiment %d, tick %d of %d", l.step, l.experiments, min(at.Tick, request.Ticks), request.Ticks)
+	}})
+	o.logs, _ = inject.TakeLogs(l.Workspace.Temp) // a process that died leaves none, and the others still count
+	if crash, crashed := errors.AsType[*job.Crash](err); crashed {
+		result.Report, err = &report.Report{Runs: 1, Findings: []report.Finding{crash.Finding()}}, nil
+	}
+	o.Report, o.checkpoint = result.Report, result.Checkpoint
+	return o, err
+}
+
+func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
+	config, pinned := e.config, map[rewrite.Site]bool{}
+	config.Now = l.began.UnixNano()
+	config.Narrow = l.Reference.Narrow || slices.ContainsFunc(e.sides, func(s build.Side) bool { return s.Narrow })
+	for _, site := range e.pinned {
+		pinned[site], config.Closures = true, config.Closures || site.Kind == rewrite.Closure
+		config.Goroutines = config.Goroutines || site.Cause == report.Goroutine
+	}
+	for number, site := range sites {
+		if pinned[site] {
+			config.Pinned = config.Pinned.With(number)
+		}
+		if slices.Contains(e.focus, site) {
+			config.Focus = append(config.Focus, number)
+		}
+	}
+	return config
+}
+
+// variant returns how a side is built for an experiment.
+func (l *lab) variant(side build.Side, e experiment) (v build.Variant, sites []rewrite.Site, err error) {
+	if v = side.Variant; e.plain && !e.unfused {
+		return v, nil, nil
+	}
+	if err := l.read(); err != nil {
+		return v, nil, err
+	}
+	if side.Fuses && (e.unfused || l.unfused) {
+		v.Fusion = build.Fusion{Packages: l.source.paths(), Only: e.fused}
+	}
+	if e.plain {
+		return v, nil, nil
+	}
+	rewritten, err := l.source.rewritten(e.traced, skipsAmong(e.pinned))
+	if err != nil {
+		return v, nil, err
+	}
+	v.Rewritten = rewritten.Files
+	return v, rewritten.Sites, nil
+}
+
+func (l *lab) build(side build.Side, e experiment) (build.Side, []rewrite.Site, error) {
+	v, sites, err := l.variant(side, e)
+	if err != nil || v.Rewritten == nil && v.Fusion.Packages == nil {
+		return side, nil, err
+	}
+	key := fmt.Sprint(v.Env, v.NoFMA, v.Fusion, e.plain, e.traced, skipsAmong(e.pinned))
+	built, known := l.builds[key]
+	if !known {
+		l.Progress("%s: building experiment %d for %s", l.step, l.experiments, cmp.Or(side.Name, "this machine"))
+		built = side
+		built.Variant = v
+		if built, err = l.Workspace.BuildSide(l.ctx, built); err != nil {
+			return side, nil, fmt.Errorf("the game does not build once it is rewritten, which is a fault in Lockstep:\n%w", err)
+		}
+		l.builds[key] = built
+	}
+	side.Args = built.Args
+	return side, sites, nil
+}
+
+func skipsAmong(sites []rewrite.Site) []rewrite.Site { return ofKinds(sites, rewrite.Skip) }
+
+func ofKinds(sites []rewrite.Site, kinds ...rewrite.Kind) []rewrite.Site {
+	return slices.DeleteFunc(slices.Clone(sites), func(s rewrite.Site) bool { return !slices.Contains(kinds, s.Kind) })
+}

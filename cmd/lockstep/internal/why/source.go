@@ -1,0 +1,168 @@
+package why
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/reach"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// source is the code that the game's hooks can run, as each side compiles it.
+type source struct {
+	packages                 []*packages.Package
+	simulation, presentation []reach.Part
+	stepped                  []reach.Part // the parts of the simulation that Step reaches
+	spyPath                  string
+	crossed, narrow          bool
+	results                  map[string]*rewrite.Result
+}
+
+// read loads the source, the first time that it is needed.
+func (l *lab) read() error {
+	if l.source != nil {
+		return nil
+	}
+	l.Progress("reading the game's source")
+	w := l.Workspace
+	s := &source{spyPath: w.SpyPackage(), crossed: len(l.Sides) > 0, results: map[string]*rewrite.Result{}}
+	var loaded []string
+	for _, side := range append([]build.Side{l.Reference}, l.Sides...) {
+		// This command's type checker may not read what another toolchain writes.
+		env := slices.DeleteFunc(slices.Clone(side.Variant.Env), func(entry string) bool { return strings.HasPrefix(entry, "GOTOOLCHAIN=") })
+		if s.narrow = s.narrow || side.Narrow; slices.Contains(loaded, fmt.Sprint(env)) {
+			continue
+		}
+		loaded = append(loaded, fmt.Sprint(env))
+		pkgs, err := w.Sources(l.ctx, env)
+		if err != nil {
+			return err
+		}
+		s.simulation = append(s.simulation, reach.From(pkgs, w.Game, reach.Simulation)...)
+		s.stepped = append(s.stepped, reach.From(pkgs, w.Game, []string{"Step"})...)
+		// What draws with a graphics engine would bring all of that in.
+		for _, part := range reach.From(pkgs, w.Game, reach.Presentation) {
+			if !w.InModuleCache(part.Package.Dir) || slices.ContainsFunc(s.simulation, func(p reach.Part) bool { return p.Package == part.Package }) {
+				s.presentation = append(s.presentation, part)
+			}
+		}
+	}
+	for _, part := range slices.Concat(s.simulation, s.presentation) {
+		if !slices.Contains(s.packages, part.Package) {
+			s.packages = append(s.packages, part.Package)
+		}
+	}
+	l.source, l.step = s, "rewriting"
+	if _, _, err := l.build(l.Reference, experiment{}); err != nil && l.ctx.Err() == nil {
+		own := slices.DeleteFunc(slices.Clone(s.packages), func(p *packages.Package) bool { return w.InModuleCache(p.Dir) })
+		if len(own) == len(s.packages) {
+			l.source = nil
+			return err
+		}
+		l.warn("the lines of downloaded modules were not tested: %v", err)
+		s.packages, s.results = own, map[string]*rewrite.Result{}
+	}
+	return nil
+}
+
+func (s *source) paths() (paths []string) {
+	for _, pkg := range s.packages {
+		paths = append(paths, pkg.PkgPath)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// rewritten returns the source with every site, and with some skipped fields kept.
+func (s *source) rewritten(traced bool, kept []rewrite.Site) (result *rewrite.Result, err error) {
+	key := fmt.Sprint(traced, kept)
+	if s.results[key] != nil {
+		return s.results[key], nil
+	}
+	var passes []rewrite.Pass
+	if traced {
+		passes = append(passes, rewrite.Statements)
+	}
+	simulation := rewrite.UsesIn(s.simulation, s.stepped)
+	passes = append(passes, rewrite.DrawWrites(simulation, rewrite.UsesIn(s.presentation, nil)),
+		rewrite.Variables(simulation), rewrite.Skips(simulation, kept), rewrite.Closures, rewrite.Hazards, rewrite.Queues)
+	if s.narrow {
+		passes = append(passes, rewrite.IntWidths)
+	}
+	if s.crossed {
+		passes = append(passes, rewrite.Conversions, rewrite.Constants(s.packages))
+	}
+	s.results[key], err = rewrite.Apply(s.packages, s.spyPath, passes...)
+	return s.results[key], err
+}
+
+// sites returns all the sites of some kinds, whether they ran or not.
+func (s *source) sites(traced bool, kinds ...rewrite.Kind) []rewrite.Site {
+	result, err := s.rewritten(traced, nil)
+	if err != nil {
+		return nil // and the experiment that needs them says why
+	}
+	seen := map[rewrite.Site]bool{}
+	return slices.DeleteFunc(ofKinds(result.Sites, kinds...), func(site rewrite.Site) bool {
+		repeated := seen[site]
+		seen[site] = true
+		return repeated
+	})
+}
+
+func (s *source) has(file string) bool {
+	return slices.ContainsFunc(s.packages, func(pkg *packages.Package) bool { return slices.Contains(pkg.GoFiles, file) })
+}
+
+// simulates reports whether a line is in a function that New, Step or Loaded can run.
+func (s *source) simulates(file string, line int) bool {
+	return slices.ContainsFunc(s.simulation, func(p reach.Part) bool {
+		_, isFunction := p.Node.(*ast.FuncDecl)
+		from, to := p.Package.Fset.PositionFor(p.Node.Pos(), false), p.Package.Fset.PositionFor(p.Node.End(), false)
+		return isFunction && from.Filename == file && from.Line <= line && line <= to.Line
+	})
+}
+
+// module returns the downloaded module that a file is in, if it is in one.
+func (s *source) module(w *build.Workspace, file string) string {
+	for _, pkg := range s.packages {
+		if pkg.Module != nil && w.InModuleCache(file) && slices.Contains(pkg.GoFiles, file) {
+			return pkg.Module.Path
+		}
+	}
+	return ""
+}
+
+// headlessRead returns where the simulation first reads Setup.Headless.
+func (s *source) headlessRead() (sites []rewrite.Site) {
+	for _, part := range s.simulation {
+		part.Inspect(func(n ast.Node) {
+			id, ok := n.(*ast.Ident)
+			if object := part.Package.TypesInfo.Uses[id]; ok && id.Name == report.Headless && sites == nil && object != nil && object.Pkg().Path() == report.Module {
+				at := part.Package.Fset.PositionFor(id.Pos(), false)
+				sites = []rewrite.Site{{Cause: report.Presentation, File: at.Filename, Line: at.Line, Function: part.Name}}
+			}
+		})
+	}
+	return sites
+}
+
+// statementsOn returns the innermost statements that cover a line.
+func statementsOn(statements []rewrite.Site, place build.Place) (found []rewrite.Site) {
+	for _, s := range statements {
+		switch {
+		case s.File != place.File || s.Line > place.Line || s.EndLine < place.Line:
+		case found == nil || s.Line > found[0].Line:
+			found = []rewrite.Site{s}
+		case s.Line == found[0].Line:
+			found = append(found, s)
+		}
+	}
+	return found
+}
