@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/lockstep/lockstep/internal/relay/command"
+	"github.com/lockstep/lockstep/cmd/lockstep-relay/internal/command"
 )
 
 func main() { os.Exit(command.Run(os.Args[1:], os.Stdout, os.Stderr)) }
