@@ -1,0 +1,51 @@
+package release
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/lockstep/lockstep/guard/internal/rig"
+)
+
+type server struct {
+	*rig.Process
+	WebSocket, QUIC, NATS string
+}
+
+func serve(t *testing.T, v version, data string, args ...string) server {
+	t.Helper()
+	s := server{Process: v.relay(t).With("--http", "127.0.0.1:0", "--nats-listen", "127.0.0.1:0", "--data", data).Start(t, args...)}
+	if err := json.Unmarshal([]byte(s.Lines(1)[0]), &s); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// room starts two players in a new room, one on each transport.
+func (s server) room(t *testing.T, creator, guest rig.Program) (a, b *rig.Process) {
+	t.Helper()
+	a = creator.Start(t, "create", s.WebSocket)
+	return a, guest.Start(t, "enter", s.QUIC, a.Lines(1)[0])
+}
+
+func TestARoomInTheNewRelayTakesTheReleasesPass(t *testing.T) {
+	keys := filepath.Join(t.TempDir(), "keys")
+	rig.Write(keys, rand.Text()+rand.Text())
+	pass := strings.TrimSpace(release.relay(t).Run(t, "pass", "--pass-keys", keys))
+	s := serve(t, tree, t.TempDir(), "--pass-keys", keys)
+	eitherWay(t, "creates it", func(t *testing.T, creator, guest rig.Program) {
+		a, b := s.room(t, creator.With("-pass", pass, "-rollback"), guest.With("-pass", pass))
+		rig.Finish(t, rig.InSync, b, a)
+	})
+}
+
+func TestAQueueInTheNewRelayMatchesBothVersions(t *testing.T) {
+	old, now := release.player(t), tree.player(t)
+	s := serve(t, tree, t.TempDir())
+	first := old.Start(t, "queue", s.QUIC)
+	first.Lines(1)
+	rig.Finish(t, rig.InSync, first, now.Start(t, "queue", s.WebSocket))
+}
