@@ -120,6 +120,7 @@ linters:
             - github.com/lockstep/lockstep/internal/harness/job
             - github.com/lockstep/lockstep/internal/harness/report
             - github.com/lockstep/lockstep/internal/harness/trial
+            - github.com/lockstep/lockstep/internal/hazard
             - golang.org/x/sys/unix
         netplay:
           list-mode: strict
@@ -176,7 +177,99 @@ linters:
             - github.com/lockstep/lockstep/internal/vet
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/harness/report
+            - github.com/lockstep/lockstep/internal/hazard
+            - github.com/aymanbagabas/go-udiff
             - golang.org/x/tools
+        leaves:
+          list-mode: strict
+          files:
+            - "${base-path}/internal/hazard/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+        bot:
+          list-mode: strict
+          files:
+            - "${base-path}/internal/harness/bot/*.go"
+            - "${base-path}/netplay/harness/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/replay
+            - github.com/lockstep/lockstep/netplay
+            - github.com/lockstep/lockstep/internal/harness
+        # Rewritten code calls it from the user's module, where no internal package can be imported.
+        spy:
+          list-mode: strict
+          files:
+            - "${base-path}/cmd/lockstep/internal/source/inject/spy/*.go"
+            - "${base-path}/cmd/lockstep/internal/source/inject/spy/**/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state$
+            - github.com/lockstep/lockstep/probe$
+            - github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy
+        command:
+          list-mode: strict
+          files:
+            - "${base-path}/cmd/lockstep/*.go"
+            - "${base-path}/cmd/lockstep/**/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state$
+            - github.com/lockstep/lockstep/probe$
+            - github.com/lockstep/lockstep/replay$
+            - github.com/lockstep/lockstep/netplay
+            - github.com/lockstep/lockstep/analyzer
+            - github.com/lockstep/lockstep/cmd/lockstep/internal
+            - github.com/lockstep/lockstep/internal/plain
+            - github.com/lockstep/lockstep/internal/hazard
+            - github.com/lockstep/lockstep/internal/harness
+            - github.com/lockstep/lockstep/internal/vet
+            - github.com/lockstep/lockstep/internal/match/host
+            - github.com/lockstep/lockstep/internal/match/protocol
+            - github.com/lockstep/lockstep/internal/relay/store
+            - github.com/lockstep/lockstep/internal/relay/worker
+            - github.com/spf13
+            - github.com/tetratelabs/wazero
+            - golang.org/x/mod
+            - golang.org/x/term
+            - golang.org/x/tools
+        # The server never runs a game, so it has none of the harness, the checker or the command.
+        server:
+          list-mode: strict
+          files:
+            - "${base-path}/cmd/lockstep-relay/*.go"
+            - "${base-path}/cmd/lockstep-relay/**/*.go"
+            - "${base-path}/internal/relay/*.go"
+            - "${base-path}/internal/relay/**/*.go"
+            - "!${base-path}/internal/relay/relaytest/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/replay$
+            - github.com/lockstep/lockstep/netplay/quic
+            - github.com/lockstep/lockstep/netplay/websocket
+            - github.com/lockstep/lockstep/netplay/transport
+            - github.com/lockstep/lockstep/cmd/lockstep-relay/internal
+            - github.com/lockstep/lockstep/internal/plain
+            - github.com/lockstep/lockstep/internal/match/host
+            - github.com/lockstep/lockstep/internal/match/pipe
+            - github.com/lockstep/lockstep/internal/match/protocol
+            - github.com/lockstep/lockstep/internal/match/wire
+            - github.com/lockstep/lockstep/internal/relay
+            - github.com/golang-jwt/jwt
+            - github.com/nats-io
+            - github.com/prometheus
+            - github.com/spf13
+            - golang.org/x/sys
         examples:
           list-mode: strict
           files:

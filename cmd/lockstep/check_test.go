@@ -43,7 +43,7 @@ func TestCheckNamesEachFault(t *testing.T) {
 			covered[c.check] = true
 			t.Parallel()
 			f := reportOf(t, games, 1, strings.Fields("check "+c.args)...).Findings[0]
-			if f.Check != c.check || !strings.Contains(f.Path, c.path) || f.Tick < c.tick || f.A == f.B || f.Reproduce != "lockstep check "+c.args {
+			if string(f.Check) != c.check || !strings.Contains(f.Path, c.path) || f.Tick < c.tick || f.A == f.B || f.Reproduce != "lockstep check "+c.args {
 				t.Errorf("got %+v", f)
 			}
 		})
@@ -194,7 +194,7 @@ func TestAnotherToolchain(t *testing.T) {
 	}
 	source := strings.NewReplacer("%d", "int32(runtime.Version()[5])", "import ", "import \"runtime\"\nimport ").Replace(counterGame)
 	r := reportOf(t, userModule(t, map[string]string{"game.go": source}), 1, "check", ".", "--go", version)
-	if f := r.Findings[0]; f.Tick != 41 || f.Path != "gold" || f.Check != version {
+	if f := r.Findings[0]; f.Tick != 41 || f.Path != "gold" || string(f.Check) != version {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -211,7 +211,7 @@ func TestOtherCPUs(t *testing.T) {
 			t.Parallel()
 			needOtherCPUs(t, c.needs)
 			r := reportOf(t, games, min(1, len(c.path)), "check", "./"+c.game, "--on", c.on)
-			if c.path == "" && (len(r.Targets) != 2 || r.Targets[1].Checksum != r.Checksum) || c.path != "" && (r.Findings[0].Path != c.path || r.Findings[0].Check != c.on) {
+			if c.path == "" && (len(r.Targets) != 2 || r.Targets[1].Checksum != r.Checksum) || c.path != "" && (r.Findings[0].Path != c.path || string(r.Findings[0].Check) != c.on) {
 				t.Errorf("got %+v", r)
 			}
 		})

@@ -45,7 +45,7 @@ func TestNettestRefusesABuildThatRoundsDifferently(t *testing.T) {
 	needOtherCPUs(t, "qemu-aarch64")
 	t.Parallel()
 	r := playNettest(t, games, 1, "./fma", "--on", "arm64")
-	contains(t, r.Findings[0].Check+": "+r.Findings[0].Message, "handshake: ", "round differently", "arm64", "amd64")
+	contains(t, string(r.Findings[0].Check)+": "+r.Findings[0].Message, "handshake: ", "round differently", "arm64", "amd64")
 }
 
 func TestNettestCatchesALateFaultAndWhyNamesItsLine(t *testing.T) {
@@ -53,7 +53,7 @@ func TestNettestCatchesALateFaultAndWhyNamesItsLine(t *testing.T) {
 	t.Parallel()
 	kept := filepath.Join(t.TempDir(), "kept")
 	f := playNettest(t, games, 1, "./latefma", "--on", "arm64", "--desyncs", kept).Findings[0]
-	if f.Check != nettest.Desync || f.Tick != 150 || f.Path != "x" || filepath.Dir(f.DesyncFile) != kept {
+	if f.Check != report.Desync || f.Tick != 150 || f.Path != "x" || filepath.Dir(f.DesyncFile) != kept {
 		t.Fatalf("%+v", f)
 	}
 	output(t, games, 0, "dump", "./latefma", f.DesyncFile)

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // A planted fault adds to a copy of Motes. The line to be blamed ends in "// here".
 type planted struct {
-	cause   string
+	cause   hazard.Cause
 	flags   []string
 	imports []string
 	fields  string // of World
@@ -43,7 +44,7 @@ func decoy(w *World) {
 `
 
 var faults = map[string]planted{
-	"map order in New": {cause: report.MapOrder, where: inNew, imports: []string{"maps", "slices"}, code: "w.reserve += bonus()", more: `
+	"map order in New": {cause: hazard.MapOrder, where: inNew, imports: []string{"maps", "slices"}, code: "w.reserve += bonus()", more: `
 func bonus() int32 {
 	prizes := map[int32]bool{}
 	for i := range int32(40) {
@@ -51,7 +52,7 @@ func bonus() int32 {
 	}
 	return slices.Collect(maps.Keys(prizes))[0] // here
 }`},
-	"map order in few runs": {cause: report.MapOrder, where: inScore, flags: []string{"--ticks", "3"}, code: "w.lottery()", more: `
+	"map order in few runs": {cause: hazard.MapOrder, where: inScore, flags: []string{"--ticks", "3"}, code: "w.lottery()", more: `
 func (w *World) lottery() {
 	tickets := map[int]bool{}
 	for i := range 60 {
@@ -64,22 +65,22 @@ func (w *World) lottery() {
 		break
 	}
 }`},
-	"clock": {cause: report.Clock, where: inSteer, code: "w.reserve += stamp()", more: `
+	"clock": {cause: hazard.Clock, where: inSteer, code: "w.reserve += stamp()", more: `
 var now = time.Now // here
 
 func stamp() int32 { return int32(now().UnixMicro() % 1000) }`},
-	"global rand": {cause: report.GlobalRand, where: inSteer, code: "w.reserve += jitter[int32](99)", more: `
+	"global rand": {cause: hazard.GlobalRand, where: inSteer, code: "w.reserve += jitter[int32](99)", more: `
 func jitter[T ~int32](n T) T {
 	return globalrand.N(n) // here
 }`},
-	"global var": {cause: report.GlobalVar, where: inSpawn, code: "m.Mass += generation()", more: `
+	"global var": {cause: hazard.GlobalVar, where: inSpawn, code: "m.Mass += generation()", more: `
 var spawns = map[int]int32{}
 
 func generation() int32 {
 	spawns[0]++ // here
 	return spawns[0]
 }`},
-	"goroutine": {cause: report.Goroutine, where: inSteer, imports: []string{"sync"}, code: "w.reserve += race()", more: `
+	"goroutine": {cause: hazard.Goroutine, where: inSteer, imports: []string{"sync"}, code: "w.reserve += race()", more: `
 func race() (hash int32) {
 	var group sync.WaitGroup
 	results := make(chan int32, 16)
@@ -92,7 +93,7 @@ func race() (hash int32) {
 	}
 	return hash
 }`},
-	"select": {cause: report.Select, where: inSteer, code: "w.reserve += pick()", more: `
+	"select": {cause: hazard.Select, where: inSteer, code: "w.reserve += pick()", more: `
 func pick() int32 {
 	left, right := make(chan int32, 1), make(chan int32, 1)
 	select { // here
@@ -102,27 +103,27 @@ func pick() int32 {
 		return 2
 	}
 }`},
-	"address": {cause: report.Address, where: inSpawn, imports: []string{"fmt"}, fields: "Label string", code: "w.label()", more: `
+	"address": {cause: hazard.Address, where: inSpawn, imports: []string{"fmt"}, fields: "Label string", code: "w.label()", more: `
 func (w *World) label() {
 	w.Label = fmt.Sprintf("%p", w) // here
 }`},
-	"environment": {cause: report.Environment, where: inNew, imports: []string{"runtime"}, code: "w.reserve += workers()", more: `
+	"environment": {cause: hazard.Environment, where: inNew, imports: []string{"runtime"}, code: "w.reserve += workers()", more: `
 func workers() int32 {
 	return int32(runtime.GOMAXPROCS(0)) // here
 }`},
-	"unstable sort": {cause: report.UnstableSort, where: inScore, flags: []string{"--reverse-ties"}, imports: []string{"sort"}, code: "w.rank()", more: `
+	"unstable sort": {cause: hazard.UnstableSort, where: inScore, flags: []string{"--reverse-ties"}, imports: []string{"sort"}, code: "w.rank()", more: `
 func (w *World) rank() {
 	harmless, slots := []int{3, 1, 2}, []int32{0, 1}
 	sort.Slice(harmless, func(i, j int) bool { return harmless[i] < harmless[j] })
 	sort.Slice(slots, func(i, j int) bool { return w.Players[slots[i]].Score < w.Players[slots[j]].Score }) // here
 	w.reserve += slots[harmless[0]]
 }`},
-	"unsaved state": {cause: report.UnsavedState, where: inScore, fields: "streak int32 `lockstep:\"-\"`", code: "w.count()", more: `
+	"unsaved state": {cause: hazard.UnsavedState, where: inScore, fields: "streak int32 `lockstep:\"-\"`", code: "w.count()", more: `
 func (w *World) count() {
 	w.streak++ // here
 	w.reserve += w.streak % 2
 }`},
-	"presentation": {cause: report.Presentation, where: inDraw, fields: "frames int32 `lockstep:\"unhashed\"`", code: "w.drawn()", more: `
+	"presentation": {cause: hazard.Presentation, where: inDraw, fields: "frames int32 `lockstep:\"unhashed\"`", code: "w.drawn()", more: `
 func (w *World) drawn() {
 	w.frames++ // here
 }
@@ -130,27 +131,27 @@ func (w *World) drawn() {
 func init() {
 	Game.Step = func(w *World, t *lockstep.Tick[Input]) { step(w, t); w.reserve += w.frames }
 }`, imports: []string{report.Module}},
-	"fma": {cause: report.FMA, where: inScore, flags: []string{"--on", "arm64"}, code: "w.blow()", more: `
+	"fma": {cause: hazard.FMA, where: inScore, flags: []string{"--on", "arm64"}, code: "w.blow()", more: `
 func (w *World) blow() {
 	for _, m := range w.Motes.All() {
 		m.Vel.Y = 2*m.Vel.Y - m.Vel.Y
 		m.Vel.X = m.Vel.X*0.999 + m.Pos.Y/1000 // here
 	}
 }`},
-	"math func": {cause: report.MathFunc, where: inScore, flags: []string{"--on", "386"}, imports: []string{"math"}, fields: "heat float64", code: "w.warm()", more: `
+	"math func": {cause: hazard.MathFunc, where: inScore, flags: []string{"--on", "386"}, imports: []string{"math"}, fields: "heat float64", code: "w.warm()", more: `
 func (w *World) warm() {
 	_ = math.Sin(w.heat)
 	w.heat = math.Exp(float64(w.Tick) / 7) // here
 }`},
-	"float to int": {cause: report.FloatToInt, where: inScore, flags: []string{"--on", "arm64"}, fields: "cell int32", code: "w.locate()", more: `
+	"float to int": {cause: hazard.FloatToInt, where: inScore, flags: []string{"--on", "arm64"}, fields: "cell int32", code: "w.locate()", more: `
 func (w *World) locate() {
 	w.cell = int32(3e8 * float64(w.Tick)) // here
 }`},
-	"int to float": {cause: report.IntToFloat, where: inScore, flags: []string{"--on", "386"}, fields: "rough float32", code: "w.round()", more: `
+	"int to float": {cause: hazard.IntToFloat, where: inScore, flags: []string{"--on", "386"}, fields: "rough float32", code: "w.round()", more: `
 func (w *World) round() {
 	w.rough = float32(1<<46 + w.Tick) // here
 }`},
-	"int width": {cause: report.IntWidth, where: inScore, flags: []string{"--on", "386"}, code: "w.tax()", more: `
+	"int width": {cause: hazard.IntWidth, where: inScore, flags: []string{"--on", "386"}, code: "w.tax()", more: `
 func (w *World) tax() {
 	owed := int(w.reserve) * int(w.Tick) * 1000 // here
 	w.reserve -= int32(owed / 1e9)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // smallGame makes a module whose Step has this body. It returns the line of each comment in it, by the comment's text.
@@ -105,7 +106,7 @@ func TestWhySaysWhenItCannotTell(t *testing.T) {
 		}
 	}`)
 	f := reportOf(t, dir, 1, "why", ".").Findings[0]
-	if f.Cause != report.Unknown || *f.Confirmed || len(f.Writes) == 0 || f.Writes[len(f.Writes)-1].Line != lines["guilty"] {
+	if f.Cause != hazard.Unknown || *f.Confirmed || len(f.Writes) == 0 || f.Writes[len(f.Writes)-1].Line != lines["guilty"] {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -145,7 +146,7 @@ func TestWhyReachesIntoADependencyAndLeavesAllAsItWas(t *testing.T) {
 	module := strings.TrimSpace(string(out))
 	tree, cached := readFiles(t, games), readFiles(t, module)
 	f := reportOf(t, games, 1, "why", "./box2dtimer").Findings[0]
-	if f.File != filepath.Join(module, "CommonB2Timer.go") || f.Cause != report.Clock || !*f.Confirmed {
+	if f.File != filepath.Join(module, "CommonB2Timer.go") || f.Cause != hazard.Clock || !*f.Confirmed {
 		t.Errorf("got %+v", f)
 	}
 	if runtime.GOOS != "windows" { // which cannot send the signal

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/vet/scan"
 )
@@ -13,7 +14,7 @@ const baselineHeader = "# Findings that lockstep vet accepts: cause, package, fu
 
 // baselineKey has no file or line number, so it survives edits around the finding, and moves between files.
 func (f Finding) baselineKey() string {
-	return strings.Join(strings.Fields(strings.Join([]string{f.Cause, f.Package, f.Function, f.Source}, " ")), " ")
+	return strings.Join(strings.Fields(strings.Join([]string{string(f.Cause), f.Package, f.Function, f.Source}, " ")), " ")
 }
 
 // Baseline returns a file that accepts all of the report's findings, but for mistakes in directives.
@@ -34,7 +35,7 @@ func (r *Report) Accept(baseline []byte) error {
 	for i, line := range strings.Split(plain.Decode(baseline), "\n") {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
-		case len(words) < 4 || !slices.Contains(scan.Causes, words[0]):
+		case len(words) < 4 || !slices.Contains(scan.Causes, hazard.Cause(words[0])):
 			return fmt.Errorf("line %d is not a cause, a package, a function and a source line; mend it, or write the file again with --write-baseline", i+1)
 		default:
 			accepted[strings.Join(words, " ")]++

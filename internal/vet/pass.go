@@ -105,7 +105,7 @@ func diagnostic(pass *analysis.Pass, f link.Finding) analysis.Diagnostic {
 		}
 		return token.NoPos
 	}
-	d := analysis.Diagnostic{Pos: locate(f.At), Category: f.Cause, Message: f.Cause + ": " + f.Message + ". " + f.Advice}
+	d := analysis.Diagnostic{Pos: locate(f.At), Category: string(f.Cause), Message: string(f.Cause) + ": " + f.Message + ". " + f.Advice}
 	var names []string
 	for _, call := range f.Chain {
 		names = append(names, call.Function)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/vet/link"
 	"github.com/lockstep/lockstep/internal/vet/summary"
@@ -29,29 +30,22 @@ type Report struct {
 
 // Finding is a hazard that a simulation reaches.
 type Finding struct {
-	Check    string `json:"check"`
-	Cause    string `json:"cause"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Column   int    `json:"column"`
-	Message  string `json:"message"`
-	Advice   string `json:"advice"`
-	Source   string `json:"source"`
-	Package  string `json:"package"`
-	Function string `json:"function,omitempty"`
-	Chain    []Call `json:"chain,omitempty"`
-	Module   string `json:"module,omitempty"` // if it is a dependency
-	Fixable  bool   `json:"fixable"`
+	Check    report.Check   `json:"check"`
+	Cause    hazard.Cause   `json:"cause"`
+	File     string         `json:"file"`
+	Line     int            `json:"line"`
+	Column   int            `json:"column"`
+	Message  string         `json:"message"`
+	Advice   string         `json:"advice"`
+	Source   string         `json:"source"`
+	Package  string         `json:"package"`
+	Function string         `json:"function,omitempty"`
+	Chain    []report.Frame `json:"chain,omitempty"`
+	Module   string         `json:"module,omitempty"` // if it is a dependency
+	Fixable  bool           `json:"fixable"`
 
 	fix      summary.Fix
 	editable bool
-}
-
-// Call is a function on the way from an entry point, and the line that leads to it.
-type Call struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
 }
 
 // Unseen is code that could not be read.
@@ -62,14 +56,14 @@ type Unseen struct {
 
 func newFinding(f link.Finding, module *packages.Module, lines []string) Finding {
 	finding := Finding{
-		Check: "vet", Cause: f.Cause, File: f.At.File, Line: f.At.Line, Column: f.At.Column, Message: f.Message, Advice: f.Advice,
+		Check: report.Vet, Cause: f.Cause, File: f.At.File, Line: f.At.Line, Column: f.At.Column, Message: f.Message, Advice: f.Advice,
 		Package: f.Package, Function: f.Function, Fixable: len(f.Fix.Edits) > 0, fix: f.Fix,
 	}
 	if f.At.Line <= len(lines) {
 		finding.Source = strings.TrimSpace(lines[f.At.Line-1])
 	}
 	for _, call := range f.Chain {
-		finding.Chain = append(finding.Chain, Call{call.Function, call.From.File, call.From.Line})
+		finding.Chain = append(finding.Chain, report.Frame{Function: call.Function, File: call.From.File, Line: call.From.Line})
 	}
 	if module == nil {
 		return finding
@@ -163,7 +157,7 @@ func (f Finding) write(b *strings.Builder) {
 
 func writeDependency(b *strings.Builder, module string, findings []Finding) {
 	fmt.Fprintf(b, "In the dependency %s: %s\n\n", module, report.Count(len(findings), "finding"))
-	counts := map[string]int{}
+	counts := map[hazard.Cause]int{}
 	for _, f := range findings {
 		if counts[f.Cause]++; counts[f.Cause] <= shownOfCause {
 			f.write(b)
@@ -179,10 +173,10 @@ func writeDependency(b *strings.Builder, module string, findings []Finding) {
 	} else {
 		fmt.Fprintf(b, "\n  To mend it, copy it to a folder, run go mod edit -replace %s=FOLDER, then lockstep vet --fix.\n", module)
 	}
-	if counts[report.FMA] > 0 {
+	if counts[hazard.FMA] > 0 {
 		b.WriteString("  Or turn fusion off in every build, with -gcflags=all=-d=fmahash=qn.\n")
 	}
-	if counts[report.Clock] > 0 {
+	if counts[hazard.Clock] > 0 {
 		b.WriteString("  If it only times itself, cover the fields that hold the times with state.Unhashed.\n")
 	}
 	b.WriteString("  To accept what is left, use --write-baseline.\n\n")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/quic"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -29,9 +30,6 @@ const (
 	OrderFile   = "order.json"
 	AccountFile = "account.json"
 )
-
-// Check is the name of a finding that is neither a desync nor a refusal.
-const Check = "nettest"
 
 // Order is the match to play.
 type Order struct {
@@ -102,14 +100,14 @@ type player[S, I any] struct {
 }
 
 // mark gives a crash its tick, and shows the command that this process is alive.
-func (p *player[S, I]) mark(hook string, tick int64) {
-	p.marker.Relay(job.Position{Check: Check, Seed: p.order.Setup.Seed, Tick: tick, Hook: hook})
+func (p *player[S, I]) mark(hook report.Hook, tick int64) {
+	p.marker.Relay(job.Position{Check: report.Nettest, Seed: p.order.Setup.Seed, Tick: tick, Hook: hook})
 }
 
 func (p *player[S, I]) marked(game lockstep.Game[S, I]) lockstep.Game[S, I] {
 	if step := game.Step; step != nil {
 		game.Step = func(s *S, t *lockstep.Tick[I]) {
-			p.mark("Step", t.Number)
+			p.mark(report.Step, t.Number)
 			step(s, t)
 		}
 	}
@@ -130,7 +128,7 @@ func (p *player[S, I]) play(game lockstep.Game[S, I]) error {
 	}
 	config := netplay.Config{Setup: p.order.Setup, Policy: p.order.Policy, Record: &p.record}
 	config.Setup.Headless = true
-	p.mark("New", 0)
+	p.mark(report.New, 0)
 	if p.session, err = netplay.Join(game, config, dial); err != nil {
 		return err
 	}
@@ -156,12 +154,12 @@ func (p *player[S, I]) loop(tickRate int) error {
 		if dice == nil {
 			dice = rand.New(rand.NewPCG(p.order.Setup.Seed, uint64(slot)))
 		}
-		p.mark("Bot", p.session.Sim().Tick())
+		p.mark(report.Bot, p.session.Sim().Tick())
 		return p.session.Sim().Bot(slot, dice)
 	}
 	for {
 		<-frames.C
-		p.mark("New", p.session.Stats().Confirmed)
+		p.mark(report.New, p.session.Stats().Confirmed)
 		err := p.session.Update(time.Now(), input)
 		for _, e := range p.session.Events(nil) {
 			switch e := e.(type) {

@@ -50,7 +50,7 @@ type Check struct {
 	Replay string
 
 	// Only makes it an experiment, which runs twin and these checks and gives no warnings. nil means all.
-	Only []string
+	Only []report.Check
 	// Repeats plays each seed up to this many times, for a fault that shows only in some runs.
 	Repeats int
 	// Illustrate asks for pictures of each divergence, and for how it grows.
@@ -82,7 +82,7 @@ type Aftermath struct {
 // Peer is another build of the game.
 type Peer struct {
 	Program
-	Name  string
+	Name  report.Check
 	How   string // natively, or under which emulator
 	Where string // as in "differs on arm64"
 	Why   string // what may make it differ
@@ -92,7 +92,7 @@ type Peer struct {
 
 // Follow asks for a match to be played on given inputs, and compared with given checksums.
 type Follow struct {
-	Check     string // on whose behalf
+	Check     report.Check // on whose behalf
 	Seed      uint64
 	Players   int
 	Vacant    uint64

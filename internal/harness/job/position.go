@@ -5,15 +5,17 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 // Position is what a worker is doing.
 type Position struct {
-	Check string
+	Check report.Check
 	Seed  uint64
 	Tick  int64
-	Hook  string // the game's function that is running, or last ran
-	Calls uint64 // tells a slow call from many quick ones at the same tick
+	Hook  report.Hook // the game's function that is running, or last ran
+	Calls uint64      // tells a slow call from many quick ones at the same tick
 }
 
 // Marker keeps a worker's position where its parent can read it, even after the worker has crashed.

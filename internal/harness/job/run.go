@@ -31,7 +31,8 @@ type Program struct {
 // Crash is the error for a worker that died, or had to be killed, after it had begun to run the game.
 type Crash struct {
 	At      Position
-	Problem string
+	Problem string // such as "panics"
+	Detail  string // such as the panic's value
 	Stack   []report.Frame
 }
 
@@ -43,8 +44,8 @@ func (c *Crash) Finding() report.Finding {
 		Check: c.At.Check, Seed: c.At.Seed, Tick: c.At.Tick,
 		Message: fmt.Sprintf("%s %s at tick %d", c.At.Hook, c.Problem, c.At.Tick),
 	}
-	if what, detail, found := strings.Cut(c.Problem, ": "); found {
-		f.Message = fmt.Sprintf("%s %s at tick %d: %s", c.At.Hook, what, c.At.Tick, detail)
+	if c.Detail != "" {
+		f.Message += ": " + c.Detail
 	}
 	f.SetStack(c.Stack)
 	return f
@@ -142,14 +143,14 @@ var (
 )
 
 func explainCrash(at Position, exit error, output string) *Crash {
-	crash := &Crash{At: at, Problem: "ended the process: " + orExited(exit)}
+	crash := &Crash{At: at, Problem: "ended the process", Detail: orExited(exit)}
 	if line := fatalLine.FindStringIndex(output); line != nil {
-		crash.Problem = "crashed the process: " + output[line[0]:line[1]]
+		crash.Problem, crash.Detail = "crashed the process", output[line[0]:line[1]]
 		if stack := runningStack.FindStringSubmatch(output[line[0]:]); stack != nil {
 			crash.Stack = report.ParseStack(stack[1])
 		}
 	} else if lines := strings.Split(strings.TrimSpace(output), "\n"); lines[0] != "" {
-		crash.Problem += ", after printing " + lines[len(lines)-1]
+		crash.Detail += ", after printing " + lines[len(lines)-1]
 	}
 	return crash
 }

@@ -5,23 +5,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/state"
 )
-
-// The checks that run on one machine.
-const (
-	Twin         = "twin"
-	Process      = "process"
-	Rollback     = "rollback"
-	SaveLoad     = "saveload"
-	Presentation = "presentation"
-)
-
-// Headless is the culprit when Setup.Headless changes the state.
-const Headless = "Headless"
-
-// Local lists the checks that every run includes, in the order in which they are shown.
-var Local = []string{Twin, Process, Rollback, SaveLoad, Presentation}
 
 // Report is the result of a command. Its JSON is the command's --json output.
 type Report struct {
@@ -36,7 +22,7 @@ type Report struct {
 	Unseen   []state.Unseen `json:"unseen"`
 	Skipped  []Skip         `json:"skipped"`
 	Warnings []string       `json:"warnings,omitempty"`
-	Passed   []string       `json:"passed,omitempty"`
+	Passed   []Check        `json:"passed,omitempty"`
 	Targets  []Target       `json:"targets,omitempty"`
 	Coverage *Coverage      `json:"coverage,omitempty"`
 	Writes   []Write        `json:"writes,omitempty"` // to a watched field
@@ -46,12 +32,12 @@ type Report struct {
 
 // Finding is one way in which a game is not deterministic, or stops.
 type Finding struct {
-	Check   string `json:"check"`
+	Check   Check  `json:"check"`
 	Seed    uint64 `json:"seed"`
 	Tick    int64  `json:"tick"`
 	Message string `json:"message"`
 	// Culprit is a hook that changed a state which it may only read, or Headless.
-	Culprit string `json:"culprit,omitempty"`
+	Culprit Hook `json:"culprit,omitempty"`
 
 	// The first of Differences.
 	Path string `json:"path,omitempty"`
@@ -69,7 +55,7 @@ type Finding struct {
 	Next      string  `json:"next,omitempty"` // the command that finds the line
 
 	// What why adds.
-	Cause       string       `json:"cause,omitempty"`
+	Cause       hazard.Cause `json:"cause,omitempty"`
 	Confirmed   *bool        `json:"confirmed,omitempty"` // by experiment; else inferred
 	Explanation string       `json:"explanation,omitempty"`
 	Excerpt     []SourceLine `json:"excerpt,omitempty"`
@@ -87,7 +73,7 @@ type SourceLine struct {
 // Write is a change to a field.
 type Write struct {
 	Tick  int64   `json:"tick"`
-	Hook  string  `json:"hook"`
+	Hook  Hook    `json:"hook"`
 	Old   string  `json:"old"`
 	New   string  `json:"new"`
 	File  string  `json:"file,omitempty"`
@@ -118,13 +104,13 @@ type Outcomes struct {
 
 // Skip is a check that did not run, or not in full.
 type Skip struct {
-	Check string `json:"check"`
+	Check Check  `json:"check"`
 	Why   string `json:"why"`
 }
 
 // Target is another CPU, toolchain or commit that the host was compared with.
 type Target struct {
-	Name     string `json:"name"`
+	Name     Check  `json:"name"`
 	How      string `json:"how,omitempty"` // natively, or under which emulator
 	Result   string `json:"result"`
 	Checksum string `json:"checksum,omitempty"`
@@ -146,19 +132,19 @@ type Unreached struct {
 }
 
 // Skip notes that a check did not run. Only the first reason for each is kept.
-func (r *Report) Skip(check, why string) {
+func (r *Report) Skip(check Check, why string) {
 	if !r.WasSkipped(check) {
 		r.Skipped = append(r.Skipped, Skip{check, why})
 	}
 }
 
 // WasSkipped reports whether any part of a check was left out.
-func (r *Report) WasSkipped(check string) bool {
+func (r *Report) WasSkipped(check Check) bool {
 	return slices.ContainsFunc(r.Skipped, func(s Skip) bool { return s.Check == check })
 }
 
 // Failed reports whether a check has a finding.
-func (r *Report) Failed(check string) bool {
+func (r *Report) Failed(check Check) bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Check == check })
 }
 
@@ -174,7 +160,7 @@ func (r *Report) Finish() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(a.Tick, b.Tick) })
 	r.OK = len(r.Findings) == 0 && r.Error == ""
 	r.Findings, r.Unseen, r.Skipped = orEmpty(r.Findings), orEmpty(r.Unseen), orEmpty(r.Skipped)
-	r.Passed = slices.DeleteFunc(r.Passed, func(check string) bool { return r.Failed(check) || r.WasSkipped(check) })
+	r.Passed = slices.DeleteFunc(r.Passed, func(check Check) bool { return r.Failed(check) || r.WasSkipped(check) })
 }
 
 func orEmpty[T any](list []T) []T {

@@ -5,17 +5,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lockstep/lockstep/probe"
 )
 
 // Frame is one call in a stack.
-type Frame struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-}
+type Frame = probe.Call
 
-// ShortFunction returns the function's name without its import path.
-func (f Frame) ShortFunction() string {
+// ShortFunction returns the name of a frame's function without its import path.
+func ShortFunction(f Frame) string {
 	return f.Function[strings.LastIndex(strings.Split(f.Function, "[")[0], "/")+1:]
 }
 
@@ -34,7 +32,7 @@ func ParseStack(text string) []Frame {
 		if match[1] == "panic" {
 			frames = nil // all above is the handler
 		} else {
-			frames = append(frames, Frame{match[1], match[2], line})
+			frames = append(frames, Frame{Function: match[1], File: match[2], Line: line})
 		}
 	}
 	return GameFrames(frames)
@@ -43,27 +41,31 @@ func ParseStack(text string) []Frame {
 // GameFrames cuts a stack off where Lockstep called the game, and drops the runtime's frames.
 func GameFrames(frames []Frame) []Frame {
 	frames = slices.DeleteFunc(frames, func(f Frame) bool { return strings.HasPrefix(f.Function, "runtime.") })
-	caller := slices.IndexFunc(frames, func(f Frame) bool {
-		return strings.HasPrefix(f.Function, Module+".(*Sim[") || strings.HasPrefix(f.Function, Module+"/internal/harness/trial.") ||
-			strings.HasPrefix(f.Function, Module+"/internal/trial.")
-	})
+	caller := slices.IndexFunc(frames, func(f Frame) bool { return strings.HasPrefix(f.Function, Module+".(*Sim[") || InHarness(f) })
 	if caller > 0 {
 		frames = frames[:caller]
 	}
 	return frames[:min(len(frames), maxFrames)]
 }
 
+// InHarness reports whether a call is the harness's own. A game may require a release that had those packages elsewhere.
+func InHarness(f Frame) bool {
+	return slices.ContainsFunc([]string{"/internal/harness/", "/internal/trial.", "/internal/nettest/"}, func(path string) bool {
+		return strings.HasPrefix(f.Function, Module+path)
+	})
+}
+
 // SetStack records a stack, and its innermost line that is not in the standard library or in Lockstep.
 func (f *Finding) SetStack(frames []Frame) {
 	f.Stack = frames
 	for _, frame := range slices.Backward(frames) {
-		if f.File == "" || frame.isGames() {
+		if f.File == "" || isGames(frame) {
 			f.File, f.Line = frame.File, frame.Line
 		}
 	}
 }
 
-func (f Frame) isGames() bool {
+func isGames(f Frame) bool {
 	pkg := f.Function
 	slash := strings.LastIndex(strings.SplitN(pkg, "[", 2)[0], "/") + 1
 	if dot := strings.Index(pkg[slash:], "."); dot >= 0 {

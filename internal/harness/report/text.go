@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/plain"
 )
 
@@ -44,12 +45,12 @@ func (r *Report) Text() string {
 
 func (r *Report) writeSkipped(w io.Writer) {
 	for i := 0; i < len(r.Skipped); {
-		var checks []string
+		var checks []Check
 		why := r.Skipped[i].Why
 		for ; i < len(r.Skipped) && r.Skipped[i].Why == why; i++ {
 			checks = append(checks, r.Skipped[i].Check)
 		}
-		fmt.Fprintf(w, "skipped: %s: %s\n", strings.Join(checks, ", "), why)
+		fmt.Fprintf(w, "skipped: %s: %s\n", Join(checks), why)
 	}
 }
 
@@ -65,11 +66,20 @@ func (r *Report) summary() string {
 		verdict = "INCOMPLETE"
 	}
 	summary := fmt.Sprintf("%s %s: %s passed on %s of %s, checksum %s",
-		verdict, r.Game, strings.Join(r.Passed, ", "), Count(r.Seeds, "seed"), Count(r.Ticks, "tick"), r.Checksum)
+		verdict, r.Game, Join(r.Passed), Count(r.Seeds, "seed"), Count(r.Ticks, "tick"), r.Checksum)
 	if len(r.Skipped)+len(r.Unseen) > 0 {
 		summary += fmt.Sprintf("; %d skipped, %d unseen", len(r.Skipped), len(r.Unseen))
 	}
 	return summary
+}
+
+// Join lists names with commas.
+func Join[S ~string](names []S) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
 }
 
 // Count writes a number with its noun.
@@ -110,12 +120,12 @@ func (f *Finding) write(w io.Writer) {
 // Verdict names the cause, and how sure it is.
 func (f *Finding) Verdict() string {
 	switch {
-	case f.Cause == Unknown || f.Confirmed == nil:
-		return f.Cause
+	case f.Cause == hazard.Unknown || f.Confirmed == nil:
+		return string(f.Cause)
 	case *f.Confirmed:
-		return f.Cause + ", confirmed by experiment"
+		return string(f.Cause) + ", confirmed by experiment"
 	}
-	return f.Cause + ", inferred"
+	return string(f.Cause) + ", inferred"
 }
 
 func (f *Finding) writeCause(w io.Writer) {
@@ -139,7 +149,7 @@ func (f *Finding) writeCause(w io.Writer) {
 
 func writeStack(w io.Writer, prefix string, stack []Frame) {
 	for _, frame := range stack {
-		fmt.Fprintf(w, "%s%s:%d  %s\n", prefix, frame.File, frame.Line, frame.ShortFunction())
+		fmt.Fprintf(w, "%s%s:%d  %s\n", prefix, frame.File, frame.Line, ShortFunction(frame))
 	}
 }
 

@@ -28,7 +28,7 @@ func (s stage[S, I]) diff(request job.Diff, r *report.Report) (err error) {
 			return err
 		}
 		defer c.files[i].Close() //nolint:errcheck // it is only read
-		if c.players[i], err = replay.NewPlayer(s.watched("diff"), c.files[i], replay.PlayConfig{Headless: true}); err != nil {
+		if c.players[i], err = replay.NewPlayer(s.watched(report.Diff), c.files[i], replay.PlayConfig{Headless: true}); err != nil {
 			return fmt.Errorf("%s: %w", c.names[i], err)
 		}
 		if !c.files[i].Complete {
@@ -55,7 +55,7 @@ func (s stage[S, I]) diff(request job.Diff, r *report.Report) (err error) {
 }
 
 func (c *comparison[S, I]) find(tick int64, message string, diff state.Diff) {
-	f := report.Finding{Check: "diff", Seed: c.files[0].Setup.Seed, Tick: tick, Message: message}
+	f := report.Finding{Check: report.Diff, Seed: c.files[0].Setup.Seed, Tick: tick, Message: message}
 	f.SetDiff(diff)
 	c.report.Findings = append(c.report.Findings, f)
 }

@@ -18,7 +18,7 @@ func catch(marker *job.Marker, work func()) (crash *job.Crash) {
 		if r := recover(); r != nil {
 			at, _ := marker.Position()
 			marker.Leave()
-			crash = &job.Crash{At: at, Problem: fmt.Sprintf("panics: %v", r), Stack: report.ParseStack(string(debug.Stack()))}
+			crash = &job.Crash{At: at, Problem: "panics", Detail: fmt.Sprint(r), Stack: report.ParseStack(string(debug.Stack()))}
 		}
 	}()
 	work()
@@ -69,7 +69,7 @@ func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Cras
 			continue
 		}
 		limit := timeout
-		if at.Hook == "New" {
+		if at.Hook == report.New {
 			limit *= newAllowance
 		}
 		if waited > limit {

@@ -41,7 +41,7 @@ func (r *run[S, I]) picture() []byte {
 	defer r.Restore(&before) // Draw may be what is at fault
 	var encoded bytes.Buffer
 	_ = catch(r.marker, func() {
-		r.call("Draw", r.Tick(), func() {
+		r.call(report.Draw, r.Tick(), func() {
 			picture := r.Draw()
 			if picture == nil || int64(picture.Bounds().Dx())*int64(picture.Bounds().Dy()) > maxPicturePixels || png.Encode(&encoded, picture) != nil {
 				encoded.Reset()

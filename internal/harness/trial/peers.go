@@ -162,7 +162,7 @@ func (s stage[S, I]) receive(r *run[S, I], data []byte, ticks int) ([]lockstep.F
 	return frames, err
 }
 
-func (s stage[S, I]) rehearse(check string, setup lockstep.Setup, ticks int64) {
+func (s stage[S, I]) rehearse(check report.Check, setup lockstep.Setup, ticks int64) {
 	r, err := s.start(check, setup)
 	for bots := dice(setup, "bots"); err == nil && r.Tick() < ticks; {
 		err = r.step(nextFrame(r, bots))

@@ -18,23 +18,23 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 		t.report.Skip(report.Presentation, fmt.Sprintf("the game starts only when Setup.Headless is set: %v", err))
 		return nil
 	}
-	choices, culprit := dice(ref.setup, report.Presentation), ""
+	choices, culprit := dice(ref.setup, report.Presentation), report.Hook("")
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
 		draws := drawsInATick[choices.IntN(len(drawsInATick))]
 		if draws == 0 {
 			return nil, nil
 		}
 		for range draws {
-			r.call("Draw", r.Tick(), func() { r.Draw() })
+			r.call(report.Draw, r.Tick(), func() { r.Draw() })
 			if d := r.diverged(&ref.script); d != nil {
-				culprit = "Draw"
+				culprit = report.Draw
 				return d, nil
 			}
 		}
 		r.outcome()
 		d := r.diverged(&ref.script)
 		if d != nil {
-			culprit = "Outcome"
+			culprit = report.Outcome
 		}
 		return d, nil
 	})
@@ -44,7 +44,7 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 	if culprit != "" {
 		d.culprit = culprit
 		return t.blame(ref, r, d, fmt.Sprintf("%s changes the state at tick %d", culprit, d.tick),
-			culprit+" runs a different number of times on each machine, so it must only read the state. Work on a copy, or skip the field.")
+			string(culprit)+" runs a different number of times on each machine, so it must only read the state. Work on a copy, or skip the field.")
 	}
 	differsUndrawn := func(setup lockstep.Setup) bool {
 		undrawn, err := t.start(report.Presentation, setup)

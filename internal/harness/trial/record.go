@@ -15,7 +15,7 @@ import (
 // record plays the same match as the checks do for this setup.
 func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 	setup := lockstep.Setup{Seed: request.Seed, Players: request.Players, Level: request.Level, Headless: true}
-	r, err := s.start("record", setup)
+	r, err := s.start(report.Record, setup)
 	if err != nil {
 		return err
 	}
@@ -35,12 +35,12 @@ func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 		for _, in := range frame.Inputs {
 			_, _ = inputs.Clone(in) // the step reports an input that cannot be encoded
 		}
-		r.call("Step", r.Tick()+1, func() { err = recorder.StepFrame(frame) })
+		r.call(report.Step, r.Tick()+1, func() { err = recorder.StepFrame(frame) })
 	}
 	if err != nil {
 		return err
 	}
-	r.call("Outcome", r.Tick(), func() { err = recorder.Close() })
+	r.call(report.Outcome, r.Tick(), func() { err = recorder.Close() })
 	result.Ticks, result.Checksum = r.Tick(), fmt.Sprintf("%016x", r.Checksum())
 	if rules := inputs.Schema.Unregistered(); len(rules) > 0 {
 		result.Warn("no other process can read the inputs until you add to Rules: " + strings.Join(rules, ", "))

@@ -35,7 +35,7 @@ func (ref *reference[S, I]) record(r *run[S, I]) {
 }
 
 // replay plays the match again with nothing changed, up to a tick.
-func (ref *reference[S, I]) replay(check string, until int64) (*run[S, I], *divergence, error) {
+func (ref *reference[S, I]) replay(check report.Check, until int64) (*run[S, I], *divergence, error) {
 	r, err := ref.start(check, ref.setup)
 	if err != nil {
 		return nil, nil, err
@@ -45,7 +45,7 @@ func (ref *reference[S, I]) replay(check string, until int64) (*run[S, I], *dive
 }
 
 // finding describes a divergence from the reference. outcome is the one that the other run went on to.
-func (ref *reference[S, I]) finding(check, message string, d *divergence, outcome string) report.Finding {
+func (ref *reference[S, I]) finding(check report.Check, message string, d *divergence, outcome string) report.Finding {
 	f := report.Finding{Check: check, Seed: ref.setup.Seed, Tick: d.tick, Message: message, Culprit: d.culprit}
 	if ref.game.Outcome != nil {
 		f.Outcome = &report.Outcomes{Differs: ref.outcome != outcome, A: ref.outcome, B: outcome}

@@ -39,11 +39,11 @@ func (s stage[S, I]) replayRequest(request job.Replay, timeout time.Duration) (*
 }
 
 // watched returns the game with its New and Step noted, for when package replay is the one that calls them.
-func (s stage[S, I]) watched(check string) lockstep.Game[S, I] {
+func (s stage[S, I]) watched(check report.Check) lockstep.Game[S, I] {
 	game := s.noteNew(check, func() {})
 	if game.Step != nil {
 		game.Step = func(v *S, t *lockstep.Tick[I]) {
-			s.marker.Enter(job.Position{Check: check, Tick: t.Number, Hook: "Step"})
+			s.marker.Enter(job.Position{Check: check, Tick: t.Number, Hook: report.Step})
 			s.game.Step(v, t)
 			s.marker.Leave()
 		}
@@ -51,11 +51,11 @@ func (s stage[S, I]) watched(check string) lockstep.Game[S, I] {
 	return game
 }
 
-func (s stage[S, I]) noteNew(check string, after func()) lockstep.Game[S, I] {
+func (s stage[S, I]) noteNew(check report.Check, after func()) lockstep.Game[S, I] {
 	game := s.game
 	if game.New != nil {
 		game.New = func(setup lockstep.Setup) (*S, error) {
-			s.marker.Enter(job.Position{Check: check, Hook: "New"})
+			s.marker.Enter(job.Position{Check: check, Hook: report.New})
 			v, err := s.game.New(setup)
 			s.marker.Leave()
 			after()
@@ -67,7 +67,7 @@ func (s stage[S, I]) noteNew(check string, after func()) lockstep.Game[S, I] {
 
 func (s stage[S, I]) verifyRequest(request job.Verify) (verdict *replay.Verdict, err error) {
 	if request.Solution != nil {
-		return replay.VerifySolution(context.Background(), s.watched("verify"), *request.Solution, replay.VerifyConfig{})
+		return replay.VerifySolution(context.Background(), s.watched(report.Verify), *request.Solution, replay.VerifyConfig{})
 	}
 	file, err := replay.Open(request.File)
 	if err != nil {
@@ -85,8 +85,8 @@ func (s stage[S, I]) verifyRequest(request job.Verify) (verdict *replay.Verdict,
 }
 
 // verify notes its position between ticks and not in Step, so that the verdict's stacks hold only the game's calls.
-func (s stage[S, I]) verify(check string, file *replay.File, onProbe func(*replay.Probe)) (*replay.Verdict, error) {
-	next := job.Position{Check: check, Tick: file.FirstTick + 1, Hook: "Step"}
+func (s stage[S, I]) verify(check report.Check, file *replay.File, onProbe func(*replay.Probe)) (*replay.Verdict, error) {
+	next := job.Position{Check: check, Tick: file.FirstTick + 1, Hook: report.Step}
 	defer s.marker.Leave()
 	return replay.Verify(context.Background(), s.noteNew(check, func() { s.marker.Enter(next) }), file, replay.VerifyConfig{
 		OnProbe: onProbe,
@@ -103,7 +103,7 @@ func (s stage[S, I]) dump(request job.Dump, r *report.Report) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := replay.NewPlayer(s.watched("dump"), file, replay.PlayConfig{Headless: true})
+	player, err := replay.NewPlayer(s.watched(report.Dump), file, replay.PlayConfig{Headless: true})
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (s stage[S, I]) dump(request job.Dump, r *report.Report) error {
 		capture, r.Checksum = player.Sim().Capture(), fmt.Sprintf("%016x", player.Sim().Checksum())
 		if m := player.Mismatch(); m != nil {
 			message := fmt.Sprintf("this build differs from the recording %v, so the dump is of this build's state", m)
-			r.Findings = append(r.Findings, report.Finding{Check: "dump", Seed: file.Setup.Seed, Tick: m.Tick, Message: message})
+			r.Findings = append(r.Findings, report.Finding{Check: report.Dump, Seed: file.Setup.Seed, Tick: m.Tick, Message: message})
 		}
 	}
 	return writeFile(request.Output, func(out *bufio.Writer) error { return capture.Dump(out) })

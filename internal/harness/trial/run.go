@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -23,12 +24,12 @@ type stage[S, I any] struct {
 type run[S, I any] struct {
 	*lockstep.Sim[S, I]
 	marker *job.Marker
-	check  string
+	check  report.Check
 	seed   uint64
 }
 
-func (s stage[S, I]) start(check string, setup lockstep.Setup) (*run[S, I], error) {
-	s.marker.Enter(job.Position{Check: check, Seed: setup.Seed, Hook: "New"})
+func (s stage[S, I]) start(check report.Check, setup lockstep.Setup) (*run[S, I], error) {
+	s.marker.Enter(job.Position{Check: check, Seed: setup.Seed, Hook: report.New})
 	sim, err := lockstep.NewSim(s.game, setup)
 	if err == nil && s.save != nil {
 		err = sim.Unmarshal(s.save)
@@ -38,20 +39,20 @@ func (s stage[S, I]) start(check string, setup lockstep.Setup) (*run[S, I], erro
 }
 
 // call notes the hook while f runs. A panic leaves the note in place.
-func (r *run[S, I]) call(hook string, tick int64, f func()) {
+func (r *run[S, I]) call(hook report.Hook, tick int64, f func()) {
 	r.marker.Enter(job.Position{Check: r.check, Seed: r.seed, Tick: tick, Hook: hook})
 	f()
 	r.marker.Leave()
 }
 
 func (r *run[S, I]) step(frame lockstep.Frame[I]) (err error) {
-	r.call("Step", r.Tick()+1, func() { err = r.StepFrame(frame) })
+	r.call(report.Step, r.Tick()+1, func() { err = r.StepFrame(frame) })
 	return err
 }
 
 func (r *run[S, I]) botInputs(dice *rand.Rand) []I {
 	inputs := make([]I, r.Setup().Players)
-	r.call("Bot", r.Tick(), func() {
+	r.call(report.Bot, r.Tick(), func() {
 		for player := range r.Present().All() {
 			inputs[player] = r.Bot(player, dice)
 		}
@@ -60,7 +61,7 @@ func (r *run[S, I]) botInputs(dice *rand.Rand) []I {
 }
 
 func (r *run[S, I]) outcome() (text string) {
-	r.call("Outcome", r.Tick(), func() {
+	r.call(report.Outcome, r.Tick(), func() {
 		result, over := r.Outcome()
 		if text = strconv.Quote(result); !over {
 			text += " (not over)"
@@ -81,7 +82,7 @@ type divergence struct {
 	tick    int64
 	capture *state.Capture
 	after   *job.Aftermath
-	culprit string
+	culprit report.Hook
 }
 
 // startAt makes room for the ticks before a saved state, so that a tick's number is still its index.

@@ -77,7 +77,7 @@ func (c *saveLoad[S, I]) reload() (*divergence, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fresh.call("Loaded", tick, func() { err = fresh.Unmarshal(data) }); err != nil {
+	if fresh.call(report.Loaded, tick, func() { err = fresh.Unmarshal(data) }); err != nil {
 		return nil, c.fail(tick, fmt.Sprintf("the save of tick %d does not load: %v", tick, err), state.Diff{})
 	}
 	c.loads, c.lastLoad = c.loads+1, tick

@@ -141,7 +141,7 @@ func (t *trial[S, I]) match(seed uint64) error {
 	}
 	// The fresh process is last, because it has to wait for the clock.
 	for _, check := range []struct {
-		name string
+		name report.Check
 		run  func(*reference[S, I]) error
 	}{
 		{report.Rollback, t.rollback}, {report.SaveLoad, t.saveLoad}, {report.Presentation, t.presentation}, {report.Process, t.process},
@@ -169,22 +169,22 @@ func (t *trial[S, I]) solo(setup lockstep.Setup) error {
 }
 
 // guarded runs one check, and turns a panic in the game into its finding.
-func (t *trial[S, I]) guarded(name string, check func() error) (err error) {
+func (t *trial[S, I]) guarded(name report.Check, check func() error) (err error) {
 	if crash := catch(t.marker, func() { err = check() }); crash != nil {
 		f := crash.Finding()
-		if crash.At.Hook == "Step" && t.game.Bot == nil && t.recording == nil {
+		if crash.At.Hook == report.Step && t.game.Bot == nil && t.recording == nil {
 			f.Advice = "The inputs were random, as a hostile player's may be. Make Step accept them, or give the game a Bot."
 		}
 		t.report.Findings = append(t.report.Findings, f)
 	}
 	if !slices.Contains(t.report.Passed, name) && !t.report.Failed(report.Twin) {
 		t.report.Passed = append(t.report.Passed, name)
-		slices.SortFunc(t.report.Passed, func(a, b string) int { return slices.Index(report.Local, a) - slices.Index(report.Local, b) })
+		slices.SortFunc(t.report.Passed, func(a, b report.Check) int { return slices.Index(report.Local, a) - slices.Index(report.Local, b) })
 	}
 	return err
 }
 
-func (t *trial[S, I]) skipRest(r *report.Report, failed, why string) {
+func (t *trial[S, I]) skipRest(r *report.Report, failed report.Check, why string) {
 	for _, check := range report.Local {
 		if check != failed && !slices.Contains(r.Passed, check) && !r.Failed(check) {
 			r.Skip(check, why)
@@ -196,8 +196,8 @@ func (t *trial[S, I]) skipRest(r *report.Report, failed, why string) {
 }
 
 // dice returns a generator for one check's choices.
-func dice(setup lockstep.Setup, check string) *rand.Rand {
-	return setup.Rand("lockstep check: " + check)
+func dice(setup lockstep.Setup, check report.Check) *rand.Rand {
+	return setup.Rand("lockstep check: " + string(check))
 }
 
 // Serve does the job that the environment names, and returns the status for the process to exit with.

@@ -41,7 +41,7 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 		}
 		frame := t.recording.nextFrame(a, bots)
 		if t.game.Bot != nil && a.Checksum() != ref.checksums[a.Tick()] {
-			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Culprit: "Bot", Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
+			f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Culprit: report.Bot, Message: fmt.Sprintf("Bot changes the state at tick %d", a.Tick())}
 			f.SetDiff(b.Capture().Diff(a.Capture(), shownDifferences))
 			f.Advice = "A Bot runs on one machine only. It must only read the state, and draw from the generator that it is given."
 			t.report.Findings = append(t.report.Findings, f)

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -20,7 +20,7 @@ func (f *function) findAlias(to target, value ast.Expr) {
 	if _, mayCopy := ast.Unparen(value).(*ast.CallExpr); mayCopy || to.holder == f.symbolOf(p.root) {
 		return
 	}
-	site := f.site(value, report.GlobalVar, "this shares the memory of "+p.root.Name()+" between matches, and the simulation writes to it",
+	site := f.site(value, hazard.GlobalVar, "this shares the memory of "+p.root.Name()+" between matches, and the simulation writes to it",
 		"Give each match a copy of its own.")
 	site.Value = behind(to.holder)
 	f.report(f.about(p.root, site))

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // findArithmetic reports the operations that differ between CPUs, apart from fusion and listed functions.
@@ -30,12 +30,13 @@ func (f *function) findArithmetic(c inspector.Cursor) {
 			f.findConversion(n)
 		case name == "cap" && is[*types.Slice](f.info.TypeOf(n.Args[0])):
 			if _, compared := parent(c).Node().(*ast.BinaryExpr); !compared { // a test before growing a buffer is harmless
-				site := f.hazardSite(n, "the capacity that append chooses", intWidth)
+				site := f.hazardSite(n, "the capacity that append chooses", hazard.UsesIntWidth)
 				site.Advice = "Use len, or keep the limit in a field."
 				f.reportValue(n, site)
 			}
-		case oneOf(name, "sort.Sort sort.Slice slices.SortFunc slices.SortedFunc") && !f.ordersFully(n, nil):
-			site := f.site(n, report.UnstableSort, name+" may order ties differently in another Go release", "Use the stable sort, or break ties by an id.")
+		case hazard.Is(name, hazard.Ties) && !f.ordersFully(n, nil):
+			row, _ := hazard.Lookup(name)
+			site := f.hazardSite(n, name, row.Fault)
 			site.Strict = true
 			f.report(site)
 		}
@@ -51,7 +52,7 @@ func (f *function) findOperator(n ast.Node, op token.Token, x, y ast.Expr) {
 	t := f.info.TypeOf(x)
 	switch {
 	case isKind(t, types.Complex128) && (op == token.MUL || op == token.QUO):
-		f.report(f.site(n, report.FMA, "complex "+op.String()+" fuses inside on some CPUs, and no conversion stops it", "Compute the parts by hand, with each product in float64(...)."))
+		f.report(f.site(n, hazard.FMA, "complex "+op.String()+" fuses inside on some CPUs, and no conversion stops it", "Compute the parts by hand, with each product in float64(...)."))
 	case isKind(t, types.Int, types.Uint) && (op == token.SHL || op == token.MUL):
 		// Counts and indices are small, so only a large factor, or two unknown ones, are worth a word.
 		a, b := f.boundsOf(x, 0).largest(), f.boundsOf(y, 0).largest()
@@ -59,7 +60,7 @@ func (f *function) findOperator(n ast.Node, op token.Token, x, y ast.Expr) {
 			b = math.Pow(2, b)
 		}
 		if a*b > math.MaxInt32 && min(a, b) > 1<<12 {
-			site := f.hazardSite(n, "this "+t.String()+" can overflow, and then", intWidth)
+			site := f.hazardSite(n, "this "+t.String()+" can overflow, and then", hazard.UsesIntWidth)
 			if _, isExpr := n.(ast.Expr); isExpr {
 				f.reportValue(n, site)
 			} else {
@@ -78,14 +79,14 @@ func (f *function) findConversion(call *ast.CallExpr) {
 			return
 		}
 		name := types.ExprString(call.Fun)
-		site := f.site(call, report.FloatToInt, "a float that is NaN or out of range becomes a different "+name+" on each CPU", "Write dmath.Saturate["+name+"](x).")
+		site := f.site(call, hazard.FloatToInt, "a float that is NaN or out of range becomes a different "+name+" on each CPU", "Write dmath.Saturate["+name+"](x).")
 		site.Strict = !has(to, types.IsUnsigned) || has(to, types.IsFloat)
 		f.reportValue(call, site)
 	case isKind(from, types.Int64, types.Uint64) && isKind(to, types.Float32):
 		if f.boundsOf(operand, 0).largest() <= math.MaxUint32 {
 			return
 		}
-		site := f.site(call, report.IntToFloat, "a large 64-bit integer is rounded to float32 differently on 386 and arm", "Write float32(float64(n)).")
+		site := f.site(call, hazard.IntToFloat, "a large 64-bit integer is rounded to float32 differently on 386 and arm", "Write float32(float64(n)).")
 		_, isGeneric := to.(*types.TypeParam)
 		if site.Strict = isGeneric; !isGeneric {
 			site.Fix = f.wrap(operand, types.Typ[types.Float64])

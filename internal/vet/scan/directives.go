@@ -11,20 +11,21 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
 // Causes lists what the checker can find.
-var Causes = []string{
-	report.MapOrder, report.Clock, report.GlobalRand, report.GlobalVar, report.Goroutine, report.Select, report.Address,
-	report.Environment, report.UnstableSort, report.FMA, report.MathFunc, report.FloatToInt, report.IntToFloat, report.IntWidth,
+var Causes = []hazard.Cause{
+	hazard.MapOrder, hazard.Clock, hazard.GlobalRand, hazard.GlobalVar, hazard.Goroutine, hazard.Select, hazard.Address,
+	hazard.Environment, hazard.UnstableSort, hazard.FMA, hazard.MathFunc, hazard.FloatToInt, hazard.IntToFloat, hazard.IntWidth,
 }
 
 // allowance is a cause that is silenced on a line.
 type allowance struct {
 	file  string
 	line  int
-	cause string
+	cause hazard.Cause
 }
 
 func (s *scanner) readDirectives(root inspector.Cursor) {
@@ -72,9 +73,10 @@ func (s *scanner) obey(words []string, comment *ast.Comment, group *ast.CommentG
 	if !code[at.Line] {
 		at.Line = s.position(group.End()).Line + 1
 	}
-	for cause := range strings.SplitSeq(words[1], ",") {
+	for word := range strings.SplitSeq(words[1], ",") {
+		cause := hazard.Cause(word)
 		if !slices.Contains(Causes, cause) {
-			return "there is no cause " + cause + "; the causes are " + strings.Join(Causes, ", ")
+			return "there is no cause " + word + "; the causes are " + report.Join(Causes)
 		}
 		s.allowed[allowance{at.File, at.Line, cause}] = true
 	}

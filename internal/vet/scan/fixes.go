@@ -96,17 +96,15 @@ func (s *scanner) swapForDmath(site *summary.Site, name ast.Node, object types.O
 	dmath, ok := s.qualifier(&fix, dmathPath, "dmath", name.Pos())
 	swapped := dmath + "." + object.Name()
 	switch selector, _ := name.(*ast.SelectorExpr); {
-	case object.Pkg().Path() == "math" && oneOf(object.Name(), inDmath):
+	case object.Pkg().Path() == "math":
 		fix.Edits, fix.Drops = []summary.Edit{s.edit(name.Pos(), name.End(), swapped)}, "math"
 		ok = ok && selector != nil // a dot import could be left unused
-	case oneOf(fullName(object), "math/rand/v2.Rand.NormFloat64 math/rand/v2.Rand.ExpFloat64"):
+	default: // a method of a generator
 		if ok = ok && call != nil && s.receiver(call) != nil && len(s.fieldsOf(selector)) == 0 && is[*types.Pointer](s.info.TypeOf(selector.X)); ok {
 			fix.Edits = []summary.Edit{s.insert(call.Pos(), swapped+"("), s.edit(selector.X.End(), call.End(), ")")}
 		}
-	default:
-		return
 	}
-	if site.Advice = "Use dmath." + object.Name() + "."; ok {
+	if ok {
 		site.Fix = fix
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -159,7 +159,7 @@ func (u *fuser) product(n ast.Node, op token.Token, t types.Type) *summary.Site 
 			}
 			return p.Name()
 		})
-		site := u.site(n, report.FMA, "this product reaches a sum, and some CPUs fuse the two and round once", "Round it first: "+name+"(a*b).")
+		site := u.site(n, hazard.FMA, "this product reaches a sum, and some CPUs fuse the two and round once", "Round it first: "+name+"(a*b).")
 		if op == token.QUO {
 			site.Message = "this division by a power of two compiles to a product, which some CPUs fuse into a sum"
 		}

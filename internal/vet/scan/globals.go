@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -15,7 +15,7 @@ func (f *function) noteGlobalWrite(a access) {
 	if f.runsOnce() || f.fillsLazily(a) {
 		return
 	}
-	site := f.site(a.at, report.GlobalVar, "the simulation writes and reads "+a.root.Name()+", which outlives the match and is not rolled back",
+	site := f.site(a.at, hazard.GlobalVar, "the simulation writes and reads "+a.root.Name()+", which outlives the match and is not rolled back",
 		"Move it into the state, or add to Rules: state.Global(\""+a.root.Name()+"\", &"+a.root.Name()+").")
 	site.Value = f.symbolOf(a.root)
 	f.report(f.about(a.root, site))
@@ -24,7 +24,7 @@ func (f *function) noteGlobalWrite(a access) {
 // about ties a site to a package variable, whose declaration may allow it.
 func (s *scanner) about(variable types.Object, site summary.Site) summary.Site {
 	declared := s.position(variable.Pos())
-	site.Variable, site.Allowed = s.symbolOf(variable), site.Allowed || s.allowed[allowance{declared.File, declared.Line, report.GlobalVar}]
+	site.Variable, site.Allowed = s.symbolOf(variable), site.Allowed || s.allowed[allowance{declared.File, declared.Line, hazard.GlobalVar}]
 	return site
 }
 
@@ -38,7 +38,7 @@ func (f *function) findOnce(call *ast.CallExpr) {
 		return a.op != opRead && a.root != nil && !isPackageVar(a.root) && slices.ContainsFunc(a.path, isIndirect)
 	}
 	if literal, ok := action.(*ast.FuncLit); !ok || slices.ContainsFunc(f.collect(literal.Body, nil, false), changesMatch) {
-		f.report(f.about(once, f.site(call, report.GlobalVar, once.Name()+" outlives the match, so this runs in a process's first match alone", "Keep a flag in the state.")))
+		f.report(f.about(once, f.site(call, hazard.GlobalVar, once.Name()+" outlives the match, so this runs in a process's first match alone", "Keep a flag in the state.")))
 	}
 }
 
@@ -48,7 +48,7 @@ func (f *function) noteCapturedWrite(a access) {
 		return
 	}
 	if _, isReturned := f.cursor.Parent().Node().(*ast.ReturnStmt); isReturned && !f.inLiteral(a.at) && !f.fillsLazily(a) {
-		site := f.site(a.at, report.GlobalVar, "a package variable holds this callback, so "+a.root.Name()+" outlives the match and is not rolled back", "Move it into the state.")
+		site := f.site(a.at, hazard.GlobalVar, "a package variable holds this callback, so "+a.root.Name()+" outlives the match and is not rolled back", "Move it into the state.")
 		site.Value = f.symbolOf(a.root)
 		f.outer.node.Remembers = &site
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -23,29 +23,29 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 			f.findListed(c, object)
 		}
 	case *ast.GoStmt:
-		f.report(f.hazardSite(n, "this goroutine", goroutine))
+		f.report(f.hazardSite(n, "this goroutine", hazard.UsesScheduler))
 	case *ast.SelectStmt:
 		cases := slices.DeleteFunc(slices.Clone(n.Body.List), func(s ast.Stmt) bool { return s.(*ast.CommClause).Comm == nil })
 		if len(cases) > 1 {
-			f.report(f.site(n, report.Select, "select chooses at random among the cases that are ready", "Test the channels one after another, or keep a queue in the state."))
+			f.report(f.site(n, hazard.Select, "select chooses at random among the cases that are ready", "Test the channels one after another, or keep a queue in the state."))
 		}
 	case *ast.CallExpr:
 		switch {
 		case f.isConversion(n) && isKind(f.info.TypeOf(n), types.Uintptr) && isKind(f.info.TypeOf(n.Args[0]), types.UnsafePointer):
-			f.reportValue(n, f.hazardSite(n, "this number", address))
+			f.reportValue(n, f.hazardSite(n, "this number", hazard.UsesAddress))
 		case f.readsLocalZone(n):
-			f.reportValue(n, f.site(n, report.Environment, "this time is in the machine's own zone", "Call UTC first."))
+			f.reportValue(n, f.site(n, hazard.Environment, "this time is in the machine's own zone", "Call UTC first."))
 		case f.calleeName(n) == "sync.Once.Do":
 			f.findOnce(n)
 		case f.printsAddress(n):
-			f.reportCall(n, f.hazardSite(n, "this text", address))
+			f.reportCall(n, f.hazardSite(n, "this text", hazard.UsesAddress))
 		}
 	}
 }
 
-func (f *function) hazardSite(at ast.Node, subject string, h hazard) summary.Site {
-	site := f.site(at, h.cause, subject+" "+h.does, h.advice)
-	site.Strict = h.strict
+func (f *function) hazardSite(at ast.Node, subject string, h hazard.Fault) summary.Site {
+	site := f.site(at, h.Cause, subject+" "+h.Does, h.Advice)
+	site.Strict = h.Cause == hazard.IntWidth || h.Cause == hazard.UnstableSort
 	return site
 }
 
@@ -58,20 +58,20 @@ func (f *function) reportCall(call *ast.CallExpr, site summary.Site) {
 }
 
 func (f *function) findListed(c inspector.Cursor, object types.Object) {
-	h, ok := hazards[fullName(object)]
-	if v, isVar := object.(*types.Var); !ok || isVar && v.IsField() {
+	h, ok := hazard.Lookup(fullName(object))
+	if v, isVar := object.(*types.Var); !ok || h.When != hazard.Always || isVar && v.IsField() {
 		return
 	}
 	name := c.Node()
 	if selector, ok := c.Parent().Node().(*ast.SelectorExpr); ok && selector.Sel == name {
 		name = selector
 	}
-	site, call := f.hazardSite(name, displayName(object), h), f.callOf(c)
-	if h.cause == report.MathFunc {
+	site, call := f.hazardSite(name, displayName(object), h.Fault), f.callOf(c)
+	if h.InDmath {
 		f.swapForDmath(&site, name, object, call)
 	}
 	switch _, isFunc := object.(*types.Func); {
-	case h.acts, isFunc && call == nil:
+	case h.Acts, isFunc && call == nil:
 		f.report(site)
 	case isFunc && strings.Contains(memberName(object), "Rand."): // the number of draws differs too
 		f.report(site)
@@ -84,13 +84,13 @@ func (f *function) findListed(c inspector.Cursor, object types.Object) {
 func (f *function) readsLocalZone(call *ast.CallExpr) bool {
 	method, ok := strings.CutPrefix(f.calleeName(call), "time.Time.")
 	return ok && oneOf(method, "Year Month Day YearDay Weekday ISOWeek Hour Minute Date Clock Zone Format String") &&
-		oneOf(f.calleeName(f.onlyValue(f.arguments(call)[0])), "time.Unix time.UnixMilli time.UnixMicro")
+		hazard.Is(f.calleeName(f.onlyValue(f.arguments(call)[0])), hazard.ZoneRead)
 }
 
 // printsAddress reports whether a call of package fmt spells out a pointer.
 func (f *function) printsAddress(call *ast.CallExpr) bool {
 	name := f.calleeName(call)
-	if !strings.HasPrefix(name, "fmt.") || name == "fmt.Errorf" || f.isOutput(call) || strings.Contains(strings.ToLower(name), "scan") {
+	if !hazard.Is(name, hazard.PointerPrinted) || f.isOutput(call) {
 		return false
 	}
 	first := f.callee(call).Signature().Params().Len() - 1

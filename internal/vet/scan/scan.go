@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -245,7 +246,7 @@ func valueAt(values []ast.Expr, i int) ast.Expr {
 }
 
 // site describes a hazard at a node.
-func (f *function) site(at ast.Node, cause, message, advice string) summary.Site {
+func (f *function) site(at ast.Node, cause hazard.Cause, message, advice string) summary.Site {
 	position := f.position(at.Pos())
 	return summary.Site{
 		At: position, Package: f.pkg.Path(), Function: f.node.Name, Cause: cause, Message: message, Advice: advice,

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -27,25 +27,25 @@ const orderAdvice = "Range over slices.Sorted(maps.Keys(m)), or keep the entries
 func (f *function) findMapOrder(c inspector.Cursor) {
 	switch n := c.Node().(type) {
 	case *ast.RangeStmt:
-		if is[*types.Map](f.info.TypeOf(n.X)) || fullName(f.objectOf(n.X)) == "sync.Map.Range" {
+		if is[*types.Map](f.info.TypeOf(n.X)) || hazard.Is(fullName(f.objectOf(n.X)), hazard.OrderVisited) {
 			f.findInLoop(n, f.rangeLoop(c, true))
 		}
 	case *ast.CallExpr:
 		var sites []summary.Site
 		switch name := f.calleeName(n); {
-		case name == "sync.Map.Range" && f.receiver(n) != nil:
+		case hazard.Is(name, hazard.OrderVisited) && f.receiver(n) != nil:
 			if l, ok := f.callbackLoop(c); ok {
 				f.findInLoop(n, l)
 			} else {
-				f.report(f.site(n, report.MapOrder, "sync.Map.Range visits the entries in no fixed order", orderAdvice))
+				f.report(f.site(n, hazard.MapOrder, name+" visits the entries in no fixed order", orderAdvice))
 			}
-		case name == "maps.DeleteFunc":
+		case hazard.Is(name, hazard.OrderFiltered):
 			if l, ok := f.callbackLoop(c); ok {
 				l.runsThrough = true
 				f.findInLoop(n, l)
 			}
-		case isMapSequence(name), oneOf(name, "reflect.Value.Seq reflect.Value.Seq2"):
-			site := f.site(n, report.MapOrder, displayName(f.callee(n))+" is in map order, and the result depends on it", "Sort it first, as slices.Sorted(maps.Keys(m)) does.")
+		case hazard.Is(name, hazard.OrderUsed):
+			site := f.site(n, hazard.MapOrder, displayName(f.callee(n))+" is in map order, and the result depends on it", "Sort it first, as slices.Sorted(maps.Keys(m)) does.")
 			site.Fix = f.sortSequence(n, parent(c).Node())
 			sites = append(sites, site)
 		case f.summaryOf(f.callee(n)) != nil:
@@ -68,7 +68,7 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 	if why == "" {
 		return
 	}
-	site := f.site(n, report.MapOrder, "the result of this loop depends on map order: "+why, orderAdvice)
+	site := f.site(n, hazard.MapOrder, "the result of this loop depends on map order: "+why, orderAdvice)
 	if statement, ok := n.(*ast.RangeStmt); ok && is[*types.Map](f.info.TypeOf(statement.X)) {
 		site.Fix = f.sortRange(statement)
 	}

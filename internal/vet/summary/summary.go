@@ -4,6 +4,8 @@
 // lists its hazards, references and data flow, and the package that declares a game links those lists.
 package summary
 
+import "github.com/lockstep/lockstep/internal/hazard"
+
 // Symbol names a function, variable, field, type or value, uniquely in a program.
 type Symbol string
 
@@ -89,7 +91,7 @@ type Site struct {
 	At       Position
 	Package  string
 	Function string
-	Cause    string
+	Cause    hazard.Cause
 	Message  string
 	Advice   string
 	Strict   bool

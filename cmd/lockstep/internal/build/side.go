@@ -17,6 +17,8 @@ type Side struct {
 	Prefix  []string // the emulator, if there is one
 	Fuses   bool     // the compiler may fuse a product into a sum
 	Narrow  bool     // an int has 32 bits
+	// Flags are those of the command that ask for this side.
+	Flags []string
 	// OtherSource is set for a build that this workspace cannot make again.
 	OtherSource bool
 }

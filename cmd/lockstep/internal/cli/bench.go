@@ -53,7 +53,7 @@ func (a *app) bench(ctx context.Context, pkg, name string, runs int, f gameFlags
 	}
 	if answer.Timing == nil {
 		if answer.Verdict != nil {
-			finding := findingOf("bench", name, file.Setup.Seed, answer.Verdict)
+			finding := findingOf(report.Bench, name, file.Setup.Seed, answer.Verdict)
 			finding.Advice = "There are no timings, because the game no longer does the recorded work. If the change is meant, record again."
 			r.Findings = append(r.Findings, finding)
 		}

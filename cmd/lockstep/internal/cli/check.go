@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -62,9 +61,9 @@ func (a *app) checkCommand() *cobra.Command {
 				return err
 			}
 			for i := range r.Findings {
-				r.Findings[i].Reproduce = reproduce(cmd, "check", args, r.Findings[i])
+				r.Findings[i].Reproduce = c.reproduce(cmd, "check", args, r.Findings[i])
 				if r.Findings[i].Path != "" {
-					r.Findings[i].Next = reproduce(cmd, "why", args, r.Findings[i])
+					r.Findings[i].Next = c.reproduce(cmd, "why", args, r.Findings[i])
 				}
 			}
 			return a.print(r)
@@ -133,7 +132,7 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 	}
 	r.Skipped, r.Warnings = append(r.Skipped, c.skipped...), append(r.Warnings, c.Warnings...)
 	for _, skip := range r.Skipped {
-		if !slices.Contains(report.Local, skip.Check) && skip.Check != "cover" {
+		if !slices.Contains(report.Local, skip.Check) && skip.Check != report.Cover {
 			r.Targets = append(r.Targets, report.Target{Name: skip.Check, How: "-", Checksum: "-", Result: "skipped"})
 		}
 	}
@@ -166,7 +165,7 @@ func (c *checker) addCoverage(ctx context.Context, r *report.Report) error {
 		return err
 	}
 	request := c.request
-	request.Peers, request.Seeds, request.For, request.Only = nil, r.Seeds, 0, []string{report.SaveLoad}
+	request.Peers, request.Seeds, request.For, request.Only = nil, r.Seeds, 0, []report.Check{report.SaveLoad}
 	if request.Self, err = c.host(ctx, counter.Rewritten); err != nil {
 		return err
 	}
@@ -175,7 +174,7 @@ func (c *checker) addCoverage(ctx context.Context, r *report.Report) error {
 		return err
 	}
 	if counted.Seeds == 0 {
-		r.Skip("cover", "the game ended the process")
+		r.Skip(report.Cover, "the game ended the process")
 		return nil
 	}
 	r.Coverage, err = counter.Result()
@@ -183,19 +182,15 @@ func (c *checker) addCoverage(ctx context.Context, r *report.Report) error {
 }
 
 // reproduce writes the command that leads to one finding, without the soak or the other targets.
-func reproduce(cmd *cobra.Command, name string, args []string, f report.Finding) string {
+func (c *checker) reproduce(cmd *cobra.Command, name string, args []string, f report.Finding) string {
 	var more []string
 	if !cmd.Flags().Changed("replay") && (f.Seed != 1 || cmd.Flags().Changed("seed")) {
 		more = []string{"--seed", fmt.Sprint(f.Seed)}
 	}
-	switch ref, isCommit := strings.CutPrefix(f.Check, "commit "); {
-	case slices.Contains(report.Local, f.Check):
-	case isCommit:
-		more = append(more, "--against", ref)
-	case strings.HasPrefix(f.Check, "go1"):
-		more = append(more, "--go", f.Check)
-	default:
-		more = append(more, "--on", f.Check)
+	for _, side := range c.sides {
+		if side.Name == f.Check {
+			more = append(more, side.Flags...)
+		}
 	}
 	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report"}, more...)
 }

@@ -111,7 +111,7 @@ func (a *app) nettest(cmd *cobra.Command, args []string, f *nettestFlags) error 
 		finding := &result.Findings[i]
 		if finding.Reproduce = commandLine(cmd, "nettest", args, nil); finding.DesyncFile != "" {
 			finding.Next = commandLine(cmd, "why", append(slices.Clip(args), finding.DesyncFile), why)
-		} else if finding.Check == nettest.Handshake {
+		} else if finding.Check == report.Handshake {
 			finding.Next = commandLine(cmd, "why", args, why[:slices.Index(why, "on")])
 		}
 		result.Report.Findings = append(result.Report.Findings, finding.Finding)
@@ -128,7 +128,7 @@ func (p *project) nettestBuilds(ctx context.Context, choices []targets.Choice) (
 	if err != nil {
 		return nil, nil, err
 	}
-	own.Name, own.How = p.Host.Arch, "native"
+	own.Name, own.How = report.Check(p.Host.Arch), "native"
 	builds = append(builds, own)
 	for _, choice := range choices {
 		var peer job.Peer
@@ -139,7 +139,7 @@ func (p *project) nettestBuilds(ctx context.Context, choices []targets.Choice) (
 		case err == nil:
 			builds = append(builds, peer)
 		case choice.Optional && ctx.Err() == nil:
-			skipped = append(skipped, report.Skip{Check: choice.Name, Why: err.Error()})
+			skipped = append(skipped, report.Skip{Check: report.Check(choice.Name), Why: err.Error()})
 		default:
 			return nil, nil, fmt.Errorf("cannot run on %s: %w", choice.Name, err)
 		}

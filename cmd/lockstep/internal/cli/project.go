@@ -65,7 +65,7 @@ func (p *project) peers(ctx context.Context, flags peerFlags) (peers []build.Sid
 		case err == nil:
 			peers = append(peers, peer)
 		case choice.Optional && ctx.Err() == nil:
-			skipped = append(skipped, report.Skip{Check: choice.Name, Why: err.Error()})
+			skipped = append(skipped, report.Skip{Check: report.Check(choice.Name), Why: err.Error()})
 		default:
 			return nil, nil, fmt.Errorf("cannot run on %s: %w", choice.Name, err)
 		}
@@ -118,10 +118,10 @@ func (p *project) targetSide(choice targets.Choice) (build.Side, error) {
 	launcher, err := p.launcher(choice.Target)
 	side := build.Side{
 		Variant: build.Variant{Env: launcher.Env, NoFMA: p.noFMA && choice.Fuses},
-		Prefix:  launcher.Prefix, Fuses: !p.noFMA && choice.Fuses, Narrow: targets.IsNarrow(choice.Arch),
+		Prefix:  launcher.Prefix, Fuses: !p.noFMA && choice.Fuses, Narrow: targets.IsNarrow(choice.Arch), Flags: []string{"--on", choice.Name},
 	}
 	side.Peer = job.Peer{
-		Program: job.Program{Slowdown: launcher.Slowdown, Wasm: choice.Arch == "wasm"}, Name: choice.Name, How: launcher.How, Where: "on " + choice.Name, Optional: choice.Optional,
+		Program: job.Program{Slowdown: launcher.Slowdown, Wasm: choice.Arch == "wasm"}, Name: report.Check(choice.Name), How: launcher.How, Where: "on " + choice.Name, Optional: choice.Optional,
 		Why: "Look for a function of package math, a conversion from a float that is out of range, or an int that overflows 32 bits.",
 	}
 	if side.Fuses || p.hostSide().Fuses {
@@ -138,9 +138,9 @@ func (p *project) withToolchain(ctx context.Context, version string) (build.Side
 	if goversion.Lang(name) == name { // a language version is not a release
 		name += ".0"
 	}
-	side.Variant.Env = []string{"GOTOOLCHAIN=" + name}
+	side.Variant.Env, side.Flags = []string{"GOTOOLCHAIN=" + name}, []string{"--go", name}
 	side.Peer = job.Peer{
-		Name: name, How: "native", Where: "when built with " + name,
+		Name: report.Check(name), How: "native", Where: "when built with " + name,
 		Why: "Look for an unstable sort with ties, a function of package math, a fused product, or the capacity of a slice.",
 	}
 	p.progress.show("building with %s", name)
@@ -161,8 +161,9 @@ func (p *project) atCommit(ctx context.Context, ref string) (build.Side, error) 
 	if side, err = old.BuildSide(ctx, side); err != nil {
 		return side, fmt.Errorf("the game does not build as it was at %s:\n%w", ref, err)
 	}
+	side.Flags = []string{"--against", ref}
 	side.OtherSource, side.Peer = true, job.Peer{
-		Program: job.Program{Args: side.Args, Temp: p.Temp, Dir: dir}, Name: "commit " + ref, How: "native", Where: "in the build of " + ref,
+		Program: job.Program{Args: side.Args, Temp: p.Temp, Dir: dir}, Name: report.Check("commit " + ref), How: "native", Where: "in the build of " + ref,
 		Why: "The two builds cannot play together or share replays. If the change is meant, give the Game a new Version.",
 	}
 	return side, nil

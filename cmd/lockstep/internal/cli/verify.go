@@ -136,7 +136,7 @@ func (a *app) verify(ctx context.Context, pkg string, names []string, f *verifyF
 	for _, file := range files {
 		for i, peer := range builds {
 			if v := file; i == 0 || v.Error == "" {
-				v.peer, v.Target, v.done = peer, peer.Name, make(chan struct{})
+				v.peer, v.Target, v.done = peer, string(peer.Name), make(chan struct{})
 				all = append(all, &v)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -15,7 +16,7 @@ import (
 
 // reportVerifications prints each result as it comes, in the order of the arguments.
 func (a *app) reportVerifications(ctx context.Context, r *report.Report, all []*verification, f *verifyFlags) error {
-	passed := 0
+	passed, builds := 0, slices.Clone(r.Skipped) // what each file leaves unchecked is printed with it
 	for _, v := range all {
 		if <-v.done; ctx.Err() != nil {
 			continue // the scratch directory must outlive the workers
@@ -35,10 +36,8 @@ func (a *app) reportVerifications(ctx context.Context, r *report.Report, all []*
 		return context.Cause(ctx)
 	}
 	var summary strings.Builder
-	for _, skip := range r.Skipped {
-		if !strings.HasPrefix(skip.Check, "verify") {
-			fmt.Fprintf(&summary, "skipped: %s: %s\n", skip.Check, skip.Why)
-		}
+	for _, skip := range builds {
+		fmt.Fprintf(&summary, "skipped: %s: %s\n", skip.Check, skip.Why)
 	}
 	if f.refuseSkips(r) {
 		fmt.Fprintln(&summary, r.Error)
@@ -68,13 +67,13 @@ func (v *verification) judge(r *report.Report, excerpts bool) (label, text strin
 		return "FAIL", text
 	}
 	for _, what := range v.Verdict.Unchecked {
-		r.Skipped = append(r.Skipped, report.Skip{Check: "verify " + v.name(), Why: what})
+		r.Skipped = append(r.Skipped, report.Skip{Check: report.Verify + report.Check(" "+v.name()), Why: what})
 	}
 	if v.Verdict.OK() || excerpts && v.Verdict.Status == replay.Excerpt {
 		r.Checksum = cmp.Or(r.Checksum, fmt.Sprintf("%016x", v.Verdict.Checksum))
 		return "ok", v.Verdict.String()
 	}
-	r.Findings = append(r.Findings, findingOf("verify", v.name(), v.seed, v.Verdict))
+	r.Findings = append(r.Findings, findingOf(report.Verify, v.name(), v.seed, v.Verdict))
 	if text = v.Verdict.String(); v.Verdict.Status == replay.Excerpt {
 		text += "\n  To pass such a file, add --excerpts."
 	}
@@ -92,7 +91,7 @@ func (v *verification) printProbes(w io.Writer) error {
 	return errors.Join(printLines(w, log, shortenPaths), log.Close(), os.Remove(v.probeLog))
 }
 
-func findingOf(check, name string, seed uint64, v *replay.Verdict) report.Finding {
+func findingOf(check report.Check, name string, seed uint64, v *replay.Verdict) report.Finding {
 	summary, _, _ := strings.Cut(v.String(), "\n")
 	f := report.Finding{Check: check, Seed: seed, Tick: v.Tick, Message: name + ": " + summary}
 	f.SetDiff(v.Diff)
@@ -102,15 +101,11 @@ func findingOf(check, name string, seed uint64, v *replay.Verdict) report.Findin
 		f.Tick = v.Mismatch.Tick
 	case replay.Panicked:
 		f.Tick = v.Panic.Tick
-		for _, call := range v.Panic.Stack {
-			stack = append(stack, report.Frame(call))
-		}
+		stack = v.Panic.Stack
 	case replay.ProbeDiffers:
 		probe := cmp.Or(v.Probe.Now, v.Probe.Recorded)
 		f.Tick, f.Path, f.A, f.B = v.Probe.Tick, probe.Name, cmp.Or(v.Probe.Recorded, &replay.Probe{}).Value, cmp.Or(v.Probe.Now, &replay.Probe{}).Value
-		for _, call := range probe.Stack {
-			stack = append(stack, report.Frame(call))
-		}
+		stack = probe.Stack
 	}
 	f.SetStack(stack)
 	return f

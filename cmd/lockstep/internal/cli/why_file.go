@@ -40,8 +40,8 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 		switch side, err := c.recordedSide(b); {
 		case b.Arch == "":
 		case err != nil:
-			c.skipped = append(c.skipped, report.Skip{Check: b.Arch, Why: err.Error()})
-		case side.Name == targets.NameOf(c.Host.Arch, "GOAMD64="+c.Host.AMD64) && side.Fuses == c.reference.Fuses:
+			c.skipped = append(c.skipped, report.Skip{Check: report.Check(b.Arch), Why: err.Error()})
+		case string(side.Name) == targets.NameOf(c.Host.Arch, "GOAMD64="+c.Host.AMD64) && side.Fuses == c.reference.Fuses:
 			hasHost = true
 		case !slices.ContainsFunc(slices.Concat(sides, c.sides), func(s build.Side) bool { return s.Name == side.Name }):
 			c.progress.show("building for %s", side.Name)
@@ -73,9 +73,9 @@ func (c *checker) recordedSide(b replay.Build) (build.Side, error) {
 		side.Variant.NoFMA, side.Fuses, side.Name = true, false, side.Name+" unfused"
 	}
 	if b.Go != "" {
-		side.Variant.Env, side.Name = append(side.Variant.Env, "GOTOOLCHAIN="+b.Go), side.Name+" "+b.Go
+		side.Variant.Env, side.Name = append(side.Variant.Env, "GOTOOLCHAIN="+b.Go), side.Name+report.Check(" "+b.Go)
 	}
-	side.Where = "on " + side.Name
+	side.Where = "on " + string(side.Name)
 	return side, err
 }
 
@@ -95,7 +95,7 @@ func describeDesync(file *replay.File) *report.Finding {
 		names = append(names, who)
 	}
 	f := &report.Finding{
-		Check: "desync", Seed: file.Setup.Seed, Tick: d.Tick, Message: fmt.Sprintf("%s differed at tick %d", strings.Join(names, " and "), d.Tick),
+		Check: report.Desync, Seed: file.Setup.Seed, Tick: d.Tick, Message: fmt.Sprintf("%s differed at tick %d", strings.Join(names, " and "), d.Tick),
 	}
 	if a, b := d.Sides[0], d.Sides[1]; a.State != nil && b.State != nil {
 		f.SetDiff(a.State.Diff(b.State, shownDesyncFields))

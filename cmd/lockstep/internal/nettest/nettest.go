@@ -58,6 +58,7 @@ type player struct {
 	account bot.Account
 	err     error
 	killed  bool
+	stopped bool // the match was over for another reason when this player ended
 }
 
 // arrival is a connection that has said hello.
@@ -115,7 +116,8 @@ func (m *Match) Play(ctx context.Context) (*Result, error) {
 	for i, each := range p.players {
 		running.Go(func() {
 			each.err = p.run(alive, each, l.Invite(each.proxy.address), i == 0)
-			if each.killed = alive.Err() != nil; !each.account.Finished {
+			each.killed, each.stopped = alive.Err() != nil, playing.Err() != nil
+			if !each.account.Finished {
 				stop()
 			}
 		})

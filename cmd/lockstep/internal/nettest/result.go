@@ -8,17 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/harness/bot"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/replay"
-)
-
-// The checks that findings belong to, besides [bot.Check].
-const (
-	Handshake = "handshake"
-	Desync    = "desync"
-	Replay    = "replay"
 )
 
 // Result is how a match went. Its JSON is the command's.
@@ -47,9 +39,7 @@ func (p *play) judge() (*Result, error) {
 	r := &Result{Report: &report.Report{Game: first.Game, Ticks: first.Stats.Confirmed, Unseen: first.Unseen}, Findings: []Finding{}}
 	for i, each := range p.players {
 		if crash, crashed := errors.AsType[*job.Crash](each.err); crashed {
-			crash.Stack = slices.DeleteFunc(crash.Stack, func(f report.Frame) bool {
-				return strings.HasPrefix(f.Function, report.Module+"/internal/harness/bot.") || strings.HasPrefix(f.Function, report.Module+"/internal/nettest/")
-			})
+			crash.Stack = slices.DeleteFunc(crash.Stack, report.InHarness)
 			r.add(p, crash.Finding(), "")
 		} else if each.err != nil && !each.killed {
 			return nil, fmt.Errorf("player %d on %s: %w", i, each.Name, each.err)
@@ -62,9 +52,9 @@ func (p *play) judge() (*Result, error) {
 		}
 	}
 	for i, each := range p.players {
-		if len(r.Findings) == 0 && !each.account.Finished && !each.killed && !strings.Contains(each.account.Ending, stopped) {
+		if len(r.Findings) == 0 && !each.account.Finished && !each.stopped {
 			r.add(p, report.Finding{
-				Check: bot.Check, Tick: each.account.Stats.Confirmed, Message: fmt.Sprintf("player %d on %s did not finish: %s", i, each.Name, each.account.Ending),
+				Check: report.Nettest, Tick: each.account.Stats.Confirmed, Message: fmt.Sprintf("player %d on %s did not finish: %s", i, each.Name, each.account.Ending),
 			}, "")
 		}
 	}
@@ -98,7 +88,7 @@ func (p *play) tally(r *Result, each *player) {
 	switch {
 	case a.Mismatch:
 		row.Result = "refused"
-		r.add(p, report.Finding{Check: Handshake, Message: strings.TrimPrefix(a.Ending, "netplay: ")}, "")
+		r.add(p, report.Finding{Check: report.Handshake, Message: strings.TrimPrefix(a.Ending, "netplay: ")}, "")
 	case a.Finished:
 		row.Result = "finished"
 	case p.desync != nil:
@@ -110,12 +100,12 @@ func (p *play) tally(r *Result, each *player) {
 	}
 	if a.Replay != "" {
 		r.add(p, report.Finding{
-			Check: Replay, Tick: a.ReplayTick, Message: "the players agree, but their replay does not verify: " + a.Replay,
+			Check: report.Replay, Tick: a.ReplayTick, Message: "the players agree, but their replay does not verify: " + a.Replay,
 			Advice: "Some state outlives a match or a rollback. lockstep why finds it.",
 		}, "")
 	}
 	for _, problem := range a.Problems {
-		r.add(p, report.Finding{Check: bot.Check, Message: problem}, "")
+		r.add(p, report.Finding{Check: report.Nettest, Message: problem}, "")
 	}
 	r.Targets, r.Checksums = append(r.Targets, row), append(r.Checksums, row.Checksum)
 	r.Rollbacks, r.Stalls = r.Rollbacks+a.Stats.Rollbacks, r.Stalls+a.Stats.Stalls
@@ -135,7 +125,7 @@ func (p *play) reportDesync(r *Result) (err error) {
 	_, err = file.Write(p.desyncFile)
 	a, b := p.desync.Sides[0], p.desync.Sides[1]
 	f := report.Finding{
-		Check: Desync, Tick: p.desync.Tick, Message: fmt.Sprintf("%s and %s differ at tick %d", describe(a), describe(b), p.desync.Tick),
+		Check: report.Desync, Tick: p.desync.Tick, Message: fmt.Sprintf("%s and %s differ at tick %d", describe(a), describe(b), p.desync.Tick),
 		Advice: "Both states and the inputs are in " + file.Name(),
 	}
 	if a.State != nil && b.State != nil {

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
@@ -13,7 +12,7 @@ import (
 //go:embed page.html
 var layout string
 
-var page = template.Must(template.New("").Funcs(template.FuncMap{"count": report.Count[int], "join": strings.Join}).Parse(layout))
+var page = template.Must(template.New("").Funcs(template.FuncMap{"count": report.Count[int], "join": report.Join[report.Check], "short": report.ShortFunction}).Parse(layout))
 
 type view struct {
 	*report.Report

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // describe puts a cause into words.
@@ -21,7 +21,7 @@ func (l *lab) describe(c *cause) report.Finding {
 	}
 	if len(c.sites) == 0 {
 		f.SetStack(c.stack)
-		f.Cause, f.Explanation, f.Excerpt = report.Unknown, unexplained(f), excerpt(f.File, f.Line)
+		f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), excerpt(f.File, f.Line)
 		if len(c.suspects) > 0 {
 			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment can clear them: " + list(c.suspects) + ".")
 		}
@@ -29,7 +29,7 @@ func (l *lab) describe(c *cause) report.Finding {
 	}
 	site := c.sites[0]
 	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
-		site.Cause = report.GlobalVar
+		site.Cause = hazard.GlobalVar
 	}
 	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, excerpt(site.File, site.Line)
 	if f.Explanation, f.Advice = words(site, f); len(c.sites) > 1 {
@@ -67,54 +67,53 @@ func list(sites []rewrite.Site) string {
 // words says what is wrong at a site, and how to mend it.
 func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	subject, field := s.Subject, cmp.Or(f.Path, "the state")
-	if s.Callee == "sync.Pool.Get" {
-		return subject + " returns what an earlier call left behind", "Clear what it returns before it is used."
+	switch row, listed := hazard.Lookup(s.Callee); {
+	case !listed, row.Cause == hazard.MapOrder, row.Cause == hazard.UnstableSort: // these are worded with what they are given
+	case row.Cause == hazard.Clock:
+		return subject + " " + row.Does, fmt.Sprintf("%s If the rules never read %s, tag it `lockstep:\"-\"`.", row.Advice, field)
+	case row.InDmath:
+		return subject + " " + row.Does, row.Advice + " lockstep vet --fix does that here and everywhere else."
+	default:
+		return subject + " " + row.Does, row.Advice
 	}
 	if s.Kind == rewrite.Closure {
 		return fmt.Sprintf("this callback keeps %s where no snapshot reaches it", subject),
 			fmt.Sprintf("Make %s a field of the state, and have the callback use that.", subject)
 	}
 	switch s.Cause {
-	case report.MapOrder:
+	case hazard.MapOrder:
 		return mapOrderWords(s)
-	case report.Clock:
-		return subject + " reads the machine's clock",
-			fmt.Sprintf("Count time in ticks, from Tick.Number and Tick.Rate. If the rules never read %s, tag it `lockstep:\"-\"`.", field)
-	case report.GlobalRand:
-		return subject + " draws from a source that is seeded anew in each process",
-			"Keep a generator from Setup.Rand in the state, and draw from that."
-	case report.GlobalVar:
+	case hazard.GlobalVar:
 		return fmt.Sprintf("the package variable %s changes, and is not part of the state", subject),
 			fmt.Sprintf("Move %s into the state, or add to Rules: state.Global(%[1]q, &%[1]s)", subject)
-	case report.Goroutine:
+	case hazard.Goroutine:
 		return "the result depends on the order in which goroutines run",
 			"Give each goroutine its own part of the result, and combine the parts in a fixed order. Package parallel does that."
-	case report.Select:
+	case hazard.Select:
 		return fmt.Sprintf("select chooses at random when %s are both ready", subject),
 			"Try the channels one at a time, in a fixed order, or keep the pending work in a slice."
-	case report.Address:
-		return subject + " turns an address into a value", "Give each object an id from a counter in the state, and use that."
-	case report.Environment:
-		return subject + " depends on the machine that the game runs on",
-			"Read it before the match, and pass what the rules need in Setup.Level or as an input."
-	case report.UnstableSort:
+	case hazard.Address:
+		return subject + " " + hazard.UsesAddress.Does, hazard.UsesAddress.Advice
+	case hazard.Environment:
+		return subject + " " + hazard.ReadsMachine.Does, hazard.ReadsMachine.Advice
+	case hazard.UnstableSort:
 		return fmt.Sprintf("this sort leaves the order of ties in %s to the Go release", subject),
 			"Use slices.SortStableFunc, or break ties with an id."
-	case report.UnsavedState:
+	case hazard.UnsavedState:
 		return unsavedWords(s, f)
-	case report.Presentation:
+	case hazard.Presentation:
 		return presentationWords(s, f)
 	}
 	return arithmeticWords(s)
 }
 
 func mapOrderWords(s rewrite.Site) (explanation, advice string) {
-	switch {
-	case strings.HasPrefix(s.Callee, "maps."):
+	switch row, listed := hazard.Lookup(s.Callee); {
+	case row.Pin.How == hazard.Replaced: // its subject is the map
 		return fmt.Sprintf("%s gives the entries of %s in another order each time", s.Callee, s.Subject),
 			fmt.Sprintf("Go through slices.Sorted(maps.Keys(%s)), or keep %[1]s in an ordered.Map.", s.Subject)
-	case s.Callee != "":
-		return s.Subject + " gives the entries in another order each time", "Collect the keys and sort them, or use an ordered.Map."
+	case listed:
+		return s.Subject + " " + row.Does, row.Advice
 	case s.Unordered:
 		advice = fmt.Sprintf("The keys of %s have no order to sort by. Keep it in an ordered.Map, or sort the keys by an id.", s.Subject)
 	default:
@@ -146,18 +145,13 @@ func presentationWords(s rewrite.Site, f report.Finding) (explanation, advice st
 
 func arithmeticWords(s rewrite.Site) (explanation, advice string) {
 	switch s.Cause {
-	case report.FMA:
+	case hazard.FMA:
 		return "some CPUs fuse a product into this sum, and round once where others round twice",
 			"Wrap the product in its own type, as in float64(a*b) + c. lockstep vet --fix does that here and everywhere else."
-	case report.MathFunc:
-		if advice = "Write it with the functions of package dmath."; spy.HasPortable(s.Callee) {
-			advice = fmt.Sprintf("Call d%s instead. lockstep vet --fix does that here and everywhere else.", s.Callee)
-		}
-		return s.Subject + " rounds differently on each CPU", advice
-	case report.FloatToInt:
+	case hazard.FloatToInt:
 		return fmt.Sprintf("%s is out of the range of %s, and each CPU converts that in its own way", s.Subject, s.Callee),
 			fmt.Sprintf("Bring %s into range first, or convert it with dmath.Saturate[%s].", s.Subject, s.Callee)
-	case report.IntToFloat:
+	case hazard.IntToFloat:
 		return s.Subject + " has more digits than a float32, and CPUs round it differently",
 			fmt.Sprintf("Write float32(float64(%s)).", s.Subject)
 	}
@@ -174,9 +168,9 @@ func (l *lab) adviceForDependency(module string, s rewrite.Site, f report.Findin
 	side, _ := l.side(f.Check)
 	fork := "copy the module, point a replace line of go.mod at the copy, and "
 	switch {
-	case s.Cause == report.FMA:
+	case s.Cause == hazard.FMA:
 		return fmt.Sprintf("The line is in %s. Check with --no-fma, and ship a build with fusion off; or %srun lockstep vet --fix on it.", module, fork)
-	case s.Cause == report.MathFunc && (side.Fuses || l.Reference.Fuses):
+	case s.Cause == hazard.MathFunc && (side.Fuses || l.Reference.Fuses):
 		return fmt.Sprintf("The line is in %s. Try --no-fma, which also covers package math; or %srun lockstep vet --fix on it.", module, fork)
 	case s.Kind == rewrite.Hazard && f.Path != "":
 		return fmt.Sprintf("The line is in %s. If the rules never read %s, leave it out with state.Skip in Rules. Otherwise %smend the line.", module, f.Path, fork)

@@ -7,6 +7,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // blameFusion has the compiler fuse fewer and fewer products. Tracing can itself stop a fusion,
@@ -47,7 +48,7 @@ func (l *lab) blameFusion(s symptom) *cause {
 	found := &cause{confirmed: true, settled: true, alone: &alone.Findings[0]}
 	for _, p := range products {
 		place := l.innermost(p)
-		found.sites = append(found.sites, rewrite.Site{Kind: rewrite.Arithmetic, Cause: report.FMA, File: place.File, Line: place.Line})
+		found.sites = append(found.sites, rewrite.Site{Kind: rewrite.Arithmetic, Cause: hazard.FMA, File: place.File, Line: place.Line})
 	}
 	found.stack, l.unfused = l.stackTo(c, products[0]), true
 	return found
@@ -64,7 +65,7 @@ func (l *lab) fusedInScene(c scene) (products []build.Product) {
 		}
 	}
 	e := experiment{check: c.check, traced: true}
-	e.check.Only, e.config.Trace = []string{}, true
+	e.check.Only, e.config.Trace = []report.Check{}, true
 	order := map[rewrite.Site]int{}
 	for i, statement := range l.run(e).ran(rewrite.Statement) {
 		order[statement] = i + 1

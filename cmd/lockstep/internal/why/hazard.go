@@ -7,6 +7,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 var (
@@ -62,7 +63,7 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 	}
 	for _, grouping := range clockGroupings {
 		units := groups(suspects, func(s rewrite.Site) rewrite.Site {
-			if s.Cause == report.Clock {
+			if s.Cause == hazard.Clock {
 				return grouping(s)
 			}
 			return s
@@ -88,7 +89,7 @@ func (l *lab) blameHazard(c scene) (*cause, error) {
 	// One reading of a clock, or one end of a channel, is no use without the others.
 	// One edit mends every function of package math.
 	l.settled = append(l.settled, slices.DeleteFunc(all, func(s rewrite.Site) bool {
-		return !slices.Contains(suspects, s) && (s.Cause != suspects[0].Cause || s.Cause != report.Clock && s.Cause != report.MathFunc && s.Cause != report.Goroutine)
+		return !slices.Contains(suspects, s) && (s.Cause != suspects[0].Cause || s.Cause != hazard.Clock && s.Cause != hazard.MathFunc && s.Cause != hazard.Goroutine)
 	})...)
 	suspects = withGoStatement(suspects, live.ran(rewrite.Hazard))
 	return &cause{sites: suspects, confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}, nil
@@ -99,7 +100,7 @@ func withGoStatement(guilty, ran []rewrite.Site) []rewrite.Site {
 	if guilty[0].Callee != rewrite.ChannelCallee {
 		return guilty
 	}
-	starts := slices.DeleteFunc(ran, func(s rewrite.Site) bool { return s.Cause != report.Goroutine || s.Callee == rewrite.ChannelCallee })
+	starts := slices.DeleteFunc(ran, func(s rewrite.Site) bool { return s.Cause != hazard.Goroutine || s.Callee == rewrite.ChannelCallee })
 	near := slices.DeleteFunc(slices.Clone(starts), func(s rewrite.Site) bool { return s.File != guilty[0].File || s.Function != guilty[0].Function })
 	if len(near) > 0 {
 		starts = near
@@ -110,7 +111,7 @@ func withGoStatement(guilty, ran []rewrite.Site) []rewrite.Site {
 	return append(starts, without(guilty, starts)...)
 }
 
-func isClock(s rewrite.Site) bool { return s.Cause == report.Clock }
+func isClock(s rewrite.Site) bool { return s.Cause == hazard.Clock }
 
 // stackBy returns the calls that led to the site in focus, the last time that it ran by a tick.
 func (o outcome) stackBy(tick int64) (stack []report.Frame) {
@@ -120,11 +121,9 @@ func (o outcome) stackBy(tick int64) (stack []report.Frame) {
 			if visit.Tick > tick && stack != nil || visit.Tick <= latest {
 				continue
 			}
-			if stack = nil; visit.Tick <= tick {
+			stack = slices.Clone(visit.Stack)
+			if visit.Tick <= tick {
 				latest = visit.Tick
-			}
-			for _, frame := range visit.Stack {
-				stack = append(stack, report.Frame(frame))
 			}
 		}
 	}
@@ -138,6 +137,6 @@ func (l *lab) stackAt(c scene, place build.Place) []report.Frame {
 	if e.focus == nil {
 		return nil
 	}
-	e.check.Only, e.check.Repeats, e.config.Trace = []string{}, 1, true
+	e.check.Only, e.check.Repeats, e.config.Trace = []report.Check{}, 1, true
 	return l.run(e).stackBy(c.check.Ticks)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // lab builds and runs experiments.
@@ -28,7 +29,7 @@ type lab struct {
 	// The causes found so far stay neutral in every later experiment.
 	settled []rewrite.Site
 	unfused bool
-	givenUp []string // checks whose finding could not be made to go away
+	givenUp []report.Check // checks whose finding could not be made to go away
 
 	step        string
 	experiments int
@@ -54,7 +55,7 @@ func (l *lab) warn(format string, args ...any) {
 }
 
 // side returns the other build in a check, if it has one.
-func (l *lab) side(check string) (side build.Side, found bool) {
+func (l *lab) side(check report.Check) (side build.Side, found bool) {
 	if i := slices.IndexFunc(l.Sides, func(s build.Side) bool { return s.Name == check }); i >= 0 {
 		return l.Sides[i], true
 	}
@@ -152,7 +153,7 @@ func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 	config.Narrow = l.Reference.Narrow || slices.ContainsFunc(e.sides, func(s build.Side) bool { return s.Narrow })
 	for _, site := range e.pinned {
 		pinned[site], config.Closures = true, config.Closures || site.Kind == rewrite.Closure
-		config.Goroutines = config.Goroutines || site.Cause == report.Goroutine
+		config.Goroutines = config.Goroutines || site.Cause == hazard.Goroutine
 	}
 	for number, site := range sites {
 		if pinned[site] {

@@ -26,7 +26,7 @@ func (l *lab) scenes(s symptom) (scenes []scene) {
 			ticks = min(ticks, from.LastTick)
 		}
 		e.check.Seed, e.check.Seeds, e.check.For, e.check.From = s.Seed, 1, 0, from
-		e.check.Ticks, e.check.Only = max(1, min(ticks, l.Request.Ticks)), []string{s.Check}
+		e.check.Ticks, e.check.Only = max(1, min(ticks, l.Request.Ticks)), []report.Check{s.Check}
 		e.check.Checkpoints, e.check.Illustrate = false, false
 		if isCross && !side.OtherSource {
 			e.sides, e.unfused = []build.Side{side}, side.Fuses || l.Reference.Fuses
@@ -42,7 +42,7 @@ func (l *lab) scenes(s symptom) (scenes []scene) {
 	// A rollback or a drawing can leave something behind that makes a later plain run differ.
 	if s.Check == report.Twin {
 		add(nil, max(wide, followUpTicks), false)
-		scenes[len(scenes)-1].check.Only = []string{report.Rollback, report.Presentation}
+		scenes[len(scenes)-1].check.Only = []report.Check{report.Rollback, report.Presentation}
 	}
 	add(nil, wide, true)
 	if far := 2*s.Tick + 600; min(far, l.Request.Ticks) > wide {

@@ -12,6 +12,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/reach"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // source is the code that the game's hooks can run, as each side compiles it.
@@ -45,7 +46,7 @@ func (l *lab) read() error {
 			return err
 		}
 		s.simulation = append(s.simulation, reach.From(pkgs, w.Game, reach.Simulation)...)
-		s.stepped = append(s.stepped, reach.From(pkgs, w.Game, []string{"Step"})...)
+		s.stepped = append(s.stepped, reach.From(pkgs, w.Game, []report.Hook{report.Step})...)
 		// What draws with a graphics engine would bring all of that in.
 		for _, part := range reach.From(pkgs, w.Game, reach.Presentation) {
 			if !w.InModuleCache(part.Package.Dir) || slices.ContainsFunc(s.simulation, func(p reach.Part) bool { return p.Package == part.Package }) {
@@ -144,9 +145,9 @@ func (s *source) headlessRead() (sites []rewrite.Site) {
 	for _, part := range s.simulation {
 		part.Inspect(func(n ast.Node) {
 			id, ok := n.(*ast.Ident)
-			if object := part.Package.TypesInfo.Uses[id]; ok && id.Name == report.Headless && sites == nil && object != nil && object.Pkg().Path() == report.Module {
+			if object := part.Package.TypesInfo.Uses[id]; ok && id.Name == string(report.Headless) && sites == nil && object != nil && object.Pkg().Path() == report.Module {
 				at := part.Package.Fset.PositionFor(id.Pos(), false)
-				sites = []rewrite.Site{{Cause: report.Presentation, File: at.Filename, Line: at.Line, Function: part.Name}}
+				sites = []rewrite.Site{{Cause: hazard.Presentation, File: at.Filename, Line: at.Line, Function: part.Name}}
 			}
 		})
 	}

@@ -86,7 +86,7 @@ func Explain(ctx context.Context, c Case, r *report.Report, checkpoint *job.Chec
 func (l *lab) lookHarder(r *report.Report) outcome {
 	l.step = "repeating the match"
 	e := experiment{check: l.Request, plain: true}
-	e.check.Only, e.check.Seeds, e.check.Repeats, e.check.For = []string{}, 1, rareRepeats, rareTime
+	e.check.Only, e.check.Seeds, e.check.Repeats, e.check.For = []report.Check{}, 1, rareRepeats, rareTime
 	o := l.run(e)
 	if o.Report != nil {
 		r.Runs += o.Runs
@@ -111,7 +111,7 @@ func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 	l.step = "looking for further faults"
 	e := experiment{check: l.Request}
 	e.check.Seed, e.check.Seeds, e.check.For, e.check.Ticks = seed, 1, 0, min(e.check.Ticks, followUpTicks)
-	cleared := func(check string) bool {
+	cleared := func(check report.Check) bool {
 		if check == report.SaveLoad && len(ofKinds(l.settled, rewrite.Closure)) > 0 {
 			return true // a snapshot can restore a callback's variables, but no save can
 		}

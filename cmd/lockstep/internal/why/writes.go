@@ -8,6 +8,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -16,7 +17,7 @@ func Watch(ctx context.Context, c Case, path string, from, to int64) (*report.Re
 	l := newLab(ctx, c)
 	l.step = "watching " + path
 	e := experiment{check: c.Request, traced: true, config: spy.Config{Watch: path, From: from, To: to}}
-	e.check.Solo, e.check.Only, e.check.Seeds, e.check.For, e.check.Ticks = true, []string{}, 1, 0, to
+	e.check.Solo, e.check.Only, e.check.Seeds, e.check.For, e.check.Ticks = true, []report.Check{}, 1, 0, to
 	o, err := l.try(e)
 	if err != nil {
 		return nil, err
@@ -42,7 +43,7 @@ func Watch(ctx context.Context, c Case, path string, from, to int64) (*report.Re
 
 // LastWrites adds to a finding that no experiment can reproduce the writes that led to its field in this build.
 func LastWrites(ctx context.Context, c Case, f *report.Finding) {
-	f.Cause, f.Explanation = report.Unknown, "it does not happen again here, so the cause is not known"
+	f.Cause, f.Explanation = hazard.Unknown, "it does not happen again here, so the cause is not known"
 	if r, err := Watch(ctx, c, f.Path, max(1, f.Tick-watchedTicks), max(1, f.Tick)); err == nil {
 		f.Writes = r.Writes[max(0, len(r.Writes)-shownWrites):]
 	}
@@ -74,7 +75,7 @@ func (l *lab) blameWriteTo(s symptom) (found *cause, isOwn bool) {
 	o, path := l.watchSymptom(s)
 	found = &cause{stack: s.Stack, suspects: o.ran(rewrite.Unpinnable, rewrite.Drastic)}
 	for _, site := range o.ran(rewrite.Hazard) {
-		if site.Cause == report.Goroutine || site.Cause == report.Select { // pinning these does not always work
+		if site.Cause == hazard.Goroutine || site.Cause == hazard.Select { // pinning these does not always work
 			found.suspects = append(found.suspects, site)
 		}
 	}
@@ -117,7 +118,7 @@ func (l *lab) ownStatement(o outcome, s symptom, write spy.Write) int {
 
 func (l *lab) infer(found *cause, s symptom, statement rewrite.Site) {
 	if s.Culprit != "" {
-		statement.Cause = report.Presentation
+		statement.Cause = hazard.Presentation
 		found.sites, found.confirmed, found.writes = []rewrite.Site{statement}, s.Culprit != report.Headless, nil
 		return
 	}
@@ -162,14 +163,14 @@ func (o outcome) partingWrite(s symptom) (write spy.Write, found bool) {
 	var calls [][]spy.Write
 	for _, log := range o.logs {
 		inTick := slices.DeleteFunc(slices.Clone(log.Writes), func(w spy.Write) bool {
-			return w.Tick != s.Tick || (w.Hook == s.Culprit) != (s.Culprit != "" && s.Culprit != report.Headless)
+			return w.Tick != s.Tick || (report.Hook(w.Hook) == s.Culprit) != (s.Culprit != "" && s.Culprit != report.Headless)
 		})
 		calls = append(calls, groups(inTick, func(w spy.Write) int { return w.Serial })...)
 	}
 	if len(calls) == 0 || !o.diverged() {
 		return write, false
 	}
-	if calls[0][0].Hook == s.Culprit {
+	if report.Hook(calls[0][0].Hook) == s.Culprit {
 		return calls[0][0], true
 	}
 	// From the last, because a rollback plays the tick on wrong inputs before it plays it on the right ones.
@@ -190,7 +191,7 @@ func (o outcome) partingWrite(s symptom) (write spy.Write, found bool) {
 
 func (o outcome) describeWrites(writes []spy.Write) (described []report.Write) {
 	for _, w := range writes {
-		write := report.Write{Tick: w.Tick, Hook: w.Hook, Old: w.Old, New: w.New}
+		write := report.Write{Tick: w.Tick, Hook: report.Hook(w.Hook), Old: w.Old, New: w.New}
 		for _, number := range w.Statements {
 			s := o.sites[number]
 			write.Stack = append(write.Stack, report.Frame{Function: s.Function, File: s.File, Line: s.Line})

@@ -18,7 +18,7 @@ type Part struct {
 	Node    ast.Node
 	Name    string
 
-	hooks *[]string
+	hooks *[]report.Hook
 }
 
 // reach follows references from some of a game's hooks. It errs towards too much:
@@ -28,20 +28,20 @@ type reach struct {
 	methods  map[string][]types.Object
 	seen     map[types.Object]bool
 	parts    []Part
-	hooks    []string
+	hooks    []report.Hook
 }
 
 // The hooks of a Game, by what they are for.
 var (
-	Simulation   = []string{"New", "Step", "Loaded"}
-	Presentation = []string{"Draw", "Outcome", "Bot"}
+	Simulation   = []report.Hook{report.New, report.Step, report.Loaded}
+	Presentation = []report.Hook{report.Draw, report.Outcome, report.Bot}
 )
 
 // calledByStandardLibrary are the methods of sort.Interface and heap.Interface.
 var calledByStandardLibrary = []string{"Len", "Less", "Swap", "Push", "Pop"}
 
 // From returns what the hooks lead to, nearest first.
-func From(pkgs []*packages.Package, game build.Game, hooks []string) []Part {
+func From(pkgs []*packages.Package, game build.Game, hooks []report.Hook) []Part {
 	r := &reach{declared: map[types.Object][]Part{}, methods: map[string][]types.Object{}, seen: map[types.Object]bool{}, hooks: hooks}
 	var variable types.Object
 	for _, pkg := range pkgs {
@@ -134,7 +134,7 @@ func (p Part) Inspect(visit func(ast.Node)) {
 		}
 		id, _ := e.(*ast.Ident)
 		field, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
-		return ok && field.IsField() && field.Pkg().Path() == report.Module && !slices.Contains(*p.hooks, field.Name()) &&
+		return ok && field.IsField() && field.Pkg().Path() == report.Module && !slices.Contains(*p.hooks, report.Hook(field.Name())) &&
 			isFunc(field.Type())
 	}
 	ast.Inspect(p.Node, func(n ast.Node) bool {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // Constants makes a site of each constant whose value differs between the loads of a package for several CPUs.
@@ -46,9 +46,9 @@ func Constants(loads []*packages.Package) Pass {
 		if !isBasic || t.Info()&(types.IsInteger|types.IsBoolean|types.IsString) == 0 {
 			return true
 		}
-		site := Site{Kind: Drastic, Cause: report.IntWidth, Subject: f.excerpt(e), Callee: ConstantCallee}
+		site := Site{Kind: Drastic, Cause: hazard.IntWidth, Subject: f.excerpt(e), Callee: ConstantCallee}
 		if t.Info()&types.IsString != 0 || slices.ContainsFunc(slices.Collect(ast.Preorder(e)), f.isText) {
-			site.Cause = report.Environment
+			site.Cause = hazard.Environment
 		}
 		f.Open(e.Pos(), fmt.Sprintf("%s%d, ", f.spy("Constant["+t.Name()+"]"), f.add(e.Pos(), site)))
 		f.Close(e.End(), ", "+common[spanOf(f.pkg, n)].ExactString()+")")

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // DrawWrites makes a site of each write, by the presentation, to something that the simulation uses.
@@ -23,7 +23,7 @@ func DrawWrites(simulation, presentation *Uses) Pass {
 			})
 		}
 		site := func(target ast.Expr) int {
-			return f.add(n.Pos(), Site{Kind: DrawWrite, Cause: report.Presentation, Subject: f.excerpt(target)})
+			return f.add(n.Pos(), Site{Kind: DrawWrite, Cause: hazard.Presentation, Subject: f.excerpt(target)})
 		}
 		var targets []ast.Expr
 		switch n := n.(type) {

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // Hazards makes a site of all that can differ between two runs of one build, and of the standard functions
@@ -37,7 +37,7 @@ func Hazards(f *file, n ast.Node) bool {
 		}
 	case *ast.CallExpr:
 		f.address(n)
-		f.methodCall(n)
+		f.mapIteration(n)
 	case *ast.SelectorExpr:
 		f.standardUse(n)
 		f.skipped[n.Sel] = true
@@ -61,7 +61,7 @@ func (f *file) mapRange(loop *ast.RangeStmt) {
 		return
 	}
 	key, _ := m.Key().Underlying().(*types.Basic)
-	site := f.add(loop.For, Site{Cause: report.MapOrder, Subject: f.excerpt(loop.X), Unordered: key == nil || key.Info()&types.IsOrdered == 0})
+	site := f.add(loop.For, Site{Cause: hazard.MapOrder, Subject: f.excerpt(loop.X), Unordered: key == nil || key.Info()&types.IsOrdered == 0})
 	names, pointers := []string{"_", "_"}, []string{"nil", "nil"}
 	var targets, sources []string
 	for i, e := range []ast.Expr{loop.Key, loop.Value} {
@@ -102,7 +102,7 @@ func (f *file) selectCases(s *ast.SelectStmt) {
 	if len(channels) < 2 {
 		return
 	}
-	site := f.add(s.Select, Site{Cause: report.Select, Subject: f.excerpt(channels[0]) + " and " + f.excerpt(channels[1])})
+	site := f.add(s.Select, Site{Cause: hazard.Select, Subject: f.excerpt(channels[0]) + " and " + f.excerpt(channels[1])})
 	for i, channel := range channels {
 		f.wrap(channel, fmt.Sprintf("%s%d, %d, %t, ", f.spy("Case"), site, i, sends[i]))
 	}
@@ -117,7 +117,7 @@ func (f *file) settleAfter(s ast.Stmt, subject ast.Expr) {
 	if !f.inList(s) {
 		return
 	}
-	hold := fmt.Sprintf("%s%d)", f.spy("Hold"), f.add(s.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(subject)}))
+	hold := fmt.Sprintf("%s%d)", f.spy("Hold"), f.add(s.Pos(), Site{Cause: hazard.Goroutine, Subject: f.excerpt(subject)}))
 	f.Open(s.Pos(), "{ lockstepHeld_ := "+hold+"; ")
 	f.Close(s.End(), "; "+f.spy("Settle")+"lockstepHeld_) }")
 }
@@ -126,7 +126,7 @@ func (f *file) settleAfter(s ast.Stmt, subject ast.Expr) {
 const ChannelCallee = "a channel"
 
 func (f *file) channelSite(channel ast.Expr) int {
-	return f.add(channel.Pos(), Site{Cause: report.Goroutine, Subject: f.excerpt(channel), Callee: ChannelCallee})
+	return f.add(channel.Pos(), Site{Cause: hazard.Goroutine, Subject: f.excerpt(channel), Callee: ChannelCallee})
 }
 
 // conversion returns what a call converts, if it is a conversion.
@@ -153,7 +153,7 @@ func (f *file) address(call *ast.CallExpr) {
 	if outer, isCall := f.parent().(*ast.CallExpr); isCall && !f.Types[outer.Fun].IsType() && strings.Contains(strings.ToLower(f.Text(outer.Fun)), "call") {
 		return
 	}
-	f.wrap(call, fmt.Sprintf("%s%d, ", f.spy("Address"), f.add(call.Pos(), Site{Cause: report.Address, Subject: f.excerpt(call)})))
+	f.wrap(call, fmt.Sprintf("%s%d, ", f.spy("Address"), f.add(call.Pos(), Site{Cause: hazard.Address, Subject: f.excerpt(call)})))
 }
 
 func (f *file) turnsNumbersIntoPointers() bool {

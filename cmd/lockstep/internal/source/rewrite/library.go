@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
 
 // standardName returns a name such as "time.Now" or "sync.Map.Range" for a reference to a function or variable.
 func (f *file) standardName(e ast.Expr) string {
@@ -27,7 +29,7 @@ func (f *file) standardName(e ast.Expr) string {
 		return ""
 	}
 	if function, ok := object.(*types.Func); ok {
-		return strings.NewReplacer("(", "", ")", "", "*", "").Replace(function.FullName())
+		return strings.NewReplacer("(", "", ")", "", "*", "").Replace(typeArguments.ReplaceAllString(function.FullName(), ""))
 	}
 	if object.Parent() != object.Pkg().Scope() {
 		return ""
@@ -35,29 +37,53 @@ func (f *file) standardName(e ast.Expr) string {
 	return object.Pkg().Path() + "." + object.Name()
 }
 
+var kindOfReach = map[hazard.Reach]Kind{hazard.EveryRun: Hazard, hazard.EveryBuild: Arithmetic, hazard.Drastic: Drastic}
+
+// standardUse pins a name from the table of hazards, in the way that its row says.
 func (f *file) standardUse(e ast.Expr) {
 	name := f.standardName(e)
-	known, listed := standard[name]
+	row, listed := hazard.Lookup(name)
 	call := f.callOf(e)
-	if !listed || strings.HasPrefix(name, "fmt.") && !f.printsAddress(call) {
+	if !listed || row.When == hazard.PointerPrinted && !f.printsAddress(call) || f.isWrittenTo(e) {
 		return
 	}
-	site := Site{Kind: known.kind, Cause: known.cause, Subject: f.excerpt(e), Callee: name}
-	switch {
-	case variableStandIns[name] != "":
-		if !f.isWrittenTo(e) {
-			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy(variableStandIns[name]), f.add(e.Pos(), site)))
+	site := Site{Kind: kindOfReach[row.Pin.Reach], Cause: row.Cause, Subject: f.excerpt(e), Callee: name}
+	short := name[strings.LastIndex(name, ".")+1:]
+	switch with := row.Pin.With; row.Pin.How {
+	case hazard.Filtered:
+		f.wrap(e, fmt.Sprintf("%s%d, ", f.spy(with), f.add(e.Pos(), site)))
+	case hazard.Answered:
+		f.wrap(e, fmt.Sprintf("%s%d, %s.%s, %q, ", f.spy("Func"), f.add(e.Pos(), site), spyName, with, short))
+	case hazard.Twinned:
+		f.usesDmath = true
+		f.wrap(e, fmt.Sprintf("%s%d, %s.%s, ", f.spy("Twin"), f.add(e.Pos(), site), dmathName, short))
+	case hazard.Replaced:
+		if call == nil || f.spreadsResults(call) {
+			return
 		}
-	case known.standIn == "":
-		f.wrap(e, fmt.Sprintf("%s%d, %q, ", f.spy("Func"), f.add(e.Pos(), site), name))
-	case call != nil && !f.spreadsResults(call):
-		if known.cause != report.GlobalRand {
+		if row.When != hazard.Always {
 			site.Subject = f.excerpt(call.Args[0])
 		}
-		f.Replace(e.Pos(), e.End(), strings.TrimSuffix(f.spy(known.standIn), "("))
+		f.Replace(e.Pos(), e.End(), strings.TrimSuffix(f.spy(with), "("))
 		f.Close(call.Lparen+1, fmt.Sprintf("%d, ", f.add(e.Pos(), site)))
-		f.Append(fmt.Sprintf("var _ = %s%s", f.Text(e), known.instance)) // the import may have no other use
+		f.Append(fmt.Sprintf("var _ = %s%s", f.Text(e), row.Pin.Instance)) // the import may have no other use
+	case hazard.Received:
+		f.pinReceiver(e, with, site)
+	default:
+		// A generic function is no value until it is instantiated, and a site for a goroutine is its statement.
+		if row.Cause != hazard.Goroutine && !f.isGeneric(e) {
+			site.Kind = Unpinnable
+			f.wrap(e, fmt.Sprintf("%s%d, ", f.spy("Noted"), f.add(e.Pos(), site)))
+		}
 	}
+}
+
+func (f *file) isGeneric(e ast.Expr) bool {
+	id, _ := e.(*ast.Ident)
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		id = selector.Sel
+	}
+	return f.Instances[id].Type != nil
 }
 
 // callOf returns the call of the present expression, with or without type arguments.
@@ -76,26 +102,33 @@ func (f *file) callOf(e ast.Expr) *ast.CallExpr {
 	return nil
 }
 
-// methodCall is for the standard methods that are pinned by way of their receivers.
-func (f *file) methodCall(call *ast.CallExpr) {
-	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || f.Selections[method] == nil || len(f.Selections[method].Index()) > 1 {
+// addressPrefix returns what makes a pointer of a method's receiver. ok is false for a method of an embedded field.
+func (f *file) addressPrefix(e ast.Expr) (method *ast.SelectorExpr, prefix string, ok bool) {
+	if method, ok = e.(*ast.SelectorExpr); !ok || f.Selections[method] == nil || len(f.Selections[method].Index()) > 1 {
+		return nil, "", false
+	}
+	if _, isPointer := f.TypeOf(method.X).Underlying().(*types.Pointer); isPointer {
+		return method, "", true
+	}
+	return method, "&", true
+}
+
+func (f *file) pinReceiver(e ast.Expr, with string, site Site) {
+	method, prefix, ok := f.addressPrefix(e)
+	if !ok {
 		return
 	}
-	address := "&"
-	if _, isPointer := f.TypeOf(method.X).Underlying().(*types.Pointer); isPointer {
-		address = ""
+	if names := namesOnTheWay(method.X); len(names) > 0 && !isPackageVariable(f.Uses[names[len(names)-1]]) && !isPackageVariable(f.Uses[names[0]]) {
+		site.Cause = hazard.UnsavedState
 	}
-	switch name := f.standardName(method); name {
-	case "reflect.MapIter.Next":
-		f.Open(method.Pos(), f.spy("Advance")+address)
+	f.wrap(method.X, fmt.Sprintf("%s%d, %s", f.spy(with), f.add(e.Pos(), site), prefix))
+}
+
+// mapIteration advances an iterator in the order that a pinned reflect.Value.MapRange has chosen.
+func (f *file) mapIteration(call *ast.CallExpr) {
+	if method, prefix, ok := f.addressPrefix(call.Fun); ok && f.standardName(method) == "reflect.MapIter.Next" {
+		f.Open(method.Pos(), f.spy("Advance")+prefix)
 		f.Replace(method.X.End(), call.Rparen, "")
-	case "sync.Pool.Get":
-		site := Site{Cause: report.GlobalVar, Subject: f.excerpt(method), Callee: name}
-		if names := namesOnTheWay(method.X); len(names) > 0 && !isPackageVariable(f.Uses[names[len(names)-1]]) && !isPackageVariable(f.Uses[names[0]]) {
-			site.Cause = report.UnsavedState
-		}
-		f.wrap(method.X, fmt.Sprintf("%s%d, %s", f.spy("Emptied"), f.add(call.Pos(), site), address))
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // The rewritten packages are laid over this module, from where they may import package spy.
@@ -40,7 +41,7 @@ func passesOwnTests(t *testing.T, pattern string) {
 	}
 	config := spy.Config{Now: 1e18}
 	for number, site := range result.Sites {
-		if site.Cause == report.MapOrder || site.Cause == report.Select || site.Cause == report.UnstableSort {
+		if site.Cause == hazard.MapOrder || site.Cause == hazard.Select || site.Cause == hazard.UnstableSort {
 			config.Pinned = config.Pinned.With(number)
 		}
 	}

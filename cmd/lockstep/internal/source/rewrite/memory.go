@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // Variables makes a site of each package variable that the simulation uses.
@@ -22,7 +22,7 @@ func Variables(simulation *Uses) Pass {
 				continue
 			}
 			if site, weight := simulation.of(f, v); weight > 0 {
-				site.Kind, site.Cause, site.Subject = Variable, report.GlobalVar, v.Name()
+				site.Kind, site.Cause, site.Subject = Variable, hazard.GlobalVar, v.Name()
 				f.Append(fmt.Sprintf("func init() { %s%d, %q, &%[3]s) }", f.spy("Global"), f.add(token.NoPos, site), v.Name()))
 			}
 		}
@@ -37,7 +37,7 @@ func Closures(f *file, n ast.Node) bool {
 		return true
 	}
 	var names []string
-	site := Site{Kind: Closure, Cause: report.UnsavedState}
+	site := Site{Kind: Closure, Cause: hazard.UnsavedState}
 	at := n.Pos()
 	switch n := n.(type) {
 	case *ast.FuncLit:
@@ -108,7 +108,7 @@ func Queues(f *file, n ast.Node) bool {
 	}
 	if field, ok := channel.(*ast.SelectorExpr); ok && f.Selections[field] != nil {
 		if t, ok := core(f.TypeOf(field)).(*types.Chan); ok && t.Dir() == types.SendRecv {
-			f.wrap(field, fmt.Sprintf("%s%d, ", f.spy("Queue"), f.add(n.Pos(), Site{Kind: Queue, Cause: report.UnsavedState, Subject: f.excerpt(field)})))
+			f.wrap(field, fmt.Sprintf("%s%d, ", f.spy("Queue"), f.add(n.Pos(), Site{Kind: Queue, Cause: hazard.UnsavedState, Subject: f.excerpt(field)})))
 		}
 	}
 	return true

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // Conversions makes a site of each conversion between floats and integers that CPUs can disagree on.
@@ -18,10 +18,10 @@ func Conversions(f *file, n ast.Node) bool {
 	}
 	switch {
 	case f.mayBe(operand, isFloat) && f.mayBe(call, isInteger) && f.Line(call.Pos()) == f.Line(call.Lparen):
-		site := f.add(call.Pos(), Site{Kind: Arithmetic, Cause: report.FloatToInt, Subject: f.excerpt(operand), Callee: f.excerpt(call.Fun)})
+		site := f.add(call.Pos(), Site{Kind: Arithmetic, Cause: hazard.FloatToInt, Subject: f.excerpt(operand), Callee: f.excerpt(call.Fun)})
 		f.wrap(operand, fmt.Sprintf("%s%d, ", f.spy("InRange["+f.Text(call.Fun)+"]"), site))
 	case f.kind(call) == types.Float32 && f.mayBe(operand, is64Bits) && !f.mayBe(operand, isFloat):
-		f.wrap(operand, fmt.Sprintf("%s%d, ", f.spy("Exact"), f.add(call.Pos(), Site{Kind: Arithmetic, Cause: report.IntToFloat, Subject: f.excerpt(operand)})))
+		f.wrap(operand, fmt.Sprintf("%s%d, ", f.spy("Exact"), f.add(call.Pos(), Site{Kind: Arithmetic, Cause: hazard.IntToFloat, Subject: f.excerpt(operand)})))
 	}
 	return true
 }
@@ -44,7 +44,7 @@ func isWide(b *types.Basic) bool {
 // IntWidths makes a site of each result that can overflow an int or a uint of 32 bits.
 func IntWidths(f *file, n ast.Node) bool {
 	narrow := func(e ast.Node) string {
-		return fmt.Sprintf("%s%d, ", f.spy("Narrow"), f.add(e.Pos(), Site{Kind: Arithmetic, Cause: report.IntWidth, Subject: f.excerpt(e)}))
+		return fmt.Sprintf("%s%d, ", f.spy("Narrow"), f.add(e.Pos(), Site{Kind: Arithmetic, Cause: hazard.IntWidth, Subject: f.excerpt(e)}))
 	}
 	update := func(s ast.Stmt, target ast.Expr) {
 		if f.hasWordWidth(target) && f.inList(s) && f.isPlainPlace(target) {
@@ -63,7 +63,7 @@ func IntWidths(f *file, n ast.Node) bool {
 	case ast.Expr:
 		if call, ok := n.(*ast.CallExpr); ok && f.Types[call.Fun].IsBuiltin() && f.Text(call.Fun) == "cap" {
 			if _, isSlice := core(f.TypeOf(call.Args[0])).(*types.Slice); isSlice {
-				site := f.add(n.Pos(), Site{Kind: Drastic, Cause: report.IntWidth, Subject: f.excerpt(n), Callee: "cap"})
+				site := f.add(n.Pos(), Site{Kind: Drastic, Cause: hazard.IntWidth, Subject: f.excerpt(n), Callee: "cap"})
 				f.wrap(call.Args[0], fmt.Sprintf("%s%d, ", f.spy("Clipped"), site))
 			}
 		}

@@ -12,10 +12,15 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
-// spyName is what rewritten files import package spy as.
-const spyName = "lockstepSpy_"
+// What rewritten files import packages spy and dmath as.
+const (
+	spyName   = "lockstepSpy_"
+	dmathName = "lockstepDmath_"
+)
 
 // Kind says what pinning a site does.
 type Kind uint8
@@ -37,7 +42,7 @@ const (
 // Site is a place in the source.
 type Site struct {
 	Kind     Kind
-	Cause    string
+	Cause    hazard.Cause
 	File     string
 	Line     int
 	EndLine  int // of a statement
@@ -92,6 +97,7 @@ type file struct {
 	ancestors []ast.Node
 	skipped   map[ast.Node]bool // their text has been moved or replaced
 	usesSpy   bool
+	usesDmath bool
 }
 
 func (f *file) rewrite(passes []Pass) {
@@ -126,6 +132,9 @@ func isLowLevel(n ast.Node) bool {
 }
 
 func (f *file) finish(spyPath string) {
+	if f.usesDmath {
+		f.Import(dmathName, report.Module+"/dmath")
+	}
 	if f.usesSpy {
 		f.Import(spyName, spyPath)
 		// A module that states no version is at 1.16, and a file that states one is at 1.21 or later.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 const skipTag, keepTag = `lockstep:"-"`, `lockstep:"unhashed"`
@@ -116,6 +117,6 @@ func (f *file) skipSite(simulation *Uses, skip ast.Node, fields []types.Object) 
 			site.Subject = field.Name()
 		}
 	}
-	site.Kind, site.Cause, site.Callee = Skip, report.UnsavedState, fmt.Sprintf("%s:%d", filepath.Base(f.Path), f.Line(skip.Pos()))
+	site.Kind, site.Cause, site.Callee = Skip, hazard.UnsavedState, fmt.Sprintf("%s:%d", filepath.Base(f.Path), f.Line(skip.Pos()))
 	return site, best > 0 || len(fields) == 0
 }

@@ -36,15 +36,26 @@ func numberAddresses(text []byte) []byte {
 	return printedAddress.ReplaceAllFunc(text, func(address []byte) []byte { return fmt.Appendf(nil, "%#x", addressNumber(string(address))) })
 }
 
-// pinnedPrint stands for a function of package fmt.
-func pinnedPrint(function string, args []reflect.Value, call func([]reflect.Value) []reflect.Value) []reflect.Value {
-	switch function[0] {
-	case 'S':
-		return results(string(numberAddresses([]byte(call(args)[0].String()))))
-	case 'A':
-		return results(numberAddresses(call(args)[0].Bytes()))
-	}
+// NumberedAddress gives the order in which an address first came up, in its place.
+func NumberedAddress(c Invocation) []reflect.Value {
+	return results(addressNumber(c.proceed()[0].Interface()))
+}
+
+// NumberedString answers for fmt.Sprint and its like.
+func NumberedString(c Invocation) []reflect.Value {
+	return results(string(numberAddresses([]byte(c.proceed()[0].String()))))
+}
+
+// NumberedBytes answers for fmt.Append and its like.
+func NumberedBytes(c Invocation) []reflect.Value {
+	return results(numberAddresses(c.proceed()[0].Bytes()))
+}
+
+// NumberedOutput answers for fmt.Fprint and its like.
+func NumberedOutput(c Invocation) []reflect.Value {
 	var text bytes.Buffer
-	call(append(results(&text), args[1:]...))
-	return results(args[0].Interface().(io.Writer).Write(numberAddresses(text.Bytes())))
+	out := c.args[0].Interface().(io.Writer)
+	c.args[0] = reflect.ValueOf(&text)
+	c.proceed()
+	return results(out.Write(numberAddresses(text.Bytes())))
 }

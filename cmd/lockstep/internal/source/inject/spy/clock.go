@@ -5,11 +5,34 @@ import (
 	"time"
 )
 
-func now(site int) time.Time {
-	if hit(site) {
-		return pinnedNow()
+// Now stands for time.Now. It goes without reflection, since a game may spin on it.
+func Now(site int, now func() time.Time) func() time.Time {
+	return func() time.Time {
+		if hit(site) {
+			return pinnedNow()
+		}
+		return now().Add(clockShift())
 	}
-	return time.Now().Add(clockShift())
+}
+
+// Since stands for time.Since.
+func Since(site int, since func(time.Time) time.Duration) func(time.Time) time.Duration {
+	return func(t time.Time) time.Duration {
+		if hit(site) {
+			return pinnedNow().Sub(t)
+		}
+		return since(t.Add(-clockShift()))
+	}
+}
+
+// Until stands for time.Until.
+func Until(site int, until func(time.Time) time.Duration) func(time.Time) time.Duration {
+	return func(t time.Time) time.Duration {
+		if hit(site) {
+			return t.Sub(pinnedNow())
+		}
+		return until(t.Add(-clockShift()))
+	}
 }
 
 // The pinned clock advances with each reading, so that a loop which waits for it ends.
@@ -20,6 +43,9 @@ func pinnedNow() time.Time {
 
 // clockShift puts each run at another time, so that a clock shows even if it is read in whole seconds or hours.
 func clockShift() time.Duration {
+	if config.Now == 0 {
+		return 0
+	}
 	mu.Lock()
 	defer mu.Unlock()
 	run := call.Run % 2
@@ -37,25 +63,39 @@ func Zone(site int, local *time.Location) *time.Location {
 	return local
 }
 
-// pinnedTimer takes the waiting out of a timer. A deadline has passed at once, a ticker never ticks,
-// and a function that was to run later never runs.
-func pinnedTimer(function string, args []reflect.Value, call func([]reflect.Value) []reflect.Value) []reflect.Value {
-	const never = 1000 * time.Hour
-	fired := make(chan time.Time, 1)
-	fired <- pinnedNow()
-	switch function {
-	case "After":
-		return results((<-chan time.Time)(fired))
-	case "NewTimer":
-		timer := time.NewTimer(never)
-		timer.C = fired
-		return results(timer)
-	case "WithTimeout":
-		args[1] = reflect.ValueOf(time.Duration(0))
-	case "WithDeadline":
-		args[1] = reflect.ValueOf(time.Time{})
-	default:
-		args[0] = reflect.ValueOf(never)
-	}
-	return call(args)
+// InZone puts a time in the first process's zone.
+func InZone(c Invocation) []reflect.Value {
+	return results(c.proceed()[0].Interface().(time.Time).In(host.zone))
+}
+
+const never = 1000 * time.Hour
+
+func fired() <-chan time.Time {
+	channel := make(chan time.Time, 1)
+	channel <- pinnedNow()
+	return channel
+}
+
+// FiredChannel takes the waiting out of time.After.
+func FiredChannel(Invocation) []reflect.Value {
+	return results(fired())
+}
+
+// FiredTimer takes the waiting out of a timer.
+func FiredTimer(Invocation) []reflect.Value {
+	timer := time.NewTimer(never)
+	timer.C = fired()
+	return results(timer)
+}
+
+// Never gives a ticker that never ticks, or a timer whose function never runs.
+func Never(c Invocation) []reflect.Value {
+	c.args[0] = reflect.ValueOf(never)
+	return c.proceed()
+}
+
+// Expired gives a context whose deadline has passed.
+func Expired(c Invocation) []reflect.Value {
+	c.args[1] = reflect.Zero(c.args[1].Type())
+	return c.proceed()
 }

@@ -3,62 +3,57 @@ package spy
 import (
 	"math"
 	"reflect"
-
-	"github.com/lockstep/lockstep/dmath"
 )
 
 type integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
 
-var portable = map[string]any{
-	"math.Sin": dmath.Sin, "math.Cos": dmath.Cos, "math.Sincos": dmath.Sincos, "math.Tan": dmath.Tan,
-	"math.Asin": dmath.Asin, "math.Acos": dmath.Acos, "math.Atan": dmath.Atan, "math.Atan2": dmath.Atan2,
-	"math.Exp": dmath.Exp, "math.Exp2": dmath.Exp2, "math.Log": dmath.Log, "math.Log2": dmath.Log2, "math.Log10": dmath.Log10,
-	"math.Pow": dmath.Pow, "math.Hypot": dmath.Hypot, "math.Cbrt": dmath.Cbrt,
-	"math.Sinh": dmath.Sinh, "math.Cosh": dmath.Cosh, "math.Tanh": dmath.Tanh,
-}
-
-// HasPortable reports whether dmath has the function of this name, such as "math.Sin".
-func HasPortable(name string) bool { return portable[name] != nil }
-
-// withoutReflection is Func for what dmath has, which an engine may call a million times. For the rest it returns nil.
-func withoutReflection(site int, name string, f any) any {
-	switch twin := portable[name].(type) {
+// Twin stands for a function of package math that dmath has too.
+func Twin[F any](site int, pinned, asWritten F) F {
+	// An engine may keep the function in a variable, so the choice is made at each call.
+	switch any(pinned).(type) {
 	case func(float64) float64:
-		return func(x float64) float64 { return choose(site, twin, f)(x) }
-	case func(float64, float64) float64:
-		return func(x, y float64) float64 { return choose(site, twin, f)(x, y) }
-	case func(float64) (float64, float64):
-		return func(x float64) (float64, float64) { return choose(site, twin, f)(x) }
+		return any(func(x float64) float64 { return any(choose(site, pinned, asWritten)).(func(float64) float64)(x) }).(F)
+	case func(x, y float64) float64:
+		return any(func(x, y float64) float64 {
+			return any(choose(site, pinned, asWritten)).(func(x, y float64) float64)(x, y)
+		}).(F)
 	}
-	return nil
+	return any(func(x float64) (a, b float64) {
+		return any(choose(site, pinned, asWritten)).(func(float64) (a, b float64))(x)
+	}).(F)
 }
 
-func choose[F any](site int, pinned F, asWritten any) F {
+func choose[F any](site int, pinned, asWritten F) F {
 	if hit(site) {
 		return pinned
 	}
-	return asWritten.(F)
+	return asWritten
 }
 
-// pinnedMath is for what dmath lacks. It rounds away the last bits, which are the ones that differ.
-func pinnedMath(name string, args []reflect.Value, call func([]reflect.Value) []reflect.Value) []reflect.Value {
+// Coarse is for what dmath lacks. It rounds away the last bits, which are the ones that differ.
+func Coarse(c Invocation) []reflect.Value {
 	coarse := func(x float64) float64 { return math.Float64frombits((math.Float64bits(x) + 1<<23) &^ (1<<24 - 1)) }
-	answers := call(args)
+	answers := c.proceed()
 	for i, answer := range answers {
 		switch x := answer.Interface().(type) {
 		case float64:
 			answers[i] = reflect.ValueOf(coarse(x))
 		case complex128:
 			answers[i] = reflect.ValueOf(complex(coarse(real(x)), coarse(imag(x))))
-		case int:
-			if name == "math/rand.Rand.Int" || name == "math/rand/v2.Rand.Int" {
-				answers[i] = reflect.ValueOf(x & math.MaxInt32)
-			}
 		}
 	}
 	return answers
+}
+
+// Low31Bits keeps the part of a random int or uint that every CPU has.
+func Low31Bits(c Invocation) []reflect.Value {
+	n := c.proceed()[0]
+	if n.CanInt() {
+		return results(int(n.Int() & math.MaxInt32))
+	}
+	return results(uint(n.Uint() & math.MaxInt32))
 }
 
 type number interface{ integer | ~float32 | ~float64 }

@@ -25,7 +25,7 @@ func Queue[C any](site int, channel C) C {
 		if queues[call.Run] == nil {
 			queues[call.Run] = map[uintptr]*queue{}
 		}
-		if call.Hook == "Step" && queues[call.Run][c.Pointer()] == nil {
+		if call.Hook == Step && queues[call.Run][c.Pointer()] == nil {
 			q := &queue{channel: c, held: map[int64][]reflect.Value{}}
 			q.first, queues[call.Run][c.Pointer()] = q.drain(), q
 			q.fill(q.first)

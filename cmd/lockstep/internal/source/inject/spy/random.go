@@ -18,16 +18,29 @@ func pinnedDice(name string) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(tick), uint64(count)))
 }
 
-func pinnedCrypto(function string, args []reflect.Value) []reflect.Value {
-	dice := pinnedEntropy()
-	switch function {
-	case "Read":
-		n, err := dice.Read(args[0].Bytes())
-		return results(n, err)
-	case "Int":
-		return results(new(big.Int).Rand(dice, args[1].Interface().(*big.Int)), nil)
-	}
-	return results(strings.Repeat(string(rune('A'+dice.Intn(26))), 26))
+// DrawV1 draws from a generator that depends only on the tick and the number of draws in it.
+func DrawV1(c Invocation) []reflect.Value {
+	return reflect.ValueOf(randv1.New(randv1.NewSource(pinnedDice("v1." + c.name).Int64()))).MethodByName(c.name).Call(c.args)
+}
+
+// DrawV2 is DrawV1 for math/rand/v2.
+func DrawV2(c Invocation) []reflect.Value {
+	return reflect.ValueOf(pinnedDice(c.name)).MethodByName(c.name).Call(c.args)
+}
+
+// EntropyRead answers for crypto/rand.Read.
+func EntropyRead(c Invocation) []reflect.Value {
+	return results(pinnedEntropy().Read(c.args[0].Bytes()))
+}
+
+// EntropyInt answers for crypto/rand.Int.
+func EntropyInt(c Invocation) []reflect.Value {
+	return results(new(big.Int).Rand(pinnedEntropy(), c.args[1].Interface().(*big.Int)), nil)
+}
+
+// EntropyText answers for crypto/rand.Text.
+func EntropyText(Invocation) []reflect.Value {
+	return results(strings.Repeat(string(rune('A'+pinnedEntropy().Intn(26))), 26))
 }
 
 // Entropy stands for crypto/rand.Reader. It is asked at each read, since a package may keep it from start-up.
@@ -61,15 +74,24 @@ var pinnedSeed = func() (seed maphash.Seed) {
 	return seed
 }()
 
-// pinnedHash ignores the seed: package maphash mixes in a key that is new in each process.
-func pinnedHash(function string, args []reflect.Value) []reflect.Value {
-	switch function {
-	case "MakeSeed":
-		return results(pinnedSeed)
-	case "Sum64": // what was written to the Hash cannot be seen, and a constant is a hash too
-		return results(uint64(1))
-	}
-	return results(fixedHash(args[1].Interface()))
+// FixedSeed answers for maphash.MakeSeed.
+func FixedSeed(Invocation) []reflect.Value {
+	return results(pinnedSeed)
+}
+
+// FixedHash ignores the seed: package maphash mixes in a key that is new in each process.
+func FixedHash(c Invocation) []reflect.Value {
+	return results(fixedHash(c.args[1].Interface()))
+}
+
+// FixedSum64 is a constant, which is a hash too: what was written to the Hash cannot be seen.
+func FixedSum64(Invocation) []reflect.Value {
+	return results(uint64(1))
+}
+
+// FixedSum is FixedSum64 as bytes.
+func FixedSum(c Invocation) []reflect.Value {
+	return results(append(c.args[0].Bytes(), 1, 0, 0, 0, 0, 0, 0, 0))
 }
 
 func fixedHash(value any) uint64 {

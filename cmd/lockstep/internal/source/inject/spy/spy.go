@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lockstep/lockstep/probe"
 )
 
 // ConfigVariable is the environment variable that holds a Config as JSON. It is read before the game's
@@ -67,14 +69,21 @@ type Log struct {
 type Visit struct {
 	Site  int
 	Tick  int64
-	Stack []Frame
+	Stack []probe.Call
 }
 
-// Frame is one call in a stack.
-type Frame struct {
-	Function, File string
-	Line           int
-}
+// Hook is the name of one of a game's functions. This package is compiled in the user's module, so it cannot share the harness's type.
+type Hook string
+
+// The hooks.
+const (
+	New     Hook = "New"
+	Step    Hook = "Step"
+	Loaded  Hook = "Loaded"
+	Draw    Hook = "Draw"
+	Outcome Hook = "Outcome"
+	Bot     Hook = "Bot"
+)
 
 // LogPrefix starts the names of the files that hold a Log as JSON.
 const LogPrefix = "spy-"
@@ -102,7 +111,7 @@ var (
 
 // Call is one call of one of the game's hooks.
 type Call struct {
-	Hook   string
+	Hook   Hook
 	Run    int // which of this process's games, from 1
 	Tick   int64
 	Serial int
@@ -127,11 +136,11 @@ func Stop() {
 }
 
 // Begin notes that a hook is about to run on a state, which is nil for New. Call the result when it has.
-func Begin(hook string, run int, tick int64, state any) (end func()) {
-	simulates := hook == "New" || hook == "Step" || hook == "Loaded"
+func Begin(hook Hook, run int, tick int64, state any) (end func()) {
+	simulates := hook == New || hook == Step || hook == Loaded
 	mu.Lock()
 	call, played, uses, addresses = Call{hook, run, tick, call.Serial + 1}, state, nil, nil
-	if hook == "Step" {
+	if hook == Step {
 		rewindQueues()
 	}
 	mu.Unlock()
@@ -201,19 +210,19 @@ func use(what string) (tick, count int64) {
 }
 
 // stack returns the game's calls, from the innermost up to the hook.
-func stack() []Frame {
+func stack() []probe.Call {
 	counters := make([]uintptr, 64)
 	frames := runtime.CallersFrames(counters[:runtime.Callers(1, counters)])
 	self, more := frames.Next()
 	own := strings.TrimSuffix(self.Function, ".stack")
-	var calls []Frame
+	var calls []probe.Call
 	for more {
 		var f runtime.Frame
 		if f, more = frames.Next(); strings.HasPrefix(f.Function, own+"/wrap.") || strings.Contains(f.File, "/wrap/wrap.go") {
 			break
 		}
 		if !strings.HasPrefix(f.Function, own+".") && !strings.HasPrefix(f.Function, "reflect.") && filepath.Dir(f.File) != filepath.Dir(self.File) {
-			calls = append(calls, Frame{f.Function, f.File, f.Line})
+			calls = append(calls, probe.Call{Function: f.Function, File: f.File, Line: f.Line})
 		}
 	}
 	return calls

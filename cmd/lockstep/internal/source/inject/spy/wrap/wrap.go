@@ -22,44 +22,44 @@ func Game[S, I any](game lockstep.Game[S, I]) lockstep.Game[S, I] {
 		return game
 	}
 	wrapped, made, runs := game, 0, map[uintptr]*run{}
-	begin := func(hook string, s *S) func() {
+	begin := func(hook spy.Hook, s *S) func() {
 		r := runs[address(s)]
 		return spy.Begin(hook, r.number, r.tick, s)
 	}
 	wrapped.Rules = slices.Concat(game.Rules, spy.Rules())
 	wrapped.New = func(setup lockstep.Setup) (*S, error) {
 		made++
-		defer spy.Begin("New", made, 0, nil)()
+		defer spy.Begin(spy.New, made, 0, nil)()
 		s, err := game.New(setup)
 		runs[address(s)] = &run{number: made}
 		return s, err
 	}
 	wrapped.Step = func(s *S, t *lockstep.Tick[I]) {
 		runs[address(s)].tick = t.Number
-		defer begin("Step", s)()
+		defer begin(spy.Step, s)()
 		game.Step(s, t)
 	}
 	if game.Loaded != nil {
 		wrapped.Loaded = func(s *S, setup lockstep.Setup) error {
-			defer begin("Loaded", s)()
+			defer begin(spy.Loaded, s)()
 			return game.Loaded(s, setup)
 		}
 	}
 	if game.Draw != nil {
 		wrapped.Draw = func(s *S) image.Image {
-			defer begin("Draw", s)()
+			defer begin(spy.Draw, s)()
 			return game.Draw(s)
 		}
 	}
 	if game.Outcome != nil {
 		wrapped.Outcome = func(s *S) (string, bool) {
-			defer begin("Outcome", s)()
+			defer begin(spy.Outcome, s)()
 			return game.Outcome(s)
 		}
 	}
 	if game.Bot != nil {
 		wrapped.Bot = func(s *S, player int, r *rand.Rand) I {
-			defer begin("Bot", s)()
+			defer begin(spy.Bot, s)()
 			return game.Bot(s, player, r)
 		}
 	}

@@ -4,11 +4,17 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 )
 
 func TestStandardFunctionsWithStandIns(t *testing.T) {
@@ -58,4 +64,16 @@ func TestGenericArithmetic(t *testing.T) {
 	equal(t, scale[float64, uint8](1.5, 2), 7)
 	equal(t, scale[int, float64](-5, 2), -6)
 	equal(t, cap(make([]int, 1, 4)), 4)
+}
+
+func TestNamesThatAreOnlyNotedKeepTheirMeaning(t *testing.T) {
+	_, file, _, _ := runtime.Caller(0)
+	equal(t, filepath.Base(file), "library_test.go")
+	kept := new(int)
+	equal(t, weak.Make(kept).Value(), kept)
+	runtime.AddCleanup(kept, func(int) {}, 1)
+	os.Args = os.Args[:len(os.Args):len(os.Args)]
+	equal(t, len(os.Args) > 0 && len(debug.Stack()) > 0, true)
+	sine := math.Sin
+	equal(t, sine(0), 0)
 }
