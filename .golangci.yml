@@ -238,6 +238,7 @@ linters:
             - github.com/lockstep/lockstep/internal/relay/worker
             - github.com/spf13
             - github.com/tetratelabs/wazero
+            - github.com/klauspost/cpuid/v2
             - golang.org/x/mod
             - golang.org/x/term
             - golang.org/x/tools
