@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
@@ -37,17 +38,13 @@ func (s *Sim[S, I]) StepFrame(frame Frame[I]) error {
 }
 
 func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
-	present := s.present&^frame.Left | frame.Joined
-	switch {
-	case len(frame.Inputs) > s.setup.Players:
+	if len(frame.Inputs) > s.setup.Players {
 		return fmt.Errorf("there are %d inputs for %d players; give one a slot", len(frame.Inputs), s.setup.Players)
-	case frame.Left&^s.present != 0:
-		return fmt.Errorf("slots %v cannot leave, because nobody sits there", frame.Left&^s.present)
-	case frame.Joined&(s.present|^firstSlots(s.setup.Players)) != 0:
-		return fmt.Errorf("slots %v cannot join, because they are taken or do not exist", frame.Joined&(s.present|^firstSlots(s.setup.Players)))
-	case frame.Missed&^present != 0:
-		return fmt.Errorf("slots %v cannot miss an input, because nobody sits there", frame.Missed&^present)
 	}
+	if err := seats.Check(s.setup.Players, s.present, frame.Joined, frame.Left, frame.Missed); err != nil {
+		return err
+	}
+	present := seats.After(s.present, frame.Joined, frame.Left)
 	// A state that kept Inputs from the last tick must not see them change.
 	inputs := s.copies.take(s.setup.Players)
 	for slot, in := range frame.Inputs {
@@ -89,7 +86,8 @@ const slabBytes = 4 << 10
 
 // SetProbes hands every probe that Step passes to listen, or to nobody if it is nil. Package replay calls it.
 func (s *Sim[S, I]) SetProbes(listen func(*probe.Hit)) {
-	if s.probes = nil; listen != nil {
+	s.probes = nil
+	if listen != nil {
 		s.probes = probe.NewSink(s.effects.schema, listen)
 	}
 }
@@ -97,7 +95,8 @@ func (s *Sim[S, I]) SetProbes(listen func(*probe.Hit)) {
 // SetRunTwice turns a debugging aid on or off. While it is on, every tick is run, undone and run again, and
 // Step returns a [*Divergence] if the two runs differ. That shows most faults during ordinary play.
 func (s *Sim[S, I]) SetRunTwice(on bool) {
-	if s.twice = nil; on {
+	s.twice = nil
+	if on {
 		s.twice = new(state.Snapshot)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/input"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
@@ -137,7 +138,7 @@ func (r *Recorder[S, I]) inStep() bool {
 func (r *Recorder[S, I]) encode(frame lockstep.Frame[I]) (encoded lockstep.Frame[[]byte], err error) {
 	encoded = lockstep.Frame[[]byte]{Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed}
 	encoded.Inputs = r.inputs[:min(len(frame.Inputs), len(r.inputs))]
-	playing := (r.sim.Present()&^frame.Left | frame.Joined) &^ frame.Missed
+	playing := seats.After(r.sim.Present(), frame.Joined, frame.Left) &^ frame.Missed
 	for slot := range encoded.Inputs {
 		if r.inputs[slot] = r.inputs[slot][:0]; playing.Has(slot) && err == nil {
 			r.inputs[slot], err = r.codec.Append(r.inputs[slot], frame.Inputs[slot])

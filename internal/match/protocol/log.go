@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/seats"
 )
 
 // Cursor is the place in a [Log] just after a tick's frame. The zero Cursor is at tick 0.
@@ -50,8 +51,8 @@ func skipFrame(r *reader) {
 // apply takes the next frame, and leaves the cursor to the caller.
 func (row *Row) apply(r *reader) {
 	changes, joined, left, missed := readHead(r)
-	present := row.Present&^left | joined
-	if r.require(left&^row.Present|joined&(row.Present|^AllSlots(len(row.Inputs)))|missed&^present == 0, "a join, leave or miss is impossible") {
+	present := seats.After(row.Present, joined, left)
+	if r.require(seats.Check(len(row.Inputs), row.Present, joined, left, missed) == nil, "a join, leave or miss is impossible") {
 		row.Present, row.Joined, row.Left, row.Missed = present, joined, left, missed
 		for slot := range left.All() {
 			row.Inputs[slot] = row.Inputs[slot][:0]
@@ -85,7 +86,7 @@ func (l *Log) Size() int { return len(l.data) + sumSize*int(l.Last()+1) }
 // Add confirms the next tick. The frame must be possible.
 func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 	var changed lockstep.Slots
-	for slot := range ((l.Tail.Present&^frame.Left | frame.Joined) &^ frame.Missed).All() {
+	for slot := range (seats.After(l.Tail.Present, frame.Joined, frame.Left) &^ frame.Missed).All() {
 		if !bytes.Equal(frame.Inputs[slot], l.Tail.Inputs[slot]) {
 			changed |= 1 << slot
 		}

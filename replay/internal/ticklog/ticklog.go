@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 )
 
@@ -55,8 +56,7 @@ func (h *history) remember(input []byte) {
 
 // Seats reports whether the joins, leaves and misses of a frame are possible.
 func (h *history) Seats(frame *lockstep.Frame[[]byte]) (possible bool) {
-	after, all := h.Present&^frame.Left|frame.Joined, lockstep.Slots(1)<<len(h.held)-1
-	return frame.Left&^h.Present|frame.Joined&(h.Present|^all)|frame.Missed&^after == 0
+	return seats.Check(len(h.held), h.Present, frame.Joined, frame.Left, frame.Missed) == nil
 }
 
 // Encoder codes frames. Each tick is a row of cells: one for the seats, then one for each slot's input.
@@ -82,7 +82,7 @@ func (e *Encoder) Add(frame *lockstep.Frame[[]byte]) {
 		for _, slots := range [...]lockstep.Slots{frame.Joined, frame.Left, frame.Missed} {
 			e.Body = binary.AppendUvarint(e.Body, uint64(slots))
 		}
-		e.Present = e.Present&^frame.Left | frame.Joined
+		e.Present = seats.After(e.Present, frame.Joined, frame.Left)
 	}
 	for slot, held := range e.held {
 		var input []byte
@@ -145,7 +145,7 @@ func (d *Decoder) Next(last bool) (frame lockstep.Frame[[]byte], err error) {
 	if d.changes() {
 		frame.Joined, frame.Left, frame.Missed = lockstep.Slots(d.body.Uvarint()), lockstep.Slots(d.body.Uvarint()), lockstep.Slots(d.body.Uvarint())
 		d.body.Require(d.Seats(&frame), "a join, leave or miss is impossible")
-		d.Present = d.Present&^frame.Left | frame.Joined
+		d.Present = seats.After(d.Present, frame.Joined, frame.Left)
 		d.findChange()
 	}
 	d.inputs = d.inputs[:0]
@@ -154,7 +154,8 @@ func (d *Decoder) Next(last bool) (frame lockstep.Frame[[]byte], err error) {
 			d.held[slot] = append(d.held[slot][:0], d.input()...)
 			d.findChange()
 		}
-		if d.inputs = append(d.inputs, nil); (d.Present &^ frame.Missed).Has(slot) {
+		d.inputs = append(d.inputs, nil)
+		if (d.Present &^ frame.Missed).Has(slot) {
 			d.inputs[slot] = d.held[slot]
 		}
 	}
@@ -170,7 +171,8 @@ func (d *Decoder) input() []byte {
 		d.remember(input)
 		return input
 	}
-	if d.body.Require(code/2 < len(d.known()), "an input refers to one that never came"); d.body.Err() != nil {
+	d.body.Require(code/2 < len(d.known()), "an input refers to one that never came")
+	if d.body.Err() != nil {
 		return nil
 	}
 	return d.recent[code/2]
