@@ -49,16 +49,16 @@ func (c *Codec) Encode(m Message) []byte {
 // A message with a byte slice in it is valid only as long as data, and until the next Decode.
 func (c *Codec) Decode(data []byte) (Message, error) {
 	f := &c.reading
-	*f = fields{reader: reader{rest: data}, reading: true}
-	k := kind(f.byte())
+	*f = fields{reader: newReader(data), reading: true}
+	k := kind(f.Byte())
 	m := c.blank(k)
 	if m == nil {
 		f.require(k >= firstOptional, "a message is of no known kind")
-		return nil, f.err
+		return nil, f.Err()
 	}
 	// Bytes after the last field are left for later releases to use.
-	if m.layout(f); f.err != nil {
-		return nil, f.err
+	if m.layout(f); f.Err() != nil {
+		return nil, f.Err()
 	}
 	return m, nil
 }

@@ -46,13 +46,13 @@ func (d *Down) Append(b []byte) []byte {
 
 // ParseDown reads a datagram. Its slices are parts of data.
 func ParseDown(data []byte) (Down, error) {
-	r := reader{rest: data}
-	d := Down{Sequence: r.byte(), Echo: r.byte(), Held: r.byte(), After: r.tick()}
+	r := newReader(data)
+	d := Down{Sequence: r.Byte(), Echo: r.Byte(), Held: r.Byte(), After: r.tick()}
 	d.Clock, d.InputAck = d.After*ClockSteps+r.offset(), d.After+r.offset()
 	head := int(r.count(transport.MaxDatagram << 2))
-	d.Partial, d.Stopped, d.Frames = head&1 != 0, head&2 != 0, r.take(head>>2)
-	d.Hints = r.rest
-	return d, r.err
+	d.Partial, d.Stopped, d.Frames = head&1 != 0, head&2 != 0, r.Bytes(head>>2)
+	d.Hints = r.Peek()
+	return d, r.Err()
 }
 
 // Newer returns by how many a sequence number is ahead of the newest so far, or 0 if it is a late or doubled one.

@@ -35,7 +35,7 @@ func (f *fields) serial(n *int) { number(f, n, 1<<31-1) }
 
 func (f *fields) slots(s *lockstep.Slots) {
 	if f.reading {
-		*s = lockstep.Slots(f.uvarint())
+		*s = lockstep.Slots(f.Uvarint())
 	} else {
 		f.out = appendCount(f.out, *s)
 	}
@@ -53,7 +53,7 @@ func (f *fields) flag(b *bool) {
 
 func (f *fields) array(b []byte) {
 	if f.reading {
-		copy(b, f.take(len(b)))
+		copy(b, f.Bytes(len(b)))
 	} else {
 		f.out = append(f.out, b...)
 	}
@@ -69,7 +69,7 @@ func (f *fields) word(w *uint64) {
 
 func (f *fields) text(s *string, limit int) {
 	if f.reading {
-		*s = string(f.bytes(limit))
+		*s = string(f.sized(limit))
 	} else {
 		f.out = appendBytes(f.out, []byte((*s)[:min(len(*s), limit)]))
 	}
@@ -78,7 +78,7 @@ func (f *fields) text(s *string, limit int) {
 // tail is all that is left. When read, it is not a copy.
 func (f *fields) tail(b *[]byte) {
 	if f.reading {
-		*b = f.take(len(f.rest))
+		*b = f.Rest()
 	} else {
 		f.out = append(f.out, *b...)
 	}

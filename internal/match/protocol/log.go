@@ -33,7 +33,7 @@ func AllSlots(players int) lockstep.Slots { return 1<<players - 1 }
 func readHead(r *reader) (changes int64, joined, left, missed lockstep.Slots) {
 	head := r.count(2*lockstep.MaxPlayers + 1)
 	if head&1 != 0 {
-		joined, left, missed = lockstep.Slots(r.uvarint()), lockstep.Slots(r.uvarint()), lockstep.Slots(r.uvarint())
+		joined, left, missed = lockstep.Slots(r.Uvarint()), lockstep.Slots(r.Uvarint()), lockstep.Slots(r.Uvarint())
 	}
 	return head >> 1, joined, left, missed
 }
@@ -105,32 +105,32 @@ func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 // Merge takes coded frames that start at tick first, and returns the tick of the last.
 // Those that it has are passed over, and so are all if there is a gap before them.
 func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
-	r := reader{rest: frames}
-	for last = first - 1; r.more() && last <= l.Last(); last++ {
+	r := newReader(frames)
+	for last = first - 1; !r.Empty() && last <= l.Last(); last++ {
 		if last < l.Last() {
 			skipFrame(&r)
 			continue
 		}
-		before := r.rest
+		before := r.Peek()
 		if l.Tail.apply(&r); r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
-			l.data = append(l.data, before[:len(before)-len(r.rest)]...)
+			l.data = append(l.data, before[:len(before)-r.Len()]...)
 			l.Tail.Cursor = Cursor{last + 1, len(l.data)}
 		}
 	}
-	return last, r.err
+	return last, r.Err()
 }
 
 // Advance moves a row on to the next tick, which the log must have.
 func (l *Log) Advance(row *Row) {
-	r := reader{rest: l.data[row.offset:]}
+	r := newReader(l.data[row.offset:])
 	row.apply(&r)
-	row.Cursor = Cursor{row.Tick + 1, len(l.data) - len(r.rest)}
+	row.Cursor = Cursor{row.Tick + 1, len(l.data) - r.Len()}
 }
 
 func (l *Log) next(c Cursor) Cursor {
-	r := reader{rest: l.data[c.offset:]}
+	r := newReader(l.data[c.offset:])
 	skipFrame(&r)
-	return Cursor{c.Tick + 1, len(l.data) - len(r.rest)}
+	return Cursor{c.Tick + 1, len(l.data) - r.Len()}
 }
 
 // Seek moves a cursor on to a tick that the log has, unless it is past that already.

@@ -1,53 +1,30 @@
 package protocol
 
 import (
-	"encoding/binary"
-
+	"github.com/lockstep/lockstep/internal/binread"
 	"github.com/lockstep/lockstep/replay"
 )
 
-// reader takes fields from bytes. After the first error every read gives zero, so one look at err covers them all.
-type reader struct {
-	rest []byte
-	err  error
-}
+var (
+	errNumber  = malformed("a number is cut short or too long")
+	readErrors = binread.Errors{Short: malformed("a field is cut short"), ShortNumber: errNumber, LongNumber: errNumber}
+)
 
+// reader takes the protocol's fields from bytes.
+type reader struct{ binread.Reader }
+
+func newReader(data []byte) reader { return reader{binread.New(data, &readErrors)} }
+
+// require notes a problem unless ok, and reports whether there has been none so far.
 func (r *reader) require(ok bool, problem string) bool {
-	if !ok && r.err == nil {
-		r.rest, r.err = nil, malformed("%s", problem)
+	if !ok && r.Err() == nil {
+		r.Fail(malformed("%s", problem))
 	}
-	return r.err == nil
-}
-
-func (r *reader) more() bool { return len(r.rest) > 0 }
-
-func (r *reader) take(n int) []byte {
-	if !r.require(n <= len(r.rest), "a field is cut short") {
-		return nil
-	}
-	taken := r.rest[:n:n]
-	r.rest = r.rest[n:]
-	return taken
-}
-
-func (r *reader) byte() byte {
-	if b := r.take(1); b != nil {
-		return b[0]
-	}
-	return 0
-}
-
-func (r *reader) uvarint() uint64 {
-	v, n := binary.Uvarint(r.rest)
-	if !r.require(n > 0, "a number is cut short or too long") {
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
+	return r.Err() == nil
 }
 
 func (r *reader) count(limit int64) int64 {
-	if v := r.uvarint(); r.require(v <= uint64(limit), "a number is past its limit") {
+	if v := r.Uvarint(); r.require(v <= uint64(limit), "a number is past its limit") {
 		return int64(v)
 	}
 	return 0
@@ -61,12 +38,12 @@ func (r *reader) offset() int64 {
 	return v>>1 ^ -(v & 1)
 }
 
-func (r *reader) bytes(limit int) []byte { return r.take(int(r.count(int64(limit)))) }
+func (r *reader) sized(limit int) []byte { return r.Bytes(int(r.count(int64(limit)))) }
 
 func (r *reader) input() []byte {
-	size := r.uvarint()
+	size := r.Uvarint()
 	if !r.require(size <= MaxInputSize, "an input is larger than 4 KiB") {
 		return nil
 	}
-	return r.take(int(size))
+	return r.Bytes(int(size))
 }

@@ -49,8 +49,8 @@ func AppendHints(b []byte, tail *Row, tracks []Track, depth, size int) []byte {
 
 // ReadHints extends the tracks of all but the own slots.
 func ReadHints(hints []byte, tail *Row, tracks []Track, own lockstep.Slots) error {
-	r := reader{rest: hints}
-	for r.more() {
+	r := newReader(hints)
+	for !r.Empty() {
 		slot, ticks := int(r.count(lockstep.MaxPlayers-1)), r.count(MaxRollback)
 		if !r.require(tail.Present.Has(slot), "an empty slot has a hint") {
 			break
@@ -60,11 +60,11 @@ func ReadHints(hints []byte, tail *Row, tracks []Track, own lockstep.Slots) erro
 			if i == change {
 				held, change = r.input(), r.count(ticks)
 			}
-			if track := &tracks[slot]; r.err == nil && !own.Has(slot) && tail.Tick+i > track.Last {
+			if track := &tracks[slot]; r.Err() == nil && !own.Has(slot) && tail.Tick+i > track.Last {
 				track.Set(tail.Tick+i, held)
 			}
 		}
 		r.require(change == 0, "the changes in a hint are out of order")
 	}
-	return r.err
+	return r.Err()
 }

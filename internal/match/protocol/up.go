@@ -17,13 +17,13 @@ type Up struct {
 
 // ParseUp reads a packet, which stays valid as long as data.
 func ParseUp(data []byte) (Up, error) {
-	r := reader{rest: data}
-	u := Up{Sequence: r.byte(), Ack: r.tick()}
+	r := newReader(data)
+	u := Up{Sequence: r.Byte(), Ack: r.tick()}
 	u.After = u.Ack + r.offset()
 	u.Last = u.After + r.tick()
 	r.require(u.After >= 0, "inputs start before the match")
-	u.changes = r.rest
-	return u, r.err
+	u.changes = r.Peek()
+	return u, r.Err()
 }
 
 // Outbox is a player's inputs that the host has not acknowledged, as changes from the input before.
@@ -110,11 +110,11 @@ func (in *Inbox) Read(u *Up, confirmed int64, tracks []Track) (changed int, err 
 	case u.Last > confirmed+Horizon:
 		return 0, malformed("an input is more than %d ticks ahead of the match", Horizon)
 	}
-	r, seats := reader{rest: u.changes}, int64(len(in.slots))
-	for next := u.After * seats; r.more(); {
+	r, seats := newReader(u.changes), int64(len(in.slots))
+	for next := u.After * seats; !r.Empty(); {
 		cell, input := next+r.count(1<<40), r.input()
 		if !r.require(cell < u.Last*seats, "an input lies after the last tick of its packet") {
-			return 0, r.err
+			return 0, r.Err()
 		}
 		if next = cell + 1; cell/seats >= in.Last {
 			in.fill(cell/seats, confirmed, tracks)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/lockstep/lockstep/internal/binread"
 )
 
 // Version changes whenever a build of one version could misread another.
@@ -76,7 +78,10 @@ func (r Redirect) Append(b []byte) []byte {
 	return b
 }
 
-var errRedirect = errors.New("the relay sent a malformed redirect; check that the address is a Lockstep relay's")
+var (
+	errRedirect    = errors.New("the relay sent a malformed redirect; check that the address is a Lockstep relay's")
+	redirectErrors = binread.Errors{Short: errRedirect, ShortNumber: errRedirect, LongNumber: errRedirect}
+)
 
 // ParseRedirect reads a message. Bytes after the last field are left for later releases to use.
 func ParseRedirect(message []byte) (r Redirect, err error) {
@@ -87,13 +92,16 @@ func ParseRedirect(message []byte) (r Redirect, err error) {
 		return r, fmt.Errorf("the relay speaks protocol %d and this build %d; update Lockstep in the older one", message[1], Version)
 	}
 	var texts [3]string
-	rest := message[2:]
+	fields := binread.New(message[2:], &redirectErrors)
 	for i := range texts {
-		size, n := binary.Uvarint(rest)
-		if n <= 0 || size > MaxAddress || size > uint64(len(rest)-n) {
+		size := fields.Uvarint()
+		if size > MaxAddress {
 			return r, errRedirect
 		}
-		texts[i], rest = string(rest[n:][:size]), rest[n:][size:]
+		texts[i] = string(fields.Bytes(int(size)))
+	}
+	if err := fields.Err(); err != nil {
+		return r, err
 	}
 	code, err := ParseCode(texts[0])
 	if err != nil {

@@ -72,7 +72,7 @@ func (f *Fields) Block(limit int) Block {
 	if size > MaxRatio*int64(len(b.stored)) {
 		f.Fail(fmt.Errorf("%w: %d bytes would unpack to %d, and the most is %d times as many", ErrLimit, len(b.stored), size, MaxRatio))
 	}
-	if f.err != nil {
+	if f.Err() != nil {
 		return Block{}
 	}
 	return b
@@ -80,10 +80,10 @@ func (f *Fields) Block(limit int) Block {
 
 // Unpack reads a block, and unpacks it. Its error covers the fields before it too.
 func (f *Fields) Unpack(limit int, buffer []byte) ([]byte, error) {
-	if block := f.Block(limit); f.err == nil {
+	if block := f.Block(limit); f.Err() == nil {
 		return block.Unpack(buffer)
 	}
-	return nil, f.err
+	return nil, f.Err()
 }
 
 // Unpack returns the data, in the memory of buffer if it fits.

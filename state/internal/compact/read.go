@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/lockstep/lockstep/internal/binread"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/wire"
@@ -20,24 +21,26 @@ var (
 	errMalformed = errors.New("it is not written as an encoder writes it" + orAnotherType)
 	errTooLarge  = errors.New("it would take far more memory than its size allows" + orAnotherType)
 	errTooDeep   = fmt.Errorf("it nests references more than %d deep"+orAnotherType, maxDepth)
+
+	readErrors = binread.Errors{Short: errShort, ShortNumber: errShort, LongNumber: errMalformed}
 )
 
 type decoder struct {
+	binread.Reader
 	compiler *plan.Compiler
-	rest     []byte
 	held     []*plan.Plan
 	depth    int
 	budget   int64
-	err      error
 }
 
 // Read fills the zero value at an address. It accepts only the bytes that Append would write for the result.
 func Read(data []byte, compiler *plan.Compiler, p *plan.Plan, at mem.Ptr) error {
-	d := decoder{compiler: compiler, rest: data, budget: budget(len(data))}
-	switch d.value(p, at); {
-	case d.err != nil:
-		return d.err
-	case len(d.rest) > 0:
+	d := decoder{Reader: binread.New(data, &readErrors), compiler: compiler, budget: budget(len(data))}
+	d.value(p, at)
+	switch {
+	case d.Err() != nil:
+		return d.Err()
+	case d.Len() > 0:
 		return errLong
 	case p.Refs:
 		// This one test covers the order of keys, repeated keys, repeated type names and all that forms normalise.
@@ -48,52 +51,40 @@ func Read(data []byte, compiler *plan.Compiler, p *plan.Plan, at mem.Ptr) error 
 	return nil
 }
 
-func (d *decoder) fail(err error) {
-	if d.rest = nil; d.err == nil {
-		d.err = err
-	}
-}
-
 // fixed returns the next n bytes, or zeros if there are too few.
 func (d *decoder) fixed(n int) []byte {
-	if len(d.rest) < n {
-		d.fail(errShort)
-		return make([]byte, n)
+	if taken := d.Bytes(n); taken != nil {
+		return taken
 	}
-	taken := d.rest[:n]
-	d.rest = d.rest[n:]
-	return taken
+	return make([]byte, n)
 }
 
-func (d *decoder) uvarint() uint64 {
-	v, n := binary.Uvarint(d.rest)
-	switch {
-	case n == 0:
-		d.fail(errShort)
-	case n < 0 || n > 1 && d.rest[n-1] == 0:
-		d.fail(errMalformed)
-	default:
-		d.rest = d.rest[n:]
-		return v
+// shortestUvarint refuses a number that is padded with zeros, so that a value has only one encoding.
+func (d *decoder) shortestUvarint() uint64 {
+	before := d.Peek()
+	v := d.Uvarint()
+	if size := len(before) - d.Len(); size > 1 && before[size-1] == 0 {
+		d.Fail(errMalformed)
+		return 0
 	}
-	return 0
+	return v
 }
 
 func (d *decoder) text() string {
-	n := d.uvarint()
-	if n > uint64(len(d.rest)) {
-		d.fail(errShort)
+	n := d.shortestUvarint()
+	if n > uint64(d.Len()) {
+		d.Fail(errShort)
 		return ""
 	}
-	return string(d.fixed(int(n)))
+	return string(d.Bytes(int(n)))
 }
 
 func (d *decoder) value(p *plan.Plan, at mem.Ptr) {
 	switch p.Kind {
 	case wire.Void, wire.Opaque:
 	case wire.Bool, wire.Int8, wire.Uint8:
-		if b := d.fixed(1)[0]; p.Kind == wire.Bool && b > 1 {
-			d.fail(errMalformed)
+		if b := d.Byte(); p.Kind == wire.Bool && b > 1 {
+			d.Fail(errMalformed)
 		} else {
 			*mem.As[uint8](at) = b
 		}
@@ -118,8 +109,9 @@ func (d *decoder) value(p *plan.Plan, at mem.Ptr) {
 			d.value(f.Plan, mem.Add(at, f.Offset))
 		}
 	default:
-		if d.depth++; d.depth > maxDepth {
-			d.fail(errTooDeep)
+		d.depth++
+		if d.depth > maxDepth {
+			d.Fail(errTooDeep)
 		} else {
 			d.reference(p, at)
 		}
@@ -128,32 +120,32 @@ func (d *decoder) value(p *plan.Plan, at mem.Ptr) {
 }
 
 func (d *decoder) wideInteger(to reflect.Value) {
-	unsigned := d.uvarint()
+	unsigned := d.shortestUvarint()
 	switch signed := int64(unsigned>>1) ^ -int64(unsigned&1); {
 	case to.CanInt() && to.OverflowInt(signed):
-		d.fail(fmt.Errorf("%d does not fit the 32-bit int of this CPU; make the field an int64", signed))
+		d.Fail(fmt.Errorf("%d does not fit the 32-bit int of this CPU; make the field an int64", signed))
 	case to.CanInt():
 		to.SetInt(signed)
 	case to.OverflowUint(unsigned):
-		d.fail(fmt.Errorf("%d does not fit the 32-bit uint of this CPU; make the field a uint64", unsigned))
+		d.Fail(fmt.Errorf("%d does not fit the 32-bit uint of this CPU; make the field a uint64", unsigned))
 	default:
 		to.SetUint(unsigned)
 	}
 }
 
 func (d *decoder) values(p *plan.Plan, at mem.Ptr, count int) {
-	for i := 0; i < count && p.Width > 0 && d.err == nil; i++ {
+	for i := 0; i < count && p.Width > 0 && d.Err() == nil; i++ {
 		d.value(p, mem.Add(at, i*p.Size))
 	}
 }
 
 func (d *decoder) afford(p *plan.Plan, count uint64) bool {
 	if count > uint64(d.budget/cost(p, 1)) || count >= 1<<31 {
-		d.fail(errTooLarge)
+		d.Fail(errTooLarge)
 		return false
 	}
 	d.budget -= cost(p, int(count))
-	return d.err == nil
+	return d.Err() == nil
 }
 
 // fresh reads a value into new memory. The result is not valid after an error.
@@ -168,21 +160,21 @@ func (d *decoder) fresh(p *plan.Plan) reflect.Value {
 
 func (d *decoder) reference(p *plan.Plan, at mem.Ptr) {
 	if p.Kind == wire.Form {
-		if form := d.fresh(p.Elem); d.err == nil {
+		if form := d.fresh(p.Elem); d.Err() == nil {
 			if err := p.Form.Load(at, form.Addr().UnsafePointer()); err != nil {
-				d.fail(err)
+				d.Fail(err)
 			}
 		}
 		return
 	}
-	switch code := d.uvarint(); {
+	switch code := d.shortestUvarint(); {
 	case code == 0:
 	case p.Kind == wire.Interface:
 		d.boxed(mem.Value(p.Go, at), code)
 	case p.Kind == wire.Map:
 		d.entries(p, mem.Value(p.Go, at), code-1)
 	case p.Kind == wire.Pointer:
-		if target := d.fresh(p.Elem); d.err == nil {
+		if target := d.fresh(p.Elem); d.Err() == nil {
 			*mem.As[mem.Ptr](at) = target.Addr().UnsafePointer()
 		}
 	case d.afford(p.Elem, code-1):
@@ -196,31 +188,31 @@ func (d *decoder) boxed(to reflect.Value, code uint64) {
 	if code == 1 {
 		t, err := d.compiler.TypeNamed(d.text())
 		if err != nil {
-			d.fail(err)
+			d.Fail(err)
 			return
 		}
 		d.held = append(d.held, d.compiler.Plan(t))
 		code = uint64(len(d.held)) + 1
 	}
 	if code-2 >= uint64(len(d.held)) {
-		d.fail(errMalformed)
+		d.Fail(errMalformed)
 		return
 	}
 	held := d.held[code-2]
 	if held.Go.Kind() == reflect.Interface || !held.Go.Implements(to.Type()) {
-		d.fail(fmt.Errorf("a %s cannot stand in a %s"+orAnotherType, held.Go, to.Type()))
-	} else if value := d.fresh(held); d.err == nil {
+		d.Fail(fmt.Errorf("a %s cannot stand in a %s"+orAnotherType, held.Go, to.Type()))
+	} else if value := d.fresh(held); d.Err() == nil {
 		to.Set(value)
 	}
 }
 
 func (d *decoder) entries(p *plan.Plan, to reflect.Value, count uint64) {
 	to.Set(reflect.MakeMap(p.Go))
-	for ; count > 0 && d.err == nil; count-- {
+	for ; count > 0 && d.Err() == nil; count-- {
 		switch key, value := d.fresh(p.Key), d.fresh(p.Elem); {
-		case d.err != nil:
+		case d.Err() != nil:
 		case !key.Comparable():
-			d.fail(errMalformed)
+			d.Fail(errMalformed)
 		default:
 			to.SetMapIndex(key, value)
 		}

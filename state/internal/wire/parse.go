@@ -2,12 +2,8 @@ package wire
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 )
@@ -24,13 +20,13 @@ func Parse(data []byte) (*Image, error) {
 		return nil, fmt.Errorf("the data has format version %d and this build reads version %d; update Lockstep", got, version)
 	}
 	im := &Image{File: File{Purpose: Purpose(data[len(magic)+1])}}
-	r := &reader{rest: data[len(magic)+2:]}
+	r := newReader(data[len(magic)+2:])
 	if err := im.readHeader(r); err != nil {
 		return nil, err
 	}
 	recordsSize, textSize := r.int(), r.int()
-	if r.err != nil {
-		return nil, fmt.Errorf("the header: %w", r.err)
+	if r.Err() != nil {
+		return nil, fmt.Errorf("the header: %w", r.Err())
 	}
 	im.Records, im.Text = r.upTo(recordsSize), r.upTo(textSize)
 	if err := im.readBlocks(recordsSize, textSize); err != nil {
@@ -42,11 +38,11 @@ func Parse(data []byte) (*Image, error) {
 	}
 	// Last, so that damage which can be traced to a field is reported there.
 	switch {
-	case len(r.rest) < 8:
+	case r.Len() < 8:
 		return nil, fmt.Errorf("the final checksum: %w", errCut)
-	case len(r.rest) > 8:
-		return nil, fmt.Errorf("%d bytes follow the end of the state", len(r.rest)-8)
-	case binary.LittleEndian.Uint64(r.rest) != xxh3.Hash(data[:len(data)-8]):
+	case r.Len() > 8:
+		return nil, fmt.Errorf("%d bytes follow the end of the state", r.Len()-8)
+	case r.Fixed(8) != xxh3.Hash(data[:len(data)-8]):
 		return nil, errors.New("the data does not match its checksum; it was damaged after it was written")
 	}
 	return im, nil
@@ -71,13 +67,11 @@ func (im *Image) readHeader(r *reader) error {
 		}
 	}
 	im.SharedNames = r.name()
-	if digest := r.bytes(8); digest != nil {
-		im.SharedDigest = binary.LittleEndian.Uint64(digest)
-	}
+	im.SharedDigest = r.Fixed(8)
 	r.require(len(im.Roots) > 0, "it lists no state")
 	r.require(im.Purpose == ForLoading || im.Purpose == ForComparing, "it is neither a save nor a capture")
-	if r.err != nil {
-		return fmt.Errorf("the header: %w", r.err)
+	if r.Err() != nil {
+		return fmt.Errorf("the header: %w", r.Err())
 	}
 	return nil
 }
@@ -97,8 +91,8 @@ func readTypes(r *reader) ([]*Type, error) {
 			nesting[t] = nesting[t.Elem] + 1
 		}
 		r.require(nesting[t] <= MaxNesting, "it is nested too deeply")
-		if r.err != nil {
-			return nil, fmt.Errorf("the layout of %q: %w", where, r.err)
+		if r.Err() != nil {
+			return nil, fmt.Errorf("the layout of %q: %w", where, r.Err())
 		}
 	}
 	return types, nil
@@ -108,7 +102,8 @@ func readTypes(r *reader) ([]*Type, error) {
 func readType(r *reader, t *Type, types []*Type, i int) (where string) {
 	kind := r.int()
 	t.Name = r.name()
-	if r.require(kind < int(kinds), "its kind is unknown"); r.err != nil {
+	r.require(kind < int(kinds), "its kind is unknown")
+	if r.Err() != nil {
 		return t.Name
 	}
 	t.Kind = Kind(kind)
@@ -117,7 +112,8 @@ func readType(r *reader, t *Type, types []*Type, i int) (where string) {
 	case Struct:
 		for range r.count(2) {
 			f := Field{r.name(), t.Width, r.typeIn(types[:i])}
-			if r.require(f.Type != nil && f.Type.Width > 0 && f.Type.Width <= MaxSize-t.Width, "its size is impossible"); r.err != nil {
+			r.require(f.Type != nil && f.Type.Width > 0 && f.Type.Width <= MaxSize-t.Width, "its size is impossible")
+			if r.Err() != nil {
 				return t.Name + "." + f.Name
 			}
 			t.Fields = append(t.Fields, f)
@@ -126,7 +122,8 @@ func readType(r *reader, t *Type, types []*Type, i int) (where string) {
 		}
 	case Array:
 		t.Len, t.Elem = r.int(), r.typeIn(types[:i])
-		if r.require(t.Elem != nil && int64(t.Len)*int64(t.Elem.Width) <= MaxSize, "its size is impossible"); r.err == nil {
+		r.require(t.Elem != nil && int64(t.Len)*int64(t.Elem.Width) <= MaxSize, "its size is impossible")
+		if r.Err() == nil {
 			t.Width, t.Indirect = t.Len*t.Elem.Width, t.Elem.Indirect
 		}
 	case Map:
@@ -148,7 +145,8 @@ func (im *Image) readNotes(r *reader) error {
 	for range r.count(3) {
 		a := Alias{r.int(), r.int(), r.int()}
 		valid := isMemory(a.Block) && isMemory(a.Host) && a.Block != a.Host && im.Blocks[a.Block].Role == AsData
-		if r.require(valid && im.Blocks[a.Block].Host == 0, "it names an impossible block"); r.err == nil {
+		r.require(valid && im.Blocks[a.Block].Host == 0, "it names an impossible block")
+		if r.Err() == nil {
 			im.Blocks[a.Block].Host, im.Blocks[a.Block].Offset = a.Host, a.Offset
 			im.Aliases = append(im.Aliases, a)
 		}
@@ -166,71 +164,5 @@ func (im *Image) readNotes(r *reader) error {
 		block := r.int()
 		im.labels[block] = r.name()
 	}
-	return r.err
-}
-
-// reader keeps its first error, after which it returns zeros.
-type reader struct {
-	rest []byte
-	err  error
-}
-
-func (r *reader) require(ok bool, problem string) {
-	if !ok && r.err == nil {
-		r.err = errDamaged(problem)
-	}
-}
-
-func (r *reader) int() int {
-	n, size := binary.Uvarint(r.rest)
-	if size == 0 && r.err == nil {
-		r.err = errCut
-	}
-	if r.require(size > 0 && n <= MaxSize, "a number is out of range"); r.err != nil {
-		return 0
-	}
-	r.rest = r.rest[size:]
-	return int(n)
-}
-
-// count reads the length of a list whose items take at least so many bytes each.
-func (r *reader) count(itemSize int) int {
-	n := r.int()
-	if n > len(r.rest)/itemSize {
-		r.err = errCut
-		return 0
-	}
-	return n
-}
-
-func (r *reader) bytes(n int) []byte {
-	if r.err == nil && n > len(r.rest) {
-		r.err = errCut
-	}
-	if r.err != nil {
-		return nil
-	}
-	return r.upTo(n)
-}
-
-func (r *reader) upTo(n int) []byte {
-	n = min(n, len(r.rest))
-	taken := r.rest[:n:n]
-	r.rest = r.rest[n:]
-	return taken
-}
-
-// name reads text that reports will print, so it must not be able to steer a terminal.
-func (r *reader) name() string {
-	name := string(r.bytes(r.int()))
-	r.require(utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl), "a name is not plain text")
-	return name
-}
-
-func (r *reader) typeIn(types []*Type) *Type {
-	i := r.int()
-	if r.require(i < len(types), "it refers to an impossible type"); r.err != nil {
-		return nil
-	}
-	return types[i]
+	return r.Err()
 }
