@@ -4,35 +4,24 @@ package pass
 
 import (
 	"bytes"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
-const (
-	// Audience keeps a token that was signed for another service from being a pass.
-	Audience = "lockstep-relay"
+const minKey = 32
 
-	minKey     = 32
-	maxSubject = 128
+var (
+	errMissing   = errors.New("this relay admits only players with a pass; sign in, and put the pass in the Config")
+	errUnsigned  = errors.New("the pass is not signed with this relay's key; sign in again")
+	errMalformed = fmt.Errorf("the pass is malformed; it needs aud %q, exp, and a sub of at most %d bytes", Audience, maxSubject)
+	errOutOfDate = errors.New("the pass has expired, or is not valid yet; sign in again")
 )
-
-// Claims is what a pass says.
-type Claims struct {
-	Subject   string  `json:"sub,omitempty"` // the player, in the studio's own terms
-	Audience  any     `json:"aud"`           // a text, or a list of them
-	Expires   float64 `json:"exp"`
-	NotBefore float64 `json:"nbf,omitempty"`
-	Game      string  `json:"game,omitempty"` // if set, the only game that it is good for
-	Room      string  `json:"room,omitempty"` // if set, the only room
-}
 
 // Keys are the secrets that passes are signed with. There are several while one replaces another.
 type Keys [][]byte
@@ -50,44 +39,39 @@ func ReadKeys(path string) (Keys, error) {
 	return keys, nil
 }
 
-var encoding = base64.RawURLEncoding.Strict()
-
-func signature(key []byte, signed string) string {
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(signed))
-	return encoding.EncodeToString(mac.Sum(nil))
-}
-
 // Sign makes a pass with the first key.
 func (k Keys) Sign(claims Claims) (string, error) {
-	claims.Audience = Audience
-	body, err := json.Marshal(claims)
-	signed := encoding.EncodeToString([]byte(`{"alg":"HS256","typ":"JWT"}`)) + "." + encoding.EncodeToString(body)
-	return signed + "." + signature(k[0], signed), err
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, &payload{claims}).SignedString(k[0])
 }
 
-// Check returns the claims of a pass that is good now. It parses nothing before the signature has passed,
-// and never reads the header, so a token cannot choose its own algorithm.
-func (k Keys) Check(token string, now time.Time) (claims Claims, err error) {
+// Check returns the claims of a pass that is good now. Only HS256 is accepted, so a token cannot choose its own algorithm.
+func (k Keys) Check(token string, now time.Time) (Claims, error) {
 	if token == "" {
-		return claims, errors.New("this relay admits only players with a pass; sign in, and put the pass in the Config")
+		return Claims{}, errMissing
 	}
-	parts := strings.SplitN(token, ".", 3)
-	if len(parts) < 3 || !slices.ContainsFunc(k, func(key []byte) bool {
-		return hmac.Equal([]byte(parts[2]), []byte(signature(key, parts[0]+"."+parts[1])))
-	}) {
-		return claims, errors.New("the pass is not signed with this relay's key; sign in again")
+	var set jwt.VerificationKeySet
+	for _, key := range k {
+		set.Keys = append(set.Keys, key)
 	}
-	body, err := encoding.DecodeString(parts[1])
-	if err == nil {
-		err = json.Unmarshal(body, &claims)
+	var p payload
+	_, err := jwt.ParseWithClaims(token, &p, func(*jwt.Token) (any, error) { return set, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(),
+		jwt.WithAudience(Audience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(func() time.Time { return now }))
+	if err != nil {
+		return Claims{}, explain(err)
 	}
-	audiences, _ := claims.Audience.([]any)
-	switch seconds := float64(now.Unix()); {
-	case err != nil || len(claims.Subject) > maxSubject || claims.Expires == 0 || !slices.Contains(append(audiences, claims.Audience), any(Audience)):
-		return Claims{}, fmt.Errorf("the pass is malformed; it needs aud %q, exp, and a sub of at most %d bytes", Audience, maxSubject)
-	case seconds >= claims.Expires || seconds < claims.NotBefore:
-		return Claims{}, errors.New("the pass has expired, or is not valid yet; sign in again")
+	return p.Claims, nil
+}
+
+// explain turns an error of package jwt into advice for the player.
+func explain(err error) error {
+	is := func(target error) bool { return errors.Is(err, target) }
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case wrongType, is(jwt.ErrInvalidType), is(jwt.ErrTokenRequiredClaimMissing), is(jwt.ErrTokenInvalidAudience), is(errLongSubject):
+		return errMalformed
+	case is(jwt.ErrTokenExpired), is(jwt.ErrTokenNotValidYet):
+		return errOutOfDate
 	}
-	return claims, nil
+	return errUnsigned
 }

@@ -1,11 +1,17 @@
 package pass
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
 // pinned was signed outside this package, with the second key.
@@ -13,13 +19,47 @@ const pinned = "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9.eyJhdWQiOlsic2hvcCIsImxvY2t
 
 var keys, during = Keys{[]byte("new key"), []byte("old key")}, time.Unix(1500, 0)
 
+// released was minted by the first release, with the second key.
+const released = "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiJhbm4iLCJhdWQiOiJsb2Nrc3RlcC1yZWxheSIsImV4cCI6MjAwMCwibmJmIjoxMDAwLCJnYW1lIjoibW90ZXMiLCJyb29tIjoiQUJDRC1FRkdIIn0.lmS1WV-6No2nWU8sI17x4wmRLk7RrSHxmgUJ2FuQesY"
+
+var encoding = base64.RawURLEncoding
+
 func signed(body string) string {
-	text := "e30." + encoding.EncodeToString([]byte(body))
-	return text + "." + signature(keys[0], text)
+	text := encoding.EncodeToString([]byte(`{"alg":"HS256"}`)) + "." + encoding.EncodeToString([]byte(body))
+	mac := hmac.New(sha256.New, keys[0])
+	mac.Write([]byte(text))
+	return text + "." + encoding.EncodeToString(mac.Sum(nil))
+}
+
+func TestPassesAreThoseOfTheFirstRelease(t *testing.T) {
+	claims, err := keys.Check(released, during)
+	if err != nil || claims.Subject != "ann" || claims.Game != "motes" || claims.Room != "ABCD-EFGH" {
+		t.Fatalf("%+v, %v", claims, err)
+	}
+	if again, err := keys[1:].Sign(claims); again != released {
+		t.Errorf("the same claims are signed as %q, %v", again, err)
+	}
+}
+
+func TestAFreshPassIsGoodDespiteFractionsAndSkew(t *testing.T) {
+	now := time.Unix(1500, 750e6)
+	for nbf, want := range map[string]error{"1500.5": nil, "1500.9": nil, "1505": nil, "1560": nil, "1561": errOutOfDate, "1e300": errOutOfDate} {
+		if _, err := keys.Check(signed(`{"aud":"lockstep-relay","exp":2000,"nbf":`+nbf+`}`), now); !errors.Is(err, want) {
+			t.Errorf("nbf %s gives %v, and not %v", nbf, err, want)
+		}
+	}
+}
+
+func TestUnusualClaimsAreAccepted(t *testing.T) {
+	for _, claims := range []string{`"exp":1500.5`, `"exp":1e300`, `"exp":2000,"jti":7,"iss":7,"iat":9000`} {
+		if _, err := keys.Check(signed(`{"aud":"lockstep-relay",`+claims+`}`), during); err != nil {
+			t.Errorf("%s gives %v", claims, err)
+		}
+	}
 }
 
 func TestAPassFromAnotherProgramIsGoodInItsTime(t *testing.T) {
-	for seconds, good := range map[int64]bool{999: false, 1000: true, 1999: true, 2000: false} {
+	for seconds, good := range map[int64]bool{939: false, 940: true, 1000: true, 1999: true, 2000: false} {
 		claims, err := keys.Check(pinned, time.Unix(seconds, 0))
 		if (err == nil) != good || good && (claims.Subject != "ann" || claims.Game != "motes") {
 			t.Errorf("at %d: %+v, %v", seconds, claims, err)
@@ -30,7 +70,9 @@ func TestAPassFromAnotherProgramIsGoodInItsTime(t *testing.T) {
 func TestForgedAndUnsoundPassesAreRefused(t *testing.T) {
 	parts := strings.Split(pinned, ".")
 	foreign, _ := Keys{[]byte("another")}.Sign(Claims{Expires: 2000})
+	otherMethod, _ := jwt.NewWithClaims(jwt.SigningMethodHS512, &payload{Claims{Expires: 2000}}).SignedString(keys[0])
 	for _, c := range [][2]string{
+		{otherMethod, "not signed"}, {signed(`{"aud":"lockstep-relay","exp":2000,"sub":7}`), "malformed"}, {signed(`null`), "malformed"},
 		{"", "only players with a pass"}, {"a.b", "not signed"}, {foreign, "not signed"}, {pinned + "A", "not signed"},
 		{encoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + parts[1] + ".", "not signed"},
 		{parts[0] + "." + encoding.EncodeToString([]byte(`{"aud":"lockstep-relay","exp":9e9}`)) + "." + parts[2], "not signed"},
