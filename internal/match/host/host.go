@@ -7,11 +7,11 @@ package host
 import (
 	"cmp"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/netplay/transport"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -37,43 +37,31 @@ type Config struct {
 	OnEnd func(slots lockstep.Slots, end *protocol.End)
 }
 
-// Host runs one match.
+// Host runs one match. Its parts own their fields and know nothing of it: it passes each what it needs from the others.
 type Host struct {
 	config Config
-	first  *protocol.Hello // nil until somebody is admitted
-	level  []byte
-	// hasLevel is set once level is the one that the terms name.
-	hasLevel bool
+	rate   tickRate // 0 until somebody is admitted
 
 	now     time.Duration // leaves out the host's own pauses
 	updated time.Time
 
-	strangers []stranger
-	members   []*member // in the order of admission
-	closed    bool
+	pending   pendingConns
+	admission admission
+	transfers transfers
+	level     levelFetch
+	sequencer sequencer
+	clock     clock
+	verifier  verifier
+	snapshots snapshots
+	desyncs   desyncs
+	recording recording
+	sender    sender
 
-	start  protocol.Start
-	log    *protocol.Log // nil until the match starts
-	tracks []protocol.Track
-	clock  clock
-	agreed protocol.Sums // from tick 0
 	// progressed is when the match last got anywhere.
 	progressed time.Duration
 	waiting    lockstep.Slots
 
-	errands     int // how many there have been, which numbers them
-	levelErrand *errand
-	donation    *donation
-	inquest     *inquest
-	desyncs     int
-	inquests    int
-	recording   recording
-
-	codec  protocol.Codec
-	frame  lockstep.Frame[[]byte]
-	hints  []byte
-	packet []byte
-	notice protocol.Verified
+	codec protocol.Codec
 }
 
 // New returns a host that waits for players.
@@ -81,7 +69,24 @@ func New(config Config) *Host {
 	config.Timeout, config.MaxSpectators = cmp.Or(config.Timeout, DefaultTimeout), cmp.Or(config.MaxSpectators, 16)
 	config.MaxLogSize = min(cmp.Or(config.MaxLogSize, protocol.MaxLogSize), protocol.MaxLogSize)
 	config.MaxStateSize = min(cmp.Or(config.MaxStateSize, protocol.MaxStateSize), protocol.MaxStateSize)
-	return &Host{config: config}
+	return &Host{
+		config:    config,
+		admission: admission{maxSpectators: config.MaxSpectators},
+		transfers: transfers{maxSize: config.MaxStateSize},
+		recording: recording{to: config.Record},
+	}
+}
+
+// open sets up the parts that depend on the match's terms.
+func (h *Host) open(terms protocol.Terms) {
+	policy := h.config.Policy
+	h.rate = tickRate(terms.TickRate)
+	h.level = newLevelFetch(terms.Level)
+	h.sequencer = newSequencer(terms.Players, h.rate, policy.Ticks, h.config.MaxLogSize)
+	h.clock = clock{rate: h.rate, rollback: policy.Rollback, deadline: policy.Deadline}
+	h.verifier = verifier{rate: h.rate, hasDeadline: policy.Deadline > 0}
+	h.snapshots = snapshots{rate: h.rate}
+	h.sender = sender{rate: h.rate, rollback: policy.Rollback, hasDeadline: policy.Deadline > 0}
 }
 
 // Update reads all connections, confirms what it can and sends what is due.
@@ -92,22 +97,18 @@ func (h *Host) Update(now time.Time) (next time.Duration) {
 		elapsed = max(0, now.Sub(h.updated))
 	}
 	h.updated, h.now = now, h.now+min(elapsed, protocol.MaxStep)
-	h.greetStrangers()
-	for _, m := range h.members {
+	h.pending.poll(h.now, func(conn transport.Conn, hello *protocol.Hello) { h.Admit(conn, hello) }, h.refuse)
+	for _, m := range h.admission.members {
 		h.receive(m, elapsed)
 	}
-	if h.log == nil {
-		h.tryStart()
+	if h.sequencer.started() {
+		h.play(elapsed)
 	} else {
-		h.advanceClock(elapsed)
-		h.confirm()
-		h.verify(false)
-		h.pursueInquest()
-		h.serveLoads()
+		h.tryStart()
 	}
 	h.expire()
-	h.members = slices.DeleteFunc(h.members, h.forgettable)
-	return h.transmit()
+	h.admission.forget(h.sequencer.present())
+	return h.sender.transmit(h.admission.members, &h.sequencer, &h.clock, h.desyncs.collecting(), h.now)
 }
 
 // Status is how far a match is.
@@ -122,14 +123,12 @@ type Status struct {
 
 // Status returns how far the match is.
 func (h *Host) Status() Status {
-	s := Status{Started: h.log != nil, Done: h.first != nil || h.closed, Verified: h.verified(), Desyncs: h.desyncs}
-	if s.Started {
-		s.Confirmed = h.log.Last()
+	s := Status{
+		Started: h.sequencer.started(), Done: h.admission.done(), Verified: h.verifier.last(),
+		Taken: h.admission.taken(), Spectators: h.admission.spectators(), Desyncs: h.desyncs.count,
 	}
-	for _, m := range h.members {
-		if s.Taken, s.Done = s.Taken|m.slots, s.Done && m.gone; m.hello.Seats == 0 && !m.gone {
-			s.Spectators++
-		}
+	if s.Started {
+		s.Confirmed = h.sequencer.log.Last()
 	}
 	return s
 }
@@ -137,30 +136,20 @@ func (h *Host) Status() Status {
 // Close ends the match for everybody, with a text that says why, and finishes the recording.
 // It returns the recording's error, and a channel for each connection that closes when that has.
 func (h *Host) Close(why string) (closing []<-chan struct{}, err error) {
-	if h.closed {
+	if h.admission.closed {
 		return nil, h.recording.err
 	}
-	h.closed = true
-	if h.log != nil {
+	if h.sequencer.started() {
 		h.verify(true)
-		h.concludeInquest()
+		h.publishDesyncReport()
 	}
-	for _, s := range h.strangers {
-		closing = append(closing, s.conn.Close())
-	}
-	for _, m := range h.members {
-		if h.dismiss(m, protocol.Endf(protocol.HostClosed, "%s", why)); m.conn != nil {
-			h.send(m, m.farewell)
+	closing = h.pending.close()
+	for _, m := range h.admission.close() {
+		h.dismiss(m, protocol.Endf(protocol.HostClosed, "%s", why))
+		if m.conn != nil {
+			m.send(m.end)
 			closing = append(closing, m.conn.Close())
 		}
 	}
-	h.strangers, h.members = nil, nil
 	return closing, h.recording.finish()
 }
-
-func (h *Host) tickRate() int { return h.first.Terms.TickRate }
-
-func (h *Host) ticksIn(d time.Duration) float64 { return d.Seconds() * float64(h.tickRate()) }
-
-// verified returns the last tick with an agreed checksum, or -1.
-func (h *Host) verified() int64 { return h.agreed.Len() - 1 }

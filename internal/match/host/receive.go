@@ -15,14 +15,12 @@ const (
 	// A player may send packetBurst packets at once, and then four a tick and packetSlack more each second.
 	packetBurst = 2048
 	packetSlack = 200
-	// inputBurst is how many bytes of input a slot may save up.
-	inputBurst = 8 * protocol.MaxInputRate
 )
 
 var errPacketRate = errors.New("this player sent more than four packets a tick; call Update with the real time")
 
 func (h *Host) receive(m *member, elapsed time.Duration) {
-	m.packets = min(packetBurst, m.packets+4*h.ticksIn(elapsed)+packetSlack*elapsed.Seconds())
+	m.packetCredit = min(packetBurst, m.packetCredit+4*h.rate.ticksIn(elapsed)+packetSlack*elapsed.Seconds())
 	for i := 0; i < maxReads && m.conn != nil; i++ {
 		channel, data, err := m.conn.Receive()
 		if err != nil {
@@ -31,11 +29,14 @@ func (h *Host) receive(m *member, elapsed time.Duration) {
 		if data == nil {
 			return
 		}
-		if m.heard, m.packets = h.now, m.packets-1; m.packets < 0 {
+		m.heard = h.now
+		m.packetCredit--
+		switch {
+		case m.packetCredit < 0:
 			err = errPacketRate
-		} else if channel == transport.Datagram {
+		case channel == transport.Datagram:
 			err = h.readPacket(m, data, true)
-		} else {
+		default:
 			err = h.readMessage(m, data)
 		}
 		if err != nil {
@@ -52,22 +53,19 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	if isDatagram && (!m.hasEcho || protocol.Newer(up.Sequence, m.echo) > 0) {
 		m.echo, m.echoAt, m.hasEcho = up.Sequence, h.now, true
 	}
-	if h.log == nil {
+	if !h.sequencer.started() {
 		return nil
 	}
-	if up.Ack > h.log.Last() {
+	if up.Ack > h.sequencer.log.Last() {
 		return fmt.Errorf("%w: a frame was acknowledged before it was sent", protocol.ErrMalformed)
 	}
-	if h.log.Seek(&m.acked, up.Ack); !m.active() {
+	h.sequencer.log.Seek(&m.acked, up.Ack)
+	if !m.active() {
 		return nil
 	}
-	before := h.lastInput(m)
-	changed, err := m.inbox.Read(&up, h.log.Last(), h.tracks)
-	if h.lastInput(m) > before {
-		h.clock.held = false
-	}
-	if m.credit -= float64(changed); err == nil && m.credit < 0 {
-		return fmt.Errorf("this player's inputs changed by more than %d bytes a second; send less, or spread it over more ticks", protocol.MaxInputRate)
+	fresh, err := h.sequencer.readInputs(m, &up)
+	if fresh {
+		h.clock.resume()
 	}
 	return err
 }
@@ -82,9 +80,13 @@ func (h *Host) readMessage(m *member, data []byte) error {
 	case *protocol.Checksums:
 		return h.readChecksums(m, message)
 	case *protocol.Piece:
-		return h.readPiece(m, message)
+		wanted, err := h.transfers.receive(m, message, h.now)
+		if wanted {
+			m.packetCredit++ // it was asked for, so it is not charged
+		}
+		return err
 	case *protocol.Reject:
-		h.rejected(m, message.Epoch)
+		m.rejectSnapshot(message.Epoch)
 	case *protocol.End:
 		h.dismiss(m, protocol.Endf(protocol.Left, "the player left"))
 		m.disconnect()
@@ -99,12 +101,12 @@ func (h *Host) readChecksums(m *member, c *protocol.Checksums) error {
 	if !m.loaded || c.Epoch != m.epoch {
 		return nil // of a state that it has since been told to drop
 	}
-	if c.First != m.reported()+1 || m.reported()+c.Sums.Len() > h.log.Last() {
-		return fmt.Errorf("%w: checksums are out of order, or of ticks that are not confirmed", protocol.ErrMalformed)
+	if err := m.addSums(c.First, c.Sums, h.sequencer.log.Last()); err != nil {
+		return err
 	}
 	// The log bounds how many of these there can be, so one who catches up is not charged for them.
-	m.sums, m.packets = append(m.sums, c.Sums...), m.packets+1
-	if h.seated(m) {
+	m.packetCredit++
+	if m.seated(h.sequencer.present()) {
 		h.progressed = h.now
 	}
 	return nil

@@ -1,0 +1,73 @@
+package host
+
+import (
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/netplay/transport"
+)
+
+// Refuse tells a connection why it is not admitted, and closes it.
+func Refuse(conn transport.Conn, end *protocol.End) {
+	conn.Send(transport.Reliable, new(protocol.Codec).Encode(end))
+	conn.Close()
+}
+
+func (h *Host) refuse(conn transport.Conn, end *protocol.End) {
+	Refuse(conn, end)
+	if h.config.OnEnd != nil {
+		h.config.OnEnd(0, end)
+	}
+}
+
+// Accept takes a connection whose hello has not been read.
+func (h *Host) Accept(conn transport.Conn) {
+	if evicted := h.pending.add(conn, h.now); evicted != nil {
+		h.refuse(evicted, protocol.Endf(protocol.Full, "the host has too many new connections; try again"))
+	}
+}
+
+// Admit takes a connection whose hello has been read. If it reports false, it has refused and closed the connection.
+func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
+	started := h.sequencer.started()
+	m, end := h.admission.admit(hello, started && (h.admission.done() || h.sequencer.over()))
+	if end != nil {
+		h.refuse(conn, end)
+		return false
+	}
+	if h.rate == 0 {
+		h.open(hello.Terms)
+	}
+	if isNew := hello.Token == (protocol.Token{}); isNew {
+		h.sequencer.clearInputs(m.slots)
+	}
+	m.connect(conn, &h.codec, hello, h.now)
+	m.send(&protocol.Welcome{Token: m.token, Slots: m.slots, Policy: h.config.Policy, Room: h.config.Room, NextChecksum: m.reported() + 1})
+	if started {
+		m.send(&h.sequencer.start)
+		m.repeatDesync()
+	}
+	// Also with no slots, since the end of a wait may have been lost with a connection.
+	m.send(&protocol.Waiting{Slots: h.waiting})
+	return true
+}
+
+// Holds reports whether a place is kept for a token. It lets a server answer a wrong token as it does a wrong room.
+func (h *Host) Holds(token protocol.Token) bool { return h.admission.holder(token) != nil }
+
+// dismiss ends a member's part. It is told why once it has all that it is owed.
+func (h *Host) dismiss(m *member, end *protocol.End) {
+	if !m.active() {
+		return
+	}
+	m.end, m.endedAt = end, h.now
+	if h.config.OnEnd != nil {
+		h.config.OnEnd(m.slots, end)
+	}
+}
+
+// expel ends a member's part and its connection at once.
+func (h *Host) expel(m *member, end *protocol.End) {
+	h.dismiss(m, end)
+	m.send(m.end)
+	m.disconnect()
+	m.gone = true
+}

@@ -1,0 +1,157 @@
+package host
+
+import (
+	"fmt"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/replay"
+)
+
+// inputBurst is how many bytes of input a slot may save up.
+const inputBurst = 8 * protocol.MaxInputRate
+
+// sequencer orders the players' inputs, joins and leaves into the log.
+type sequencer struct {
+	rate       tickRate
+	length     int64 // in ticks; 0 for no set length
+	maxLogSize int
+
+	start  protocol.Start
+	log    *protocol.Log // nil until the match starts
+	tracks []protocol.Track
+	frame  lockstep.Frame[[]byte]
+}
+
+// inputLimits is what the sequencer keeps for each member.
+type inputLimits struct {
+	// lateUntil is the tick up to which it gets no grace, because it has missed a deadline.
+	// Otherwise a dead link would keep everybody a whole deadline behind.
+	lateUntil   int64
+	inputCredit float64 // bytes of input that it may still send
+}
+
+func newSequencer(players int, rate tickRate, length int64, maxLogSize int) sequencer {
+	return sequencer{
+		rate: rate, length: length, maxLogSize: maxLogSize,
+		tracks: make([]protocol.Track, players), frame: lockstep.Frame[[]byte]{Inputs: make([][]byte, players)},
+	}
+}
+
+func (s *sequencer) begin(start protocol.Start) {
+	s.start, s.log = start, protocol.NewLog(len(s.tracks), start.Vacant)
+}
+
+func (s *sequencer) started() bool { return s.log != nil }
+
+// over reports whether the last tick has been confirmed.
+func (s *sequencer) over() bool {
+	last := s.log.Last()
+	return last > 0 && last == s.length || last == replay.MaxTicks || s.log.Size() >= s.maxLogSize
+}
+
+// present returns who sits in the match on the last confirmed tick.
+func (s *sequencer) present() lockstep.Slots {
+	if !s.started() {
+		return 0
+	}
+	return s.log.Tail.Present
+}
+
+// clearInputs drops what the last holders of some slots sent.
+func (s *sequencer) clearInputs(slots lockstep.Slots) {
+	for slot := range slots.All() {
+		s.tracks[slot].Last = 0
+	}
+}
+
+// lastInput returns the last tick for which a member with slots has given inputs. They come for all its slots at once.
+func (s *sequencer) lastInput(m *member) int64 {
+	for slot := range m.slots.All() {
+		return s.tracks[slot].Last
+	}
+	return 0
+}
+
+// readInputs takes the inputs in a member's packet, and reports whether any was new.
+func (s *sequencer) readInputs(m *member, up *protocol.Up) (fresh bool, err error) {
+	before := s.lastInput(m)
+	changed, err := m.inbox.Read(up, s.log.Last(), s.tracks)
+	m.inputCredit -= float64(changed)
+	if err == nil && m.inputCredit < 0 {
+		err = fmt.Errorf("this player's inputs changed by more than %d bytes a second; send less, or spread it over more ticks", protocol.MaxInputRate)
+	}
+	return s.lastInput(m) > before, err
+}
+
+// confirmNext adds a tick to the log, or reports false if that has to wait.
+func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) bool {
+	last := s.log.Last()
+	farPastChecksums := last-verified >= s.rate.maxUnverified()+2*protocol.Horizon
+	if s.over() || farPastChecksums || !c.mayConfirm(last+1) || !s.fillFrame(members, c) {
+		return false
+	}
+	s.log.Add(&s.frame)
+	for _, m := range members {
+		if m.slots&s.frame.Missed != 0 {
+			m.lateUntil = s.log.Last() + int64(s.rate)
+		}
+		seats := float64(m.hello.Seats)
+		m.inputCredit = min(m.inputCredit+seats*protocol.MaxInputRate/float64(s.rate), seats*inputBurst)
+		m.slots &^= s.frame.Left
+	}
+	return true
+}
+
+// fillFrame makes the next frame, and reports false if it has to wait.
+func (s *sequencer) fillFrame(members []*member, c *clock) bool {
+	f, tick := &s.frame, s.log.Last()+1
+	f.Joined, f.Left, f.Missed = 0, 0, 0
+	var given lockstep.Slots
+	for _, m := range members {
+		switch seated := m.seated(s.present()); {
+		case !seated && !s.readyToJoin(m):
+		case s.lastInput(m) >= tick:
+			given |= m.slots
+			if !seated {
+				f.Joined |= m.slots
+			}
+		case !m.active():
+			f.Left |= m.slots
+		case !seated:
+			if c.waitsForJoiner(tick) {
+				return false
+			}
+		case c.missed(tick, tick > m.lateUntil):
+			f.Missed |= m.slots
+		default:
+			return false
+		}
+	}
+	for slot := range given.All() {
+		f.Inputs[slot] = s.tracks[slot].At(tick)
+	}
+	// With no input at all, the fault is as likely the host's link as everybody else's.
+	return given|f.Left != 0
+}
+
+// readyToJoin reports whether a newcomer has caught up: it sends inputs only then.
+func (s *sequencer) readyToJoin(m *member) bool {
+	recent := max(0, s.log.Last()-s.rate.maxUnverified())
+	return m.slots != 0 && m.active() && m.loaded && m.inbox.Last > recent && m.checked >= recent
+}
+
+// waitsFor reports whether a stuck match is waiting for this member.
+func (s *sequencer) waitsFor(m *member, verified int64) bool {
+	last := s.log.Last()
+	switch {
+	case s.over():
+		return m.reported() < last
+	case !m.seated(s.present()):
+		return s.present() == 0 && m.slots != 0
+	case verified < 0 || last-verified >= s.rate.maxUnverified():
+		// The others have stopped sending inputs only because they can keep no more states.
+		return m.reported() <= verified
+	}
+	return s.lastInput(m) <= last
+}
