@@ -65,7 +65,8 @@ func (p *Pace) newConnection() {
 }
 
 func (p *Pace) advance(elapsed time.Duration) {
-	if p.now, p.elapsed = p.now+elapsed, elapsed; elapsed > protocol.MaxStep {
+	p.now, p.elapsed = p.now+elapsed, elapsed
+	if elapsed > protocol.MaxStep {
 		clear(p.sentAt[:]) // their echoes have been lying in a queue
 	}
 	if !p.stopped {

@@ -53,7 +53,8 @@ func (c *Client) readDatagram(data []byte) error {
 	if err != nil || !c.welcomed {
 		return err
 	}
-	if c.Pace.hear(&down); c.Log == nil {
+	c.Pace.hear(&down)
+	if c.Log == nil {
 		return nil
 	}
 	c.outbox.Ack(down.InputAck)
@@ -67,7 +68,8 @@ func (c *Client) readDatagram(data []byte) error {
 
 func (c *Client) merge(first int64, frames []byte) (last int64, err error) {
 	before := c.Log.Last()
-	if last, err = c.Log.Merge(first, frames); c.Log.Last() > before {
+	last, err = c.Log.Merge(first, frames)
+	if c.Log.Last() > before {
 		c.Pace.confirmedAt = c.Pace.now
 	}
 	return last, err
@@ -107,7 +109,8 @@ func (c *Client) readMessage(data []byte) error {
 
 func (c *Client) answer(r *protocol.Request) {
 	var data []byte
-	if c.answers++; c.answers <= maxAnswers {
+	c.answers++
+	if c.answers <= maxAnswers {
 		data = c.listener.Provide(r.Content, r.Tick)
 	}
 	if len(data) > protocol.MaxStateSize {
@@ -130,7 +133,8 @@ func (c *Client) readInPlay(message protocol.Message) (err error) {
 			c.listener.Verified(m.Tick)
 		}
 	case *protocol.Load:
-		if c.hello.Epoch, c.load, c.agreedSums = 0, m, nil; m.Tick == 0 {
+		c.hello.Epoch, c.load, c.agreedSums = 0, m, nil
+		if m.Tick == 0 {
 			c.loaded(nil)
 		}
 	case *protocol.Piece:
@@ -202,7 +206,8 @@ func (c *Client) loaded(snapshot []byte) {
 	load, sums := *c.load, c.agreedSums
 	c.load, c.agreedSums, c.hello.Epoch = nil, nil, load.Epoch
 	// Tick 0 is reported like any other, since New can differ too. A snapshot's tick is agreed already.
-	if c.sums, c.firstSum = c.sums[:0], 0; load.Tick > 0 {
+	c.sums, c.firstSum = c.sums[:0], 0
+	if load.Tick > 0 {
 		c.firstSum = load.Tick + 1
 	}
 	c.nextSum = c.firstSum

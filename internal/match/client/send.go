@@ -98,13 +98,15 @@ func (c *Client) flushInputs(size int) {
 	sequence := c.Pace.stamp()
 	for {
 		packet, last, all := c.outbox.Append(c.packet[:0], sequence, ack, protocol.Backlog)
-		if c.packet = packet; all && len(packet) <= size {
+		c.packet = packet
+		if all && len(packet) <= size {
 			c.transmit(transport.Datagram, packet)
 			return
 		}
 		c.upload.Packet = packet
 		c.send(&c.upload)
-		if c.outbox.Ack(last); all && size == 0 {
+		c.outbox.Ack(last)
+		if all && size == 0 {
 			return
 		}
 	}

@@ -24,7 +24,8 @@ func Run[A any](h *host.Host, arrivals <-chan A, admit func(A, chan<- struct{}),
 		case <-timer.C:
 		}
 		now := time.Now()
-		if timer.Reset(h.Update(now)); !watch(h.Status(), time.Since(now)) {
+		timer.Reset(h.Update(now))
+		if !watch(h.Status(), time.Since(now)) {
 			return
 		}
 	}

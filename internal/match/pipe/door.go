@@ -30,7 +30,8 @@ func (d *Door) Enter(remote string, serve func(*Conn)) (entered bool) {
 	c := New()
 	c.remote = remote
 	d.mu.Lock()
-	if entered = !d.closed && len(d.incoming) < backlog; entered {
+	entered = !d.closed && len(d.incoming) < backlog
+	if entered {
 		d.open[c] = true
 		d.incoming <- c
 	}

@@ -70,7 +70,8 @@ func (c *Conn) Send(channel transport.Channel, data []byte) {
 	case c.out[transport.Reliable].bytes > maxUnsent:
 		c.fail(errNotReading)
 	default:
-		if c.out.push(channel, data); channel == transport.Datagram {
+		c.out.push(channel, data)
+		if channel == transport.Datagram {
 			c.posted.Broadcast()
 		} else {
 			c.announce()

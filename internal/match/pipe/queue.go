@@ -36,7 +36,8 @@ func (q *queue) pop(spare []byte) []byte {
 	}
 	item := q.items[q.first]
 	q.items[q.first], q.first = spare, (q.first+1)%len(q.items)
-	if q.count, q.bytes = q.count-1, q.bytes-len(item)-overhead; q.count == 0 && len(q.items) > maxIdle {
+	q.count, q.bytes = q.count-1, q.bytes-len(item)-overhead
+	if q.count == 0 && len(q.items) > maxIdle {
 		*q = queue{}
 	}
 	return item

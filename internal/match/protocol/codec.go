@@ -57,7 +57,8 @@ func (c *Codec) Decode(data []byte) (Message, error) {
 		return nil, f.Err()
 	}
 	// Bytes after the last field are left for later releases to use.
-	if m.layout(f); f.Err() != nil {
+	m.layout(f)
+	if f.Err() != nil {
 		return nil, f.Err()
 	}
 	return m, nil

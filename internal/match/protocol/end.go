@@ -47,7 +47,8 @@ func (*End) kind() kind { return kindEnd }
 
 func (e *End) layout(f *fields) {
 	number(f, &e.Reason, 255)
-	if f.text(&e.Text, maxText); f.reading {
+	f.text(&e.Text, maxText)
+	if f.reading {
 		e.Text = plain.Line(e.Text)
 	}
 }

@@ -46,7 +46,8 @@ func (f *fields) flag(b *bool) {
 	if *b {
 		n = 1
 	}
-	if number(f, &n, 1); f.reading {
+	number(f, &n, 1)
+	if f.reading {
 		*b = n == 1
 	}
 }
@@ -62,7 +63,8 @@ func (f *fields) array(b []byte) {
 func (f *fields) word(w *uint64) {
 	var b [8]byte
 	binary.LittleEndian.PutUint64(b[:], *w)
-	if f.array(b[:]); f.reading {
+	f.array(b[:])
+	if f.reading {
 		*w = binary.LittleEndian.Uint64(b[:])
 	}
 }

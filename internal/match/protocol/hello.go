@@ -69,7 +69,8 @@ func (h *Hello) layout(f *fields) {
 	magic := []byte(helloMagic)
 	f.array(magic)
 	f.require(string(magic) == helloMagic, "the other end is not a Lockstep game")
-	if f.serial(&h.Protocol); h.Protocol != Version {
+	f.serial(&h.Protocol)
+	if h.Protocol != Version {
 		return
 	}
 	t, b := &h.Terms, &h.Build

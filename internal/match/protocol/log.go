@@ -112,7 +112,8 @@ func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
 			continue
 		}
 		before := r.Peek()
-		if l.Tail.apply(&r); r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
+		l.Tail.apply(&r)
+		if r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
 			l.data = append(l.data, before[:len(before)-r.Len()]...)
 			l.Tail.Cursor = Cursor{last + 1, len(l.data)}
 		}

@@ -40,7 +40,8 @@ func AppendHints(b []byte, tail *Row, tracks []Track, depth, size int) []byte {
 				b, held = appendBytes(appendCount(b, i), input), input
 			}
 		}
-		if b = append(b, 0); len(b) > limit {
+		b = append(b, 0)
+		if len(b) > limit {
 			b = b[:start]
 		}
 	}

@@ -68,7 +68,8 @@ func (a *Assembly) Add(p *Piece) (whole []byte, complete bool, err error) {
 	if p.Content != a.head.Content || p.ID != a.head.ID || p.Size != a.head.Size || p.Offset != len(a.data) {
 		return nil, false, malformed("the pieces of a transfer are out of order")
 	}
-	if a.data = append(a.data, p.Data...); len(a.data) < p.Size {
+	a.data = append(a.data, p.Data...)
+	if len(a.data) < p.Size {
 		return nil, false, nil
 	}
 	whole, *a = a.data, Assembly{}
@@ -105,7 +106,8 @@ func (t *Transfers) Pump(conn transport.Conn, send func(Message)) {
 		piece := *next
 		next.Offset = min(next.Offset+pieceSize, next.Size)
 		piece.Data = next.Data[piece.Offset:next.Offset]
-		if send(&piece); next.Offset == next.Size {
+		send(&piece)
+		if next.Offset == next.Size {
 			t.queue = slices.Delete(t.queue, 0, 1)
 		}
 	}

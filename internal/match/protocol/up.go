@@ -45,7 +45,8 @@ func NewOutbox(seats int) Outbox { return Outbox{held: make([][]byte, seats)} }
 
 // Add takes the input of one seat. Ticks must rise, and may skip those that were confirmed without this player.
 func (o *Outbox) Add(tick int64, seat int, input []byte) {
-	if o.last = tick; !bytes.Equal(input, o.held[seat]) {
+	o.last = tick
+	if !bytes.Equal(input, o.held[seat]) {
 		o.held[seat] = append(o.held[seat][:0], input...)
 		o.changes = append(o.changes, change{(tick-1)*int64(len(o.held)) + int64(seat), len(input)})
 		o.data = append(o.data, input...)
@@ -116,7 +117,8 @@ func (in *Inbox) Read(u *Up, confirmed int64, tracks []Track) (changed int, err 
 		if !r.require(cell < u.Last*seats, "an input lies after the last tick of its packet") {
 			return 0, r.Err()
 		}
-		if next = cell + 1; cell/seats >= in.Last {
+		next = cell + 1
+		if cell/seats >= in.Last {
 			in.fill(cell/seats, confirmed, tracks)
 			in.held[cell%seats], changed = append(in.held[cell%seats][:0], input...), changed+len(input)
 		}
