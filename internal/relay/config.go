@@ -43,9 +43,9 @@ type Limits struct {
 	StateBytes  int   // of one level, snapshot or capture
 	SpoolBytes  int64 // of replays that wait for NATS; past it, no match starts
 
-	Timeout time.Duration // for a player who is silent
-	Muster  time.Duration // for matched players to reach their room
-	Wait    time.Duration // for a room that was created to fill
+	Timeout     time.Duration // for a player who is silent
+	JoinTimeout time.Duration // for matched players to reach their room
+	Wait        time.Duration // for a room that was created to fill
 }
 
 // connectsPerMinute times Limits.PerAddress is how often one address may connect.
@@ -59,7 +59,7 @@ func Defaults() Config {
 		Limits: Limits{
 			Connections: 4000, PerAddress: 64, Rooms: 1000, Tickets: 2000, Guesses: 20, TickRate: 240,
 			MatchBytes: 16 << 20, StateBytes: 8 << 20, SpoolBytes: 1 << 30,
-			Timeout: 90 * time.Second, Muster: 10 * time.Second, Wait: 30 * time.Minute,
+			Timeout: 90 * time.Second, JoinTimeout: 10 * time.Second, Wait: 30 * time.Minute,
 		},
 	}
 }

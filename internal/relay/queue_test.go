@@ -77,7 +77,7 @@ func TestACrowdAtThreeRelaysIsMatchedOnceEach(t *testing.T) {
 
 func TestAPlayerWhoseMatchNeverComesIsQueuedAgain(t *testing.T) {
 	t.Parallel()
-	s, plan := start(t, func(c *relay.Config) { c.Limits.Muster = 2 * time.Second }), relaytest.Match(10)
+	s, plan := start(t, func(c *relay.Config) { c.Limits.JoinTimeout = 2 * time.Second }), relaytest.Match(10)
 	ghost := plan.Queue(t, s.WebSocket, "")
 	s.until("tickets", 1)
 	ghost.Pause(true)

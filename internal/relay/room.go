@@ -46,7 +46,7 @@ func newRoom(relay *Relay, code wire.Code, hello *protocol.Hello, matched bool) 
 	r.log, r.replay = relay.log.With("match", r.entry.ID), relay.spool.Create(r.entry)
 	limits, policy := relay.config.Limits, hello.Wishes
 	if matched {
-		policy.Quorum, r.startBy = 0, time.Now().Add(limits.Muster)
+		policy.Quorum, r.startBy = 0, time.Now().Add(limits.JoinTimeout)
 	}
 	r.host = host.New(host.Config{
 		Policy: policy, Seed: mathrand.Uint64(), Room: string(code), Timeout: limits.Timeout,
