@@ -49,6 +49,7 @@ linters:
           allow:
             - $gostd
             - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/internal/binread
             - github.com/zeebo/xxh3
             - github.com/klauspost/cpuid/v2
         probe:
@@ -84,6 +85,7 @@ linters:
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/seats
         replay:
           list-mode: strict
           files:
@@ -98,6 +100,8 @@ linters:
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
+            - github.com/lockstep/lockstep/internal/binread
+            - github.com/lockstep/lockstep/internal/seats
             - github.com/zeebo/xxh3
             - github.com/klauspost/compress
         check:
@@ -147,6 +151,8 @@ linters:
             - github.com/lockstep/lockstep/internal/match/host
             - github.com/lockstep/lockstep/internal/match/client
             - github.com/lockstep/lockstep/internal/match/pipe
+            - github.com/lockstep/lockstep/internal/binread
+            - github.com/lockstep/lockstep/internal/seats
         transports:
           list-mode: strict
           files:
@@ -162,6 +168,7 @@ linters:
             - github.com/lockstep/lockstep/internal/match/pipe
             - github.com/lockstep/lockstep/internal/match/protocol
             - github.com/lockstep/lockstep/internal/match/wire
+            - github.com/lockstep/lockstep/internal/binread
             - github.com/quic-go/quic-go
             - github.com/coder/websocket
         analyzer:
@@ -184,6 +191,8 @@ linters:
           list-mode: strict
           files:
             - "${base-path}/internal/hazard/*.go"
+            - "${base-path}/internal/binread/*.go"
+            - "${base-path}/internal/seats/*.go"
             - "!$test"
           allow:
             - $gostd
