@@ -24,7 +24,7 @@ func pair(t *testing.T, r *process, plan relaytest.Plan) (a, b *relaytest.Player
 }
 
 func TestPlayersWhoQueueAtDifferentRelaysMeetAndFinish(t *testing.T) {
-	needSlow(t)
+	t.Parallel()
 	nats := startNATS(t, t.TempDir(), anyPort).NATS
 	east, west, plan := startRelay(t, t.TempDir(), "--nats", nats), startRelay(t, t.TempDir(), "--nats", nats), relaytest.Match(120)
 	checksum := relaytest.Finish(t, plan.Queue(t, east.QUIC, "ranked"), plan.Queue(t, west.WebSocket, "ranked"))
@@ -38,7 +38,7 @@ func TestPlayersWhoQueueAtDifferentRelaysMeetAndFinish(t *testing.T) {
 }
 
 func TestKillingOneRelayEndsOnlyItsOwnMatches(t *testing.T) {
-	needSlow(t)
+	t.Parallel()
 	nats, dir := startNATS(t, t.TempDir(), anyPort).NATS, t.TempDir()
 	doomed, other, plan := startRelay(t, dir, "--nats", nats), startRelay(t, t.TempDir(), "--nats", nats), relaytest.Match(0)
 	spared, _ := pair(t, other, plan)
@@ -94,7 +94,7 @@ func finishOne(t *testing.T, r *process) uint64 {
 }
 
 func TestARestartLosesNoReplayOfTheEmbeddedNATS(t *testing.T) {
-	needSlow(t)
+	t.Parallel()
 	dir := t.TempDir()
 	var played []uint64
 	for _, stop := range []func(*process){
@@ -111,7 +111,7 @@ func TestARestartLosesNoReplayOfTheEmbeddedNATS(t *testing.T) {
 }
 
 func TestKillingNATSAndThenTheRelayLosesNoReplay(t *testing.T) {
-	needSlow(t)
+	t.Parallel()
 	natsDir, dir := t.TempDir(), t.TempDir()
 	nats := startNATS(t, natsDir, anyPort)
 	r := startRelay(t, dir, "--nats", nats.NATS)
@@ -134,7 +134,7 @@ func TestKillingNATSAndThenTheRelayLosesNoReplay(t *testing.T) {
 }
 
 func TestOneSignalDrainsAndASecondEndsTheMatches(t *testing.T) {
-	needSlow(t)
+	t.Parallel()
 	dir := t.TempDir()
 	r := startRelay(t, dir)
 	a, _ := pair(t, r, relaytest.Match(0))

@@ -49,12 +49,12 @@ func exitWithParent() {
 	os.Exit(1)
 }
 
+// needSlow keeps the tests that wait for a dead worker's jobs to come back out of an ordinary run.
 func needSlow(t *testing.T) {
 	t.Helper()
 	if testing.Short() || os.Getenv("CI") == "" {
-		t.Skip("it runs many processes; set CI=true to run it")
+		t.Skip("it is slow; set CI=true to run it")
 	}
-	t.Parallel()
 }
 
 // output is what a process has written so far.

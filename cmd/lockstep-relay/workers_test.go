@@ -36,7 +36,7 @@ type farm struct {
 }
 
 func newFarm(t *testing.T) *farm {
-	needSlow(t)
+	t.Parallel()
 	url := startNATS(t, t.TempDir(), anyPort).NATS
 	startRelay(t, t.TempDir(), "--nats", url).kill()
 	if out, err := buildLockstep(); err != nil {
@@ -105,7 +105,21 @@ func record(seed uint64, level string, bonus, boast int64) (data []byte, score s
 	return file.Bytes(), fmt.Sprint(ticks * seed)
 }
 
+func TestAWorkerTellsAnHonestReplayFromABoast(t *testing.T) {
+	f := newFarm(t)
+	honest, score := record(2, "", 0, 0)
+	boastful, _ := record(2, "", 0, 500)
+	ids := f.submit(honest, boastful)
+	f.worker()
+	for i, want := range []replay.Status{replay.Verified, replay.WrongOutcome} {
+		if v := f.verdict(ids[i]); v.Status != want || v.Outcome == nil || v.Outcome.Result != score {
+			t.Errorf("want %s with the score %s: %+v", want, score, v)
+		}
+	}
+}
+
 func TestTwoHundredReplaysGetOneRightVerdictEachThoughAWorkerIsKilled(t *testing.T) {
+	needSlow(t)
 	f := newFarm(t)
 	type expected struct {
 		status replay.Status
@@ -201,6 +215,7 @@ func TestReplaysThatCannotBeRunAreSetAsideWithTheReason(t *testing.T) {
 }
 
 func TestAReplayThatKillsThreeWorkersIsSetAside(t *testing.T) {
+	needSlow(t)
 	f := newFarm(t)
 	data, _ := record(1, "endless", 0, 0)
 	id := f.submit(data)[0]

@@ -51,8 +51,11 @@ func TestCheckNamesEachFault(t *testing.T) {
 }
 
 func TestCheckPassesCleanGames(t *testing.T) {
-	for game, skipped := range map[string]int{"./ark": 1, "./box2d": 0, "./cleangraph": 1, "./commands": 0, "./shipped": 0, "../../examples/motes": 0} {
+	for game, skipped := range map[string]int{"./ark": 1, "./box2d": 0, "./cleangraph": 1, "./commands": 0, "./shipped": 0, motesPackage: 0} {
 		t.Run(game, func(t *testing.T) {
+			if game != motesPackage && game != "./cleangraph" {
+				needSlow(t)
+			}
 			t.Parallel()
 			r := reportOf(t, games, 0, "check", game)
 			if len(r.Skipped) != skipped || len(r.Passed) != 5-skipped || (len(r.Unseen) > 0) != (skipped > 0) || len(r.Checksum) != 16 {
@@ -75,6 +78,9 @@ func TestAGameThatStopsIsAFinding(t *testing.T) {
 		"PanicsElsewhere": {"Step crashed the process at tick 9: panic: in a worker", 39},
 	} {
 		t.Run(game, func(t *testing.T) {
+			if game != "Panics" && game != "Spins" && game != "Recurses" {
+				needSlow(t)
+			}
 			t.Parallel()
 			r := reportOf(t, games, 1, "check", "./stops", "--game", game, "--timeout", "1s")
 			f := r.Findings[0]
@@ -111,7 +117,6 @@ func TestWhatCannotRunIsExplained(t *testing.T) {
 }
 
 func TestAGameStuckInItsMenuIsPointedOut(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	stdout, stderr := output(t, games, 0, "check", "./menu", "--cover", "--seeds", "3")
 	contains(t, stdout, "warning: the state never changed", "3 seeds", "reached 3 of the simulation's 7 statements",
@@ -165,7 +170,6 @@ func TestAGameIsFoundThroughALink(t *testing.T) {
 }
 
 func TestAgainstAnEarlierCommit(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	need(t, "git")
 	dir := userModule(t, map[string]string{"game.go": fmt.Sprintf(counterGame, 1)})
@@ -209,7 +213,11 @@ func TestOtherCPUs(t *testing.T) {
 	} {
 		t.Run(c.game, func(t *testing.T) {
 			t.Parallel()
-			needOtherCPUs(t, c.needs)
+			if c.on == "wasm" {
+				needAMD64(t) // an ordinary run compares one target, and this one needs nothing installed
+			} else {
+				needOtherCPUs(t, c.needs)
+			}
 			r := reportOf(t, games, min(1, len(c.path)), "check", "./"+c.game, "--on", c.on)
 			if c.path == "" && (len(r.Targets) != 2 || r.Targets[1].Checksum != r.Checksum) || c.path != "" && (r.Findings[0].Path != c.path || string(r.Findings[0].Check) != c.on) {
 				t.Errorf("got %+v", r)

@@ -91,6 +91,7 @@ func need(t *testing.T, programs ...string) {
 }
 
 // needSlow keeps the tests that rebuild a game many times, or the standard library, out of an ordinary run.
+// Each main feature has a test without it.
 func needSlow(t *testing.T) {
 	t.Helper()
 	if testing.Short() || os.Getenv("CI") == "" {
@@ -102,6 +103,11 @@ func needSlow(t *testing.T) {
 func needOtherCPUs(t *testing.T, programs ...string) {
 	t.Helper()
 	needSlow(t)
+	needAMD64(t, programs...)
+}
+
+func needAMD64(t *testing.T, programs ...string) {
+	t.Helper()
 	if need(t, programs...); runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("it needs a linux/amd64 host")
 	}

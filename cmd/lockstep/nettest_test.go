@@ -62,6 +62,21 @@ func TestNettestCatchesALateFaultAndWhyNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestNettestOverQUICSavesADesyncThatWhyExplains(t *testing.T) {
+	t.Parallel()
+	dir, lines := smallGame(t, `"math/rand"`, `
+	if t.Number == 70 {
+		w.b = rand.Int63() // after the self-test
+	}`)
+	f := playNettest(t, dir, 1, ".", "--transport", "quic", "--mode", "rollback", "--ticks", "120", "--desyncs", t.TempDir()).Findings[0]
+	if f.Check != report.Desync || f.Tick != 70 || f.Path != "b" {
+		t.Fatalf("%+v", f)
+	}
+	if why := reportOf(t, dir, 1, "why", ".", f.DesyncFile).Findings[0]; why.Cause != "global-rand" || why.Line != lines["after the self-test"] {
+		t.Errorf("%+v", why)
+	}
+}
+
 func TestNettestRefusesFlagsThatMakeNoSense(t *testing.T) {
 	for phrase, args := range map[string][]string{
 		"write 5% as 0.05": {"--loss", "5"}, "lockstep or rollback": {"--mode", "p2p"}, "quic or websocket": {"--transport", "udp"}, "0 to 1s": {"--rtt", "-1s"},

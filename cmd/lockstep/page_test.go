@@ -65,7 +65,6 @@ func TestReportOpensInABrowserWithTheGamesTextAsText(t *testing.T) {
 }
 
 func TestCheckAndDiffWriteReportsToo(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	dir := userModule(t, map[string]string{"game.go": hostileGame})
 	if stdout, _ := output(t, dir, 1, "check", ".", "--ticks", "9", "--report", "check.html", "--json"); strings.Contains(stdout, "illustration") {

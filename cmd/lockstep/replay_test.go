@@ -100,9 +100,16 @@ func TestAShippedGamesReplaysAreDebugged(t *testing.T) {
 }
 
 func TestAShippedGamesPanicIsReproduced(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
-	files, _ := filepath.Glob(filepath.Join(shipAndPlay(t, "-trimpath")("panic", t.TempDir()), "crash-*.replay"))
+	t.Run("plain", func(t *testing.T) { reproducePanic(t) })
+	t.Run("trimpath", func(t *testing.T) {
+		needSlow(t) // the flag compiles the standard library again
+		reproducePanic(t, "-trimpath")
+	})
+}
+
+func reproducePanic(t *testing.T, flags ...string) {
+	files, _ := filepath.Glob(filepath.Join(shipAndPlay(t, flags...)("panic", t.TempDir()), "crash-*.replay"))
 	if len(files) != 1 {
 		t.Fatal("the crash files are", files)
 	}

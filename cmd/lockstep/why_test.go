@@ -50,7 +50,6 @@ func TestCheckSaysHowToFindTheLineAndWhyFindsIt(t *testing.T) {
 }
 
 func TestWhyGivesSeveralFaultsEarliestFirst(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	dir, lines := smallGame(t, `"math/rand"; "time"`, `
 	if t.Number == 90 {
@@ -112,7 +111,6 @@ func TestWhySaysWhenItCannotTell(t *testing.T) {
 }
 
 func TestWatchListsWhoWroteAField(t *testing.T) {
-	needSlow(t)
 	t.Parallel()
 	dir, lines := smallGame(t, `_ "os"`, `
 	w.b++
