@@ -20,7 +20,11 @@ func TestTheNewCommandChecksAGameOnTheReleasedLibrary(t *testing.T) {
 func TestTheNewCommandFindsFaultsOnTheReleasedLibrary(t *testing.T) {
 	lockstep := tree.lockstep(t).In(rig.Module(t, t.TempDir(), rig.Faulty, release.source(t)))
 	rig.WhyNamesTheFaults(t, lockstep)
-	if f := lockstep.Report(t, 1, "check", ".", "--game", "Crashes").Findings[0]; f.Tick != 9 || f.File != "game.go" || f.Line != rig.FaultyLine("crash") {
+
+	// In a replay the harness calls Step itself, so its call comes straight after the game's.
+	lockstep.Run(t, "record", ".", "--game", "Drifts", "--ticks", "9", "-o", "calm.replay")
+	f := lockstep.Report(t, 1, "check", ".", "--game", "Crashes", "--replay", "calm.replay").Findings[0]
+	if last := len(f.Stack) - 1; last < 0 || f.Functions()[last] != "crash" || f.Stack[last].Line != rig.FaultyLine("crash") {
 		t.Errorf("the crash is reported as %+v", f)
 	}
 }

@@ -25,6 +25,7 @@ type Finding struct {
 	Confirmed bool   `json:"confirmed"`
 	Stack     []struct {
 		Function string `json:"function"`
+		Line     int    `json:"line"`
 	} `json:"stack"`
 }
 
