@@ -21,9 +21,9 @@ func TestTheNewCommandFindsFaultsOnTheReleasedLibrary(t *testing.T) {
 	lockstep := tree.lockstep(t).In(rig.Module(t, t.TempDir(), rig.Faulty, release.source(t)))
 	rig.WhyNamesTheFaults(t, lockstep)
 
-	// In a replay the harness calls Step itself, so its call comes straight after the game's.
-	lockstep.Run(t, "record", ".", "--game", "Drifts", "--ticks", "9", "-o", "calm.replay")
-	f := lockstep.Report(t, 1, "check", ".", "--game", "Crashes", "--replay", "calm.replay").Findings[0]
+	// For a dump the harness calls Step itself, so its call comes straight after the game's.
+	lockstep.Run(t, "record", ".", "--game", "Drifts", "--ticks", "12", "-o", "a.replay")
+	f := lockstep.Report(t, 1, "dump", ".", "a.replay", "--game", "Crashes", "--tick", "9").Findings[0]
 	if last := len(f.Stack) - 1; last < 0 || f.Functions()[last] != "crash" || f.Stack[last].Line != rig.FaultyLine("crash") {
 		t.Errorf("the crash is reported as %+v", f)
 	}
