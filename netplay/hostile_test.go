@@ -123,7 +123,7 @@ func TestAnInputThatOnlyThisProcessCanReadIsNeverSent(t *testing.T) {
 		}
 		return err
 	}
-	failsWith(t, play(), nil, "state.Register[", "stir")
+	failsWith(t, play(), nil, "state.Register", "stir")
 	game.Rules = []state.Rule{state.Register[stir]("stir")}
 	failsWith(t, play(), netplay.ErrFinished)
 }

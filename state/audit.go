@@ -1,16 +1,12 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/lockstep/lockstep/state/internal/inspect"
-	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
@@ -40,35 +36,6 @@ func (s *Schema[T]) Audit(v *T) []Unseen {
 	return list
 }
 
-// Unregistered returns the rules to paste so that another process can load what this schema has so far met
-// inside interfaces. This process can load those types without them.
-func (s *Schema[T]) Unregistered() []string {
-	var list []string
-	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
-		if s.rules.IsDeclared(t) {
-			continue
-		}
-		for t.Name() == "" && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice) {
-			t = t.Elem()
-		}
-		source, _ := s.sourceName(t)
-		if rule := fmt.Sprintf("state.Register[%s](%q)", source, s.rules.Name(t)); !slices.Contains(list, rule) {
-			list = append(list, rule)
-		}
-	}
-	return list
-}
-
-// sourceName writes t as the state's own package would, and reports whether that package can.
-func (s *Schema[T]) sourceName(t reflect.Type) (name string, usable bool) {
-	if t.PkgPath() == reflect.TypeFor[T]().PkgPath() {
-		_, name, _ = strings.Cut(rules.DefaultName(t), ".")
-		return cmp.Or(name, t.String()), !strings.Contains(name, "[")
-	}
-	first, _ := utf8.DecodeRuneInString(t.Name())
-	return rules.DefaultName(t), unicode.IsUpper(first) && !strings.Contains(t.Name(), "[") && !strings.Contains(t.PkgPath(), "internal")
-}
-
 func (s *Schema[T]) unseen(data []byte, notes walk.Notes) []Unseen {
 	image, err := wire.Parse(data)
 	if err != nil || notes.TooLong {
@@ -85,12 +52,12 @@ func (s *Schema[T]) skipRule(owner reflect.Type, field string) string {
 	if owner == nil {
 		return ""
 	}
-	if name, usable := s.sourceName(owner); usable {
-		return fmt.Sprintf("state.Skip[%s](%q)", name, field)
+	if s.isOwn(owner) {
+		return fmt.Sprintf("state.Skip[%s](%q)", owner.Name(), field)
 	}
 	name, _, _ := strings.Cut(owner.String(), "[")
 	rule := fmt.Sprintf("state.SkipNamed(%q, %q)", name, field)
-	if !s.rules.IsDeclared(owner) {
+	if !s.rules.IsVisible(owner) {
 		rule += ".BehindInterface()"
 	}
 	return rule

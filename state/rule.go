@@ -51,6 +51,12 @@ func Register[T any](name string) Rule {
 	return Rule{rules.Rule{Kind: rules.Register, Type: reflect.TypeFor[T](), Name: name}}
 }
 
+// RegisterNamed is [Register] for a type that cannot be imported, written as "package.Type" or "import/path.Type".
+// The name of a generic type covers all its instances. The type keeps its stored name, so no checksum changes.
+func RegisterNamed(typeName string) Rule {
+	return Rule{rules.Rule{Kind: rules.RegisterNamed, Name: typeName}}
+}
+
 // Global makes a package variable part of the state, under a name that paths and saves use.
 // Each Sim has its own copy: see [Schema.OwnGlobals].
 func Global[T any](name string, variable *T) Rule { return declare(rules.Global, name, variable) }

@@ -133,7 +133,7 @@ func TestTypeNamesHoldNoImportPaths(t *testing.T) {
 	}
 	v = &sprite{}
 	s.Checksum(&v)
-	if got := s.Unregistered(); got[len(got)-1] != `state.Register[state_test.sprite]("state_test.sprite")` {
+	if got := s.Unregistered(); got[len(got)-1] != `state.RegisterNamed("github.com/lockstep/lockstep/state_test.sprite")` {
 		t.Errorf("rules to paste: %q", got)
 	}
 }

@@ -31,6 +31,8 @@ type Schema[T any] struct {
 	compared *view
 	saved    *view
 	memory   *memory
+
+	typesInTables func() []reflect.Type
 }
 
 // NewSchema compiles T under the given rules.
@@ -62,6 +64,7 @@ func compile[T any](set *rules.Set) (*Schema[T], error) {
 		return nil, fmt.Errorf("state: nothing can be seen of a %s; keep the values themselves in a struct", root)
 	}
 	s.memory = newMemory(set, root, s.compared)
+	s.typesInTables = sync.OnceValue(func() []reflect.Type { return typesInTables(set) })
 	return s, nil
 }
 

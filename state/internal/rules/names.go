@@ -95,23 +95,26 @@ func Meet(t reflect.Type) { met.LoadOrStore(t, nil) }
 
 // IsDeclared reports whether a process that has never met a value of type t could still load one.
 func (s *Set) IsDeclared(t reflect.Type) bool {
-	return slices.Equal(s.declared(s.Name(t), 0), []reflect.Type{t})
+	return slices.Equal(s.declared(s.Name(t)), []reflect.Type{t})
 }
 
 // Resolve returns the types that a stored name can mean, from the most trusted source that knows it:
 // the state's own declarations, then the given types, then all that this process has met.
 func (s *Set) Resolve(name string, own []reflect.Type) []reflect.Type {
-	if found := s.declared(name, 0); len(found) > 0 {
+	if found := s.declared(name); len(found) > 0 {
 		return s.withName(name, found, own)
 	}
-	if found := s.withName(name, nil, own); len(found) > 0 {
+	among := func(types []reflect.Type) []reflect.Type {
+		return compose(name, 0, func(name string) []reflect.Type { return s.withName(name, nil, types) })
+	}
+	if found := among(own); len(found) > 0 {
 		return found
 	}
 	var all []reflect.Type
 	for t := range met.Range {
 		all = append(all, t.(reflect.Type))
 	}
-	return s.withName(name, nil, all)
+	return among(all)
 }
 
 func (s *Set) withName(name string, found, candidates []reflect.Type) []reflect.Type {
@@ -123,9 +126,6 @@ func (s *Set) withName(name string, found, candidates []reflect.Type) []reflect.
 	return found
 }
 
-// Go never frees a type made at run time, so stored data may only ask for a few layers of them.
-const maxComposed = 3
-
 func (s *Set) indexNames() map[string][]reflect.Type {
 	index := map[string][]reflect.Type{}
 	for _, t := range slices.Concat(s.visible, standardTypes()) {
@@ -136,20 +136,6 @@ func (s *Set) indexNames() map[string][]reflect.Type {
 	return index
 }
 
-func (s *Set) declared(name string, depth int) []reflect.Type {
-	found := slices.Clip(s.byName()[name])
-	if len(found) > 0 || depth == maxComposed {
-		return found
-	}
-	rest, compose := strings.TrimPrefix(name, "*"), reflect.PointerTo
-	if rest == name {
-		rest, compose = strings.TrimPrefix(name, "[]"), reflect.SliceOf
-	}
-	if rest == name {
-		return nil
-	}
-	for _, t := range s.declared(rest, depth+1) {
-		found = append(found, compose(t))
-	}
-	return found
+func (s *Set) declared(name string) []reflect.Type {
+	return compose(name, 0, func(name string) []reflect.Type { return slices.Clip(s.byName()[name]) })
 }

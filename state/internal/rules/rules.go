@@ -29,6 +29,7 @@ type Kind uint8
 const (
 	Exempt Kind = iota + 1
 	Register
+	RegisterNamed
 	Global
 	Shared
 )
@@ -58,6 +59,7 @@ type Set struct {
 
 	exempt  []Rule
 	names   map[reflect.Type]string
+	linked  []reflect.Type // registered by name
 	visible []reflect.Type // the types reachable without looking into an interface
 	byName  func() map[string][]reflect.Type
 }
@@ -70,14 +72,14 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 		if err := s.add(r); err != nil {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		if r.Kind != Exempt {
+		if r.Kind != Exempt && r.Type != nil {
 			roots = append(roots, r.Type)
 		}
 	}
 	for _, variables := range [][]Variable{s.Globals, s.Shared} {
 		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	}
-	s.visible, s.byName = reachable(roots), sync.OnceValue(s.indexNames)
+	s.visible, s.byName = reachable(append(roots, s.linked...)), sync.OnceValue(s.indexNames)
 	for _, r := range s.exempt {
 		if err := s.checkMatches(r); err != nil {
 			return nil, err
@@ -100,6 +102,8 @@ func (s *Set) add(r Rule) error {
 		return nil
 	case Register:
 		return s.register(r.Type, r.Name)
+	case RegisterNamed:
+		return s.registerNamed(r.Name)
 	case Global:
 		return s.declare(&s.Globals, r)
 	case Shared:

@@ -1,0 +1,84 @@
+package state
+
+import (
+	"fmt"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/state/internal/rules"
+	"github.com/lockstep/lockstep/state/internal/walk"
+	"github.com/lockstep/lockstep/state/internal/wire"
+)
+
+// UnregisteredType is a type that another process could not load.
+type UnregisteredType struct {
+	Package string `json:"package,omitempty"` // its import path; empty for a type such as map[string]int
+	// Name is its name in that package, without type arguments, or the whole of a type that has no name.
+	Name string `json:"name"`
+	// Nameable is set if the package of the state's type can write the type, given an import of Package.
+	Nameable bool `json:"nameable"`
+	// Rule is Go source that registers it and changes no checksum. In that package it needs no import but state.
+	Rule string `json:"rule"`
+}
+
+// Unregistered returns the rules to paste so that another process can load what this schema has so far met
+// inside interfaces. This process can load those types without them.
+func (s *Schema[T]) Unregistered() []string {
+	var list []string
+	for _, t := range s.UnregisteredTypes() {
+		list = append(list, t.Rule)
+	}
+	return list
+}
+
+// UnregisteredTypes is [Schema.Unregistered] for tools. It lists one type for each rule.
+func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
+	var list []UnregisteredType
+	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
+		if s.rules.IsDeclared(t) || slices.Contains(s.typesInTables(), t) {
+			continue
+		}
+		if found := s.unregistered(t); !slices.Contains(list, found) {
+			list = append(list, found)
+		}
+	}
+	return list
+}
+
+func (s *Schema[T]) unregistered(t reflect.Type) UnregisteredType {
+	for t.Name() == "" && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array) {
+		t = t.Elem()
+	}
+	found := UnregisteredType{Package: t.PkgPath(), Name: rules.DefaultName(t), Nameable: s.isOwn(t) || s.isImportable(t)}
+	if t.Name() != "" {
+		found.Name, _, _ = strings.Cut(t.Name(), "[")
+	}
+	if found.Rule = fmt.Sprintf("state.RegisterNamed(%q)", rules.LinkedName(t)); s.isOwn(t) {
+		found.Rule = fmt.Sprintf("state.Register[%s](%q)", t.Name(), s.rules.Name(t))
+	}
+	return found
+}
+
+// isOwn reports whether the package of the state's type can write t by its bare name.
+// Reflection does not say whether a type was declared inside a function, so that has to be ruled out.
+func (s *Schema[T]) isOwn(t reflect.Type) bool {
+	return t.PkgPath() == reflect.TypeFor[T]().PkgPath() && token.IsIdentifier(t.Name()) && (s.rules.IsVisible(t) || s.rules.HasMethods(t))
+}
+
+func (s *Schema[T]) isImportable(t reflect.Type) bool {
+	return token.IsIdentifier(t.Name()) && token.IsExported(t.Name()) && !strings.HasPrefix(t.String(), "main.") &&
+		t.PkgPath() != reflect.TypeFor[T]().PkgPath() && !slices.Contains(strings.Split(t.PkgPath(), "/"), "internal")
+}
+
+// typesInTables returns the types in the interfaces of shared tables. They need no rule,
+// because every process reads the tables before it loads anything.
+func typesInTables(set *rules.Set) []reflect.Type {
+	if len(set.Shared) == 0 {
+		return nil
+	}
+	v := newView(set, reflect.TypeFor[struct{}](), wire.ForLoading)
+	walk.New(v.compiler).Checksum(v.tableRoots, nil)
+	return v.compiler.Met()
+}
