@@ -65,6 +65,8 @@ func (f *Finding) SetStack(frames []Frame) {
 	}
 }
 
+var runtimeFile = regexp.MustCompile(`/src/(?:runtime|internal/runtime/\w+)/[^/]+$`)
+
 func isGames(f Frame) bool {
 	pkg := f.Function
 	slash := strings.LastIndex(strings.SplitN(pkg, "[", 2)[0], "/") + 1
@@ -72,7 +74,10 @@ func isGames(f Frame) bool {
 		pkg = pkg[:slash+dot]
 	}
 	top, _, _ := strings.Cut(pkg, "/")
-	standard := !strings.Contains(top, ".") && strings.Contains(f.File, "/src/"+pkg+"/") && pkg != "main"
+	// The runtime defines some functions of other packages, such as internal/sync.fatal, under their names.
+	inGoRoot := strings.Contains(f.File, "/src/"+pkg+"/") || runtimeFile.MatchString(f.File)
+	trimmed := top == "internal" || strings.HasPrefix(f.File, "runtime/")
+	standard := !strings.Contains(top, ".") && pkg != "main" && (inGoRoot || trimmed)
 	own := strings.HasPrefix(pkg, Module) && !strings.Contains(pkg, "/examples/") && !strings.Contains(f.File, "_test.go") &&
 		!strings.Contains(f.File, "/testdata/")
 	return !standard && !own
