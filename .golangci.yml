@@ -84,6 +84,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/seats
         replay:
@@ -119,6 +120,7 @@ linters:
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/probe
             - github.com/lockstep/lockstep/replay
+            - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/harness/job
@@ -145,6 +147,7 @@ linters:
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/netplay/transport
+            - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/match/protocol
@@ -193,6 +196,7 @@ linters:
             - "${base-path}/internal/hazard/*.go"
             - "${base-path}/internal/binread/*.go"
             - "${base-path}/internal/seats/*.go"
+            - "${base-path}/internal/floatmode/*.go"
             - "!$test"
           allow:
             - $gostd

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lockstep/lockstep/internal/floatmode"
 	"github.com/lockstep/lockstep/internal/input"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
@@ -44,6 +45,7 @@ type position struct {
 }
 
 // NewSim checks the game and the setup, and makes the state at tick 0.
+// It refuses to run where C code has told the CPU to flush very small floats to zero.
 func NewSim[S, I any](game Game[S, I], setup Setup) (*Sim[S, I], error) {
 	s := &Sim[S, I]{game: game}
 	if err := s.prepare(setup); err != nil {
@@ -68,6 +70,9 @@ func (s *Sim[S, I]) prepare(setup Setup) (err error) {
 		return errors.New("its Step is nil; set it to a function that advances the state by one tick")
 	case s.game.TickRate < 0 || s.game.TickRate > MaxTickRate:
 		return fmt.Errorf("its TickRate is %d; it must be from 1 to %d, or 0 for %d", s.game.TickRate, MaxTickRate, defaultTickRate)
+	}
+	if err := floatmode.CheckAtStart(); err != nil {
+		return err
 	}
 	if s.setup, err = s.complete(setup); err != nil {
 		return err

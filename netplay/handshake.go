@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/dmath"
+	"github.com/lockstep/lockstep/internal/floatmode"
 	"github.com/lockstep/lockstep/internal/input"
 	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/replay"
@@ -23,6 +24,10 @@ const (
 
 // prepare checks the game and the config, and describes this build to the host.
 func (s *Session[S, I]) prepare(config Config) (hello protocol.Hello, err error) {
+	// A library may have been loaded since start-up, and the self-test is too short to meet a subnormal.
+	if err := floatmode.CheckThreads(); err != nil {
+		return hello, err
+	}
 	config.Setup.Players, config.Setup.Level = cmp.Or(config.Setup.Players, 2), slices.Clone(config.Setup.Level)
 	sim, err := lockstep.NewSim(s.game, lockstep.Setup{Seed: selfTestSeed, Players: config.Setup.Players, Level: config.Setup.Level, Headless: true})
 	if err != nil {
