@@ -103,6 +103,29 @@ func TestPlantedFaults(t *testing.T) {
 		"a panic": {func(g *game) {
 			also(g, func(_ *world, t *lockstep.Tick[bool]) { _ = 1 / (t.Number - 12) })
 		}, []string{"Step panics at tick 12: runtime error: integer divide by zero", "  check_test.go:"}},
+		"a Predict that writes to the state": {func(g *game) {
+			var newest *world
+			start := g.New
+			g.New = func(s lockstep.Setup) (_ *world, err error) { newest, err = start(s); return newest, err }
+			g.Predict = func(last bool) bool { newest.score++; return last }
+		}, []string{"rollback: Predict changes the state at tick 0", "score  0 != 2"}},
+		"a Predict that writes to a declared variable": {func(g *game) {
+			guesses := 0
+			g.Rules = []state.Rule{state.Global("guesses", &guesses)}
+			g.Predict = func(last bool) bool { guesses++; return last }
+		}, []string{"Predict changes the state at tick 0", "guesses  0 != 2"}},
+		"a Predict that panics": {func(g *game) {
+			g.Predict = func(bool) bool { panic("no guess") }
+		}, []string{"Predict panics at tick 0: no guess", "  check_test.go:"}},
+		"a table that only tick 1 fills": {func(g *game) {
+			bonus := 0
+			also(g, func(w *world, t *lockstep.Tick[bool]) {
+				if t.Number == 1 {
+					bonus = 5
+				}
+				w.score += bonus
+			})
+		}, []string{"saveload: the same inputs give another state in a fresh process that loaded the save of tick 300 at tick 301"}},
 		"no New": {func(g *game) { g.New = nil }, []string{"its New is nil"}},
 	} {
 		t.Run(name, func(t *testing.T) {

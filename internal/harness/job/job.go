@@ -20,6 +20,9 @@ const DirVariable = "LOCKSTEP_JOB"
 // protocol changes when a command can no longer work with a game built on another release of the library.
 const protocol = 1
 
+// Revision grows when the checks gain something that a command should say an older library lacks.
+const Revision = 1
+
 const (
 	requestFile  = "request.json"
 	resultFile   = "result.json"
@@ -45,6 +48,8 @@ type Check struct {
 	For     time.Duration // no new seed or repeat is started after this
 	Players int
 	Level   []byte
+	// Length places the bots' miss, leave and join, so that they stay put when an experiment lowers Ticks. 0 means Ticks.
+	Length int64
 
 	// Replay is the path of a replay whose setup and first Ticks frames are played, in place of bots.
 	Replay string
@@ -103,12 +108,17 @@ type Follow struct {
 	Save       []byte `json:",omitempty"`
 	Illustrate bool   `json:",omitempty"`
 	Brief      bool   `json:",omitempty"` // stop at a divergence, with no outcome
+	Length     int64  `json:",omitempty"` // as in Check
+	// For the saveload check, SaveTick is the tick of Save, and Samples are further saves that must load.
+	SaveTick int64        `json:",omitempty"`
+	Samples  []Checkpoint `json:",omitempty"`
 	// ZoneOffset is the local time zone to pretend to, in seconds. Not every system reads TZ.
 	ZoneOffset *int `json:",omitempty"`
 }
 
 // Result is a worker's answer.
 type Result struct {
+	Revision int       // of the library that answered
 	Replayed *Replayed `json:",omitempty"`
 
 	Error      string         `json:",omitempty"` // why the work could not be done
@@ -126,6 +136,7 @@ type Verdict struct {
 	Outcome  string
 	After    *Aftermath      `json:",omitempty"`
 	Stopped  *report.Finding `json:",omitempty"` // the game panicked or hung
+	Refused  *report.Finding `json:",omitempty"` // a save did not load
 }
 
 // Serve does the work that the directory holds. work is told where to keep its position.

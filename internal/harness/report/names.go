@@ -12,6 +12,9 @@ const (
 	Presentation Check = "presentation"
 )
 
+// Seats stands for the missed input, the leave and the join that every check plays. It is only ever listed as skipped.
+const Seats Check = "seats"
+
 // The checks of a flag or of another command.
 const (
 	Cover     Check = "cover"

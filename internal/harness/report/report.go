@@ -106,6 +106,8 @@ type Outcomes struct {
 type Skip struct {
 	Check Check  `json:"check"`
 	Why   string `json:"why"`
+	// Inapplicable is set where the game has nothing to check, so that no change to it or to the flags could help.
+	Inapplicable bool `json:"inapplicable,omitempty"`
 }
 
 // Target is another CPU, toolchain or commit that the host was compared with.
@@ -134,7 +136,7 @@ type Unreached struct {
 // Skip notes that a check did not run. Only the first reason for each is kept.
 func (r *Report) Skip(check Check, why string) {
 	if !r.WasSkipped(check) {
-		r.Skipped = append(r.Skipped, Skip{check, why})
+		r.Skipped = append(r.Skipped, Skip{Check: check, Why: why})
 	}
 }
 

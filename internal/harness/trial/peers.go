@@ -19,11 +19,16 @@ type sentFrame[I any] struct {
 }
 
 func (ref *reference[S, I]) request() (job.Follow, error) {
+	return ref.requestFrom(ref.first, ref.save)
+}
+
+// requestFrom asks for the match from a tick on. save is the state at that tick, or nil for tick 0.
+func (ref *reference[S, I]) requestFrom(tick int64, save []byte) (job.Follow, error) {
 	setup := ref.setup
-	frames, err := encodeFrames(ref.schema, ref.frames[ref.first:])
+	frames, err := encodeFrames(ref.schema, ref.frames[tick:])
 	return job.Follow{
 		Seed: setup.Seed, Players: setup.Players, Vacant: uint64(setup.Vacant), Level: setup.Level,
-		Frames: frames, Checksums: ref.checksums[ref.first:], Save: ref.save, Illustrate: ref.illustrate,
+		Frames: frames, Checksums: ref.checksums[tick:], Save: save, Length: ref.length, Illustrate: ref.illustrate,
 	}, err
 }
 
@@ -103,7 +108,7 @@ func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*
 		_ = time.Local.String() // or a later first use would load the real zone over this one
 		*time.Local = *time.FixedZone("Local", *request.ZoneOffset)
 	}
-	s.save, s.illustrate = request.Save, request.Illustrate
+	s.save, s.illustrate, s.length = request.Save, request.Illustrate, request.Length
 	var verdict job.Verdict
 	var err error
 	if crash := supervise(s.marker, timeout, func() { err = s.follow(request, &verdict) }); crash != nil {
@@ -118,8 +123,15 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	if request.Check == report.Process {
 		s.playAnotherMatch(match.setup, int64(len(request.Checksums)))
 	}
-	r, err := s.start(request.Check, match.setup)
-	if err != nil {
+	var r *run[S, I]
+	var err error
+	if request.Check == report.SaveLoad {
+		r, verdict.Refused, err = s.loadAll(request, match.setup)
+		s.save = nil // only the whole match is sure to show every type of input
+	} else {
+		r, err = s.start(request.Check, match.setup)
+	}
+	if err != nil || verdict.Refused != nil {
 		return err
 	}
 	if match.frames, err = s.receive(r, request.Frames, len(request.Checksums)-1); err != nil {

@@ -1,11 +1,13 @@
 package trial
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/floatmode"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/state"
@@ -18,6 +20,7 @@ type stage[S, I any] struct {
 
 	save       []byte // the state that every run starts from, if that is not tick 0
 	illustrate bool
+	length     int64 // of the whole match, of which an experiment may play less
 }
 
 // run is one playing of a match, on behalf of one check.
@@ -26,6 +29,7 @@ type run[S, I any] struct {
 	marker *job.Marker
 	check  report.Check
 	seed   uint64
+	length int64
 }
 
 func (s stage[S, I]) start(check report.Check, setup lockstep.Setup) (*run[S, I], error) {
@@ -35,7 +39,7 @@ func (s stage[S, I]) start(check report.Check, setup lockstep.Setup) (*run[S, I]
 		err = sim.Unmarshal(s.save)
 	}
 	s.marker.Leave()
-	return &run[S, I]{sim, s.marker, check, setup.Seed}, err
+	return &run[S, I]{sim, s.marker, check, setup.Seed, s.length}, err
 }
 
 // call notes the hook while f runs. A panic leaves the note in place.
@@ -47,6 +51,9 @@ func (r *run[S, I]) call(hook report.Hook, tick int64, f func()) {
 
 func (r *run[S, I]) step(frame lockstep.Frame[I]) (err error) {
 	r.call(report.Step, r.Tick()+1, func() { err = r.StepFrame(frame) })
+	if problem := floatmode.CheckThread(); problem != nil {
+		return fmt.Errorf("after tick %d, %w", r.Tick(), problem)
+	}
 	return err
 }
 

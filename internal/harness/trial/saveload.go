@@ -26,6 +26,7 @@ type saveLoad[S, I any] struct {
 	lastLoad        int64
 	refusal         error
 	failure         *report.Finding
+	fresh           freshSaves
 }
 
 var errLoadFailed = errors.New("the save did not load")
@@ -36,7 +37,9 @@ func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
 		return err
 	}
 	c, choices, began := &saveLoad[S, I]{trial: t, ref: ref, run: r}, dice(ref.setup, report.SaveLoad), time.Now()
+	c.fresh.known = map[string]bool{}
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
+		c.keepForFresh()
 		wanted := int64(loadsInAMatch)
 		if time.Since(began) > loadTime {
 			wanted /= 10
@@ -57,6 +60,8 @@ func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
 		t.report.Skip(report.SaveLoad, fmt.Sprintf("only %d of %d saves could be made: %v", c.loads, c.loads+c.refusals, c.refusal))
 	case c.refusals > 0:
 		t.report.Skip(report.SaveLoad, c.refusal.Error())
+	case err == nil:
+		return c.loadInFreshProcess()
 	}
 	return err
 }
@@ -66,12 +71,13 @@ func (c *saveLoad[S, I]) reload() (*divergence, error) {
 	tick := c.run.Tick()
 	data, err := c.run.Marshal()
 	if errors.Is(err, state.ErrNotEncodable) {
-		if c.refusals++; c.refusal == nil {
-			c.refusal = err
-		}
+		c.refuse(err)
 		return nil, nil
 	} else if err != nil {
 		return nil, err
+	}
+	if c.fresh.meets(c.run.Schema().Unregistered()) { // in an unhashed field, which only a save enters
+		c.fresh.sample(tick, data)
 	}
 	fresh, err := c.start(report.SaveLoad, c.ref.setup)
 	if err != nil {
@@ -90,6 +96,12 @@ func (c *saveLoad[S, I]) reload() (*divergence, error) {
 		return nil, c.fail(tick, fmt.Sprintf("the save of tick %d, loaded and saved again, gives other bytes", tick), savedDiff(before, fresh.Sim))
 	}
 	return nil, nil
+}
+
+func (c *saveLoad[S, I]) refuse(err error) {
+	if c.refusals++; c.refusal == nil {
+		c.refusal = err
+	}
 }
 
 func (c *saveLoad[S, I]) fail(tick int64, message string, diff state.Diff) error {

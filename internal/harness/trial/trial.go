@@ -32,7 +32,7 @@ const shownDifferences = 8
 // Do does the work of a request.
 func Do[S, I any](game lockstep.Game[S, I], request job.Request, marker *job.Marker) job.Result {
 	s := stage[S, I]{game: game, marker: marker}
-	var result job.Result
+	result := job.Result{Revision: job.Revision}
 	var err error
 	switch {
 	case request.Check != nil:
@@ -72,6 +72,7 @@ func (t *trial[S, I]) check() (*report.Report, error) {
 	if t.began, t.illustrate = time.Now(), t.Illustrate; t.From != nil {
 		t.save = t.From.Save
 	}
+	t.length = cmp.Or(t.Length, t.Ticks)
 	t.report = report.Report{Game: cmp.Or(t.game.Name, "game"), Ticks: t.Ticks}
 	var err error
 	crash := supervise(t.marker, t.timeout, func() { err = t.soak() })
@@ -136,6 +137,7 @@ func (t *trial[S, I]) match(seed uint64) error {
 		t.skipRest(&t.report, report.Twin, "twin failed, and every other comparison would only repeat that")
 		return nil
 	}
+	t.skipUnplayedSeats(ref)
 	if t.report.Seeds == 1 {
 		t.report.Checksum = fmt.Sprintf("%016x", ref.checksums[t.Ticks])
 	}
@@ -144,7 +146,8 @@ func (t *trial[S, I]) match(seed uint64) error {
 		name report.Check
 		run  func(*reference[S, I]) error
 	}{
-		{report.Rollback, t.rollback}, {report.SaveLoad, t.saveLoad}, {report.Presentation, t.presentation}, {report.Process, t.process},
+		{report.Rollback, t.rollback}, {report.SaveLoad, t.saveLoad}, {report.Presentation, t.presentation},
+		{report.Rollback, t.predict}, {report.Process, t.process},
 	} {
 		if t.Only != nil && !slices.Contains(t.Only, check.name) {
 			continue

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lockstep/lockstep"
@@ -58,24 +57,7 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 	}
 	ref.outcome, ref.ended = a.outcome(), time.Now()
 	t.checkShared(a)
-	return t.warn(ref, a)
-}
-
-// nextFrame also has the last player miss an input, leave and come back. That is late in the match,
-// in case leaving ends it.
-func nextFrame[S, I any](r *run[S, I], bots *rand.Rand) lockstep.Frame[I] {
-	frame := lockstep.Frame[I]{Inputs: r.botInputs(bots)}
-	if len(frame.Inputs) > 1 {
-		switch last := lockstep.SlotsOf(len(frame.Inputs) - 1); r.Tick() + 1 {
-		case 540:
-			frame.Missed = last
-		case 550:
-			frame.Left = last
-		case 570:
-			frame.Joined = last
-		}
-	}
-	return frame
+	return t.warn(ref)
 }
 
 func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *rand.Rand) {
@@ -148,14 +130,10 @@ func (t *trial[S, I]) checkShared(r *run[S, I]) {
 	}
 }
 
-func (t *trial[S, I]) warn(ref *reference[S, I], played *run[S, I]) error {
+func (t *trial[S, I]) warn(ref *reference[S, I]) error {
 	const stuck = "; if the game waits in a menu, give it a Bot or a level that starts in play, and see what ran with --cover"
 	if t.report.Runs > 1 || t.Only != nil {
 		return nil
-	}
-	if rules := played.Schema().Unregistered(); len(rules) > 0 && len(t.report.Unseen) == 0 {
-		t.report.Warn("another process cannot load a save until its own state has held the same types in interfaces; add to Rules: " +
-			strings.Join(rules, ", "))
 	}
 	if !slices.ContainsFunc(ref.checksums, func(sum uint64) bool { return sum != ref.checksums[0] }) {
 		t.report.Warn("the state never changed, so the checks showed very little" + stuck)

@@ -100,6 +100,7 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if err := f.replay.apply(&request); err != nil {
 		return nil, err
 	}
+	request.Length = request.Ticks
 	p, err := a.open(ctx, pkg, f.gameFlags)
 	if err != nil {
 		return nil, err
@@ -132,7 +133,7 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 	}
 	r.Skipped, r.Warnings = append(r.Skipped, c.skipped...), append(r.Warnings, c.Warnings...)
 	for _, skip := range r.Skipped {
-		if !slices.Contains(report.Local, skip.Check) && skip.Check != report.Cover {
+		if !slices.Contains(report.Local, skip.Check) && skip.Check != report.Cover && skip.Check != report.Seats {
 			r.Targets = append(r.Targets, report.Target{Name: skip.Check, How: "-", Checksum: "-", Result: "skipped"})
 		}
 	}
@@ -147,6 +148,7 @@ func (c *checker) ask(ctx context.Context, request job.Check) (*report.Report, e
 	result, err := request.Self.Run(ctx, job.Request{Timeout: c.timeout, Check: &request}, c.progress.watch(request.Ticks))
 	crash, crashed := errors.AsType[*job.Crash](err)
 	if c.checkpoint = result.Checkpoint; !crashed {
+		noteOldLibrary(request, result)
 		return result.Report, err
 	}
 	r := &report.Report{Game: c.Game.Package, Findings: []report.Finding{crash.Finding()}}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -78,8 +79,9 @@ type peerFlags struct {
 
 // refuseSkips makes the first skip an error, if that was asked for.
 func (f *peerFlags) refuseSkips(r *report.Report) (refused bool) {
-	if refused = f.noSkip && len(r.Skipped) > 0 && r.Error == ""; refused {
-		r.Error = fmt.Sprintf("--no-skip is set, and %s was skipped: %s", r.Skipped[0].Check, r.Skipped[0].Why)
+	i := slices.IndexFunc(r.Skipped, func(s report.Skip) bool { return !s.Inapplicable })
+	if refused = f.noSkip && i >= 0 && r.Error == ""; refused {
+		r.Error = fmt.Sprintf("--no-skip is set, and %s was skipped: %s", r.Skipped[i].Check, r.Skipped[i].Why)
 	}
 	return refused
 }
