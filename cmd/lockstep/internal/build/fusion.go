@@ -11,7 +11,9 @@ import (
 )
 
 // NoFMAFlag turns fused multiply-add off in every package. It is one of the compiler's debugging switches.
-const NoFMAFlag = "-gcflags=all=-d=fmahash=qn"
+const NoFMAFlag = "-gcflags=all=" + noFMA
+
+const noFMA = "-d=fmahash=qn"
 
 // Product is a multiplication that the compiler fuses into a sum.
 type Product struct {
@@ -34,7 +36,7 @@ type Fusion struct {
 	list     bool
 }
 
-func (f Fusion) flags() (flags []string) {
+func (f Fusion) flags() (flags []packageFlags) {
 	patterns := map[string]string{}
 	for _, p := range f.Only {
 		patterns[p.Package] += "+x" + p.hash
@@ -46,7 +48,7 @@ func (f Fusion) flags() (flags []string) {
 		} else if patterns[pkg] != "" {
 			pattern = "q" + patterns[pkg][1:]
 		}
-		flags = append(flags, "-gcflags="+pkg+"=-d=fmahash="+pattern)
+		flags = append(flags, packageFlags{pattern: pkg, words: []string{"-d=fmahash=" + pattern}})
 	}
 	return flags
 }

@@ -21,6 +21,7 @@ type Variant struct {
 	Env    []string
 	NoFMA  bool
 	Fusion Fusion
+	Loader string // the dynamic loader, if it is not the linker's choice
 	// Rewritten holds new contents for source files, by path. They may import SpyPackage.
 	Rewritten map[string][]byte
 }
@@ -61,10 +62,7 @@ func (w *Workspace) build(ctx context.Context, v Variant) (program, printed stri
 		return "", "", err
 	}
 	program = filepath.Join(dir, "game.exe") // Windows needs the ending, and the others do not mind
-	args := slices.Concat([]string{"build", "-o", program, "-overlay", overlay, "-ldflags=-w"}, w.flags, flags, v.Fusion.flags())
-	if v.NoFMA {
-		args = append(args, NoFMAFlag)
-	}
+	args := slices.Concat([]string{"build", "-o", program, "-overlay", overlay}, w.flags, flags, w.toolFlags(v))
 	_, printed, err = w.runAloud(ctx, slices.Concat(v.Env, env), "go", append(args, target)...)
 	return program, printed, err
 }

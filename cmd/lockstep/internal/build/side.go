@@ -2,10 +2,7 @@ package build
 
 import (
 	"context"
-	"debug/elf"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 )
@@ -28,25 +25,6 @@ func (w *Workspace) BuildSide(ctx context.Context, side Side) (Side, error) {
 	path, err := w.Build(ctx, side.Variant)
 	side.Args, side.Temp = append(slices.Clip(side.Prefix), path), w.Temp
 	return side, err
-}
-
-// MissingLoader returns the dynamic loader that a built side needs and this machine lacks, if there is one.
-func (s Side) MissingLoader() string {
-	program, err := elf.Open(s.Args[len(s.Args)-1])
-	if err != nil {
-		return "" // it is for a system without ELF
-	}
-	defer program.Close() //nolint:errcheck // it is only read
-	section := program.Section(".interp")
-	if section == nil || os.Getenv("QEMU_LD_PREFIX") != "" {
-		return ""
-	}
-	data, _ := section.Data() // the linker has just written it
-	loader := strings.TrimRight(string(data), "\x00")
-	if _, err := os.Stat(loader); err == nil {
-		return ""
-	}
-	return loader
 }
 
 // Peers returns how to run each of the sides.

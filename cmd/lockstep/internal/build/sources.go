@@ -16,29 +16,32 @@ import (
 )
 
 type listed struct {
-	ImportPath string
-	Dir        string
-	GoFiles    []string
-	Standard   bool
+	ImportPath, Name, Dir   string
+	GoFiles, IgnoredGoFiles []string
+	Deps                    []string
+	Standard                bool
 }
 
-// dependencies lists the game's package and all that it imports, apart from the standard library and Lockstep's own.
-func (w *Workspace) dependencies(ctx context.Context, env []string) ([]listed, error) {
-	out, err := w.run(ctx, env, "go", slices.Concat([]string{"list", "-deps", "-json=ImportPath,Dir,GoFiles,Standard"}, w.flags, []string{w.Game.Package})...)
+// list runs go list, whose arguments must ask for JSON.
+func (w *Workspace) list(ctx context.Context, env []string, args ...string) (list []listed, err error) {
+	out, err := w.run(ctx, env, "go", slices.Concat([]string{"list"}, w.flags, args)...)
 	if err != nil {
 		return nil, err
 	}
-	var list []listed
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		var p listed
 		if err := decoder.Decode(&p); err != nil {
 			return nil, err
 		}
-		if p.ImportPath == w.Game.Package || !p.Standard && !isLibrary(p.ImportPath) {
-			list = append(list, p)
-		}
+		list = append(list, p)
 	}
 	return list, nil
+}
+
+// dependencies lists the game's package and all that it imports, apart from the standard library and Lockstep's own.
+func (w *Workspace) dependencies(ctx context.Context, env []string) ([]listed, error) {
+	list, err := w.list(ctx, env, "-deps", "-json=ImportPath,Dir,GoFiles,Standard", w.Game.Package)
+	return slices.DeleteFunc(list, func(p listed) bool { return p.ImportPath != w.Game.Package && (p.Standard || isLibrary(p.ImportPath)) }), err
 }
 
 // libraryModules are Lockstep and what the harness links on its behalf.
@@ -91,10 +94,4 @@ func (w *Workspace) EnvironmentReads(ctx context.Context) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names), err
-}
-
-// Portable reports whether a package compiles as a variant would have it, and loads none of the system's libraries.
-func (w *Workspace) Portable(ctx context.Context, v Variant, pkg string) bool {
-	out, err := w.run(ctx, v.Env, "go", slices.Concat([]string{"list", "-export", "-deps"}, w.flags, []string{pkg})...)
-	return err == nil && !bytes.Contains(out, []byte("github.com/ebitengine/purego\n"))
 }

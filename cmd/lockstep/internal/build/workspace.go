@@ -22,6 +22,8 @@ type Options struct {
 	Package  string // a directory or an import path
 	Variable string // needed if the package declares several games
 	Tags     string
+	// Early, if set, is called before anything is compiled, and so before the Game is known. Its error ends Open.
+	Early func(*Workspace) error
 
 	dir string // where Package is resolved from; empty for the working directory
 	// moved is set for a copy of a repository, whose paths to the outside must still lead where the original's do.
@@ -44,6 +46,11 @@ type Workspace struct {
 	flags   []string
 	module  module // the user's
 	builds  int
+	pattern string // names the game's package, from dir
+
+	user    goFlags
+	mains   []string // the programs that import the game, where that matters
+	profile string   // for profile-guided optimisation
 
 	downloaded []*packages.Module // those that Sources has read
 }
@@ -57,6 +64,8 @@ type Host struct {
 	Mod     string `json:"GOMOD"`
 	Work    string `json:"GOWORK"`
 	Cache   string `json:"GOMODCACHE"`
+	Root    string `json:"GOROOT"`
+	Flags   string `json:"GOFLAGS"`
 }
 
 // Open finds the game. The caller must Close the workspace.
@@ -99,7 +108,7 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	}
 	// Without it, the go command resolves the links on the way to the directory, and go/packages does not.
 	w.env = []string{"PWD=" + w.dir}
-	if err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE"); err != nil {
+	if err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE", "GOROOT", "GOFLAGS"); err != nil {
 		return err
 	}
 	if w.Host.Mod == "" || w.Host.Mod == os.DevNull {
@@ -109,13 +118,20 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	// and the cover tool cannot read an overlay.
 	w.env = append(w.env, "GOOS="+w.Host.OS, "GOARCH="+w.Host.Arch, "GOTMPDIR="+w.Temp)
 	w.flags = []string{"-buildvcs=false", "-trimpath=false", "-cover=false"}
-	if w.options.Tags != "" {
-		w.flags = append(w.flags, "-tags="+w.options.Tags)
-	}
+	w.pattern = pattern
+	w.takeGoFlags()
 	if err := w.copyModuleFiles(ctx); err != nil {
 		return err
 	}
-	return w.findGame(ctx, pattern)
+	if w.options.Early != nil {
+		if err := w.options.Early(w); err != nil {
+			return err
+		}
+	}
+	if err := w.findGame(ctx, pattern); err != nil {
+		return err
+	}
+	return w.readShippedBuild(ctx)
 }
 
 func (w *Workspace) environ(extra ...string) []string {

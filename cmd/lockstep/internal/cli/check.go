@@ -100,7 +100,7 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if err := f.replay.apply(&request); err != nil {
 		return nil, err
 	}
-	request.Length = request.Ticks
+	request.Length, f.targets = request.Ticks, f.on
 	p, err := a.open(ctx, pkg, f.gameFlags)
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ type gameFlags struct {
 	variable, tags string
 	noFMA          bool
 	timeout        time.Duration
+	targets        []string // those of --on, which are tried before anything is compiled
 }
 
 func (f *gameFlags) add(flags *pflag.FlagSet) {

@@ -80,6 +80,7 @@ func (a *app) nettest(cmd *cobra.Command, args []string, f *nettestFlags) error 
 	if err != nil {
 		return fmt.Errorf("--on: %w", err)
 	}
+	f.targets = f.on
 	p, err := a.open(cmd.Context(), args[0], f.gameFlags)
 	if err != nil {
 		return err

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	goversion "go/version"
-	"os"
 	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/separate"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/targets"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -19,7 +17,8 @@ import (
 type project struct {
 	*build.Workspace
 	gameFlags
-	progress *progress
+	progress  *progress
+	launchers map[string]targets.Launcher // by target, for those that are known to work
 }
 
 // open finds the game. The caller must Close the project.
@@ -28,8 +27,12 @@ func (a *app) open(ctx context.Context, pkg string, flags gameFlags) (*project, 
 		return nil, errors.New("--timeout must be more than zero")
 	}
 	a.progress.show("reading %s", pkg)
-	w, err := build.Open(ctx, build.Options{Package: pkg, Variable: flags.variable, Tags: flags.tags})
-	return &project{w, flags, a.progress}, err
+	p := &project{gameFlags: flags, progress: a.progress, launchers: map[string]targets.Launcher{}}
+	_, err := build.Open(ctx, build.Options{Package: pkg, Variable: flags.variable, Tags: flags.tags, Early: func(w *build.Workspace) error {
+		p.Workspace = w
+		return p.tryNamedTargets(ctx)
+	}})
+	return p, err
 }
 
 // host builds the harness for this machine. rewritten may be nil.
@@ -87,37 +90,22 @@ func (p *project) peers(ctx context.Context, flags peerFlags) (peers []build.Sid
 	return peers, skipped, nil
 }
 
-func (p *project) launcher(target targets.Target) (targets.Launcher, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return targets.Launcher{}, err
-	}
-	return target.On(targets.ThisHost(p.Host.OS, p.Host.Arch, []string{self, "run-wasm", p.Temp}))
-}
-
 func (p *project) onTarget(ctx context.Context, choice targets.Choice) (build.Side, error) {
-	side, err := p.targetSide(choice)
+	side, err := p.targetSide(ctx, choice)
 	if err != nil {
 		return side, err
 	}
 	p.progress.show("building for %s", choice.Name)
 	if side, err = p.BuildSide(ctx, side); err != nil {
 		err = fmt.Errorf("the game does not build for it without cgo:\n%w", err)
-	} else if loader := side.MissingLoader(); loader != "" {
-		err = fmt.Errorf("the game loads that CPU's system libraries through %s, which is not installed", loader)
-	}
-	if err != nil {
-		if advice := separate.Advice(ctx, p.Workspace, side.Variant); advice != "" {
-			err = errors.New(advice)
-		}
 	}
 	return side, err
 }
 
-func (p *project) targetSide(choice targets.Choice) (build.Side, error) {
-	launcher, err := p.launcher(choice.Target)
+func (p *project) targetSide(ctx context.Context, choice targets.Choice) (build.Side, error) {
+	launcher, err := p.launcher(ctx, choice.Target)
 	side := build.Side{
-		Variant: build.Variant{Env: launcher.Env, NoFMA: p.noFMA && choice.Fuses},
+		Variant: build.Variant{Env: launcher.Env, Loader: launcher.Loader, NoFMA: p.noFMA && choice.Fuses},
 		Prefix:  launcher.Prefix, Fuses: !p.noFMA && choice.Fuses, Narrow: targets.IsNarrow(choice.Arch), Flags: []string{"--on", choice.Name},
 	}
 	side.Peer = job.Peer{

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"slices"
 	"time"
 
@@ -80,6 +81,7 @@ func (a *app) record(ctx context.Context, pkg string, f *recordFlags) error {
 	if request.Config.Probes != replay.NoProbes {
 		f.gameFlags = f.withProbes()
 	}
+	f.targets = strings.Fields(f.target)
 	p, err := a.open(ctx, pkg, f.gameFlags)
 	if err != nil {
 		return err

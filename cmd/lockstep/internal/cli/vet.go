@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/lockstep/lockstep/analyzer"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/vet"
 )
 
@@ -34,6 +36,10 @@ func (a *app) vetCommand() *cobra.Command {
 			}
 			if flags.Dir, err = os.Getwd(); err != nil {
 				return err
+			}
+			if flags.Tags != "" { // which would replace those in GOFLAGS
+				goflags, _ := exec.CommandContext(cmd.Context(), "go", "env", "GOFLAGS").Output() // loading reports a broken go command
+				flags.Tags = build.MergeTags(string(goflags), flags.Tags)
 			}
 			return a.vet(cmd.Context(), flags)
 		},

@@ -37,7 +37,7 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 		if sameGo || b.Go == c.Host.Version || !goversion.IsValid(b.Go) {
 			b.Go = ""
 		}
-		switch side, err := c.recordedSide(b); {
+		switch side, err := c.recordedSide(ctx, b); {
 		case b.Arch == "":
 		case err != nil:
 			c.skipped = append(c.skipped, report.Skip{Check: report.Check(b.Arch), Why: err.Error()})
@@ -63,12 +63,12 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 }
 
 // recordedSide returns the nearest thing to a recorded build that can be made here.
-func (c *checker) recordedSide(b replay.Build) (build.Side, error) {
+func (c *checker) recordedSide(ctx context.Context, b replay.Build) (build.Side, error) {
 	choices, err := targets.Parse([]string{targets.NameOf(b.Arch, b.Features)})
 	if err != nil || len(choices) != 1 {
 		return build.Side{}, fmt.Errorf("the file names the CPU %q, which cannot be built for", b.Arch)
 	}
-	side, err := c.targetSide(choices[0])
+	side, err := c.targetSide(ctx, choices[0])
 	if b.FusionOff() && side.Fuses {
 		side.Variant.NoFMA, side.Fuses, side.Name = true, false, side.Name+" unfused"
 	}

@@ -70,11 +70,13 @@ type Host struct {
 	Find func(program string) (string, error)
 	// Wasm is the command that runs a WebAssembly file, given as one more argument.
 	Wasm []string
+	// LibcRoot is where the user has told qemu to find another CPU's libraries.
+	LibcRoot string
 }
 
 // ThisHost describes the machine that the command runs on.
 func ThisHost(goos, goarch string, wasm []string) Host {
-	return Host{goos, goarch, cpuid.CPU.X64Level() >= 3, exec.LookPath, wasm}
+	return Host{goos, goarch, cpuid.CPU.X64Level() >= 3, exec.LookPath, wasm, os.Getenv("QEMU_LD_PREFIX")}
 }
 
 // Launcher is how to build and start a program for a target.
@@ -83,6 +85,7 @@ type Launcher struct {
 	Prefix   []string // before the program's path
 	How      string
 	Slowdown int
+	Loader   string // the dynamic loader to link against, if the program needs one
 }
 
 const (
