@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -77,7 +78,20 @@ func TestAFreshProcessMustLoadEverySave(t *testing.T) {
 			}
 		},
 	}
-	expect(t, g, check.Config{}, "saveload: a fresh process cannot load the save of tick 7")
+	expect(t, g, check.Config{}, "skipped: saveload: a fresh process cannot load the save of tick 7")
 	g.Rules = []state.Rule{state.Register[stun]("stun")}
 	expect(t, g, check.Config{}, "ok game: twin, process, rollback, saveload, presentation passed")
+}
+
+func TestALoadThatNeedsAnEarlierMatchIsAFinding(t *testing.T) {
+	t.Parallel()
+	g, warm := clean(), false
+	also(&g, func(*world, *lockstep.Tick[bool]) { warm = true })
+	g.Loaded = func(*world, lockstep.Setup) error {
+		if !warm {
+			return errors.New("the cache is cold")
+		}
+		return nil
+	}
+	expect(t, g, check.Config{Ticks: 20}, "\nsaveload: a fresh process cannot load the save of tick 10: ")
 }

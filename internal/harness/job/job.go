@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/state"
 )
 
 // DirVariable is the environment variable that gives a worker its directory.
@@ -125,6 +126,8 @@ type Result struct {
 	Report     *report.Report `json:",omitempty"`
 	Verdict    *Verdict       `json:",omitempty"`
 	Checkpoint *Checkpoint    `json:",omitempty"`
+	// Unregistered are the types that a Check met in interfaces, and that need a rule.
+	Unregistered []state.UnregisteredType `json:",omitempty"`
 }
 
 // Verdict is how a Follow went.

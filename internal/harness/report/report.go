@@ -22,6 +22,7 @@ type Report struct {
 	Unseen   []state.Unseen `json:"unseen"`
 	Skipped  []Skip         `json:"skipped"`
 	Warnings []string       `json:"warnings,omitempty"`
+	Notes    []string       `json:"notes,omitempty"` // what else the command did
 	Passed   []Check        `json:"passed,omitempty"`
 	Targets  []Target       `json:"targets,omitempty"`
 	Coverage *Coverage      `json:"coverage,omitempty"`

@@ -39,6 +39,9 @@ func (r *Report) Text() string {
 	for _, warning := range r.Warnings {
 		fmt.Fprintf(&b, "warning: %s\n", warning)
 	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&b, "note: %s\n", note)
+	}
 	b.WriteString(r.summary() + "\n")
 	return plain.Lines(b.String())
 }

@@ -2,32 +2,35 @@ package trial
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/state"
 )
 
-const (
-	writeRules     = "lockstep check PKG --write-rules FILE"
-	maxSampleBytes = 64 << 20
-)
+const maxSampleBytes = 64 << 20
 
 // freshSaves are the saves for a fresh process, which knows none of the types that this one has met in interfaces.
 type freshSaves struct {
 	// resume is the first save from the middle of the match on. The process plays on from it.
 	resume *job.Checkpoint
 	// samples are the first to hold each unregistered type, which may be gone again by the middle.
-	samples []job.Checkpoint
-	size    int
-	known   map[string]bool
+	samples      []job.Checkpoint
+	size         int
+	unregistered []state.UnregisteredType
 }
 
-// meets reports whether any of the rules is new.
-func (f *freshSaves) meets(unregistered []string) (isNew bool) {
-	for _, rule := range unregistered {
-		isNew = isNew || !f.known[rule]
-		f.known[rule] = true
+// meetsNewType reports whether the run has met an unregistered type since the last call.
+func (c *saveLoad[S, I]) meetsNewType() (isNew bool) {
+	for _, t := range c.run.Schema().UnregisteredTypes() {
+		if !slices.Contains(c.fresh.unregistered, t) {
+			c.fresh.unregistered, isNew = append(c.fresh.unregistered, t), true
+		}
+	}
+	if isNew {
+		c.noteUnregistered(c.fresh.unregistered)
 	}
 	return isNew
 }
@@ -36,7 +39,7 @@ func (f *freshSaves) meets(unregistered []string) (isNew bool) {
 func (c *saveLoad[S, I]) keepForFresh() {
 	f, tick := &c.fresh, c.run.Tick()
 	resumes := f.resume == nil && c.refusals == 0 && tick >= c.length/2
-	if isNew := f.meets(c.run.Schema().Unregistered()); !resumes && !isNew {
+	if isNew := c.meetsNewType(); !resumes && !isNew {
 		return
 	}
 	data, err := c.run.Marshal()
@@ -82,16 +85,16 @@ func (c *saveLoad[S, I]) loadInFreshProcess() error {
 	if err != nil {
 		return skip(err.Error())
 	}
-	if verdict.Refused == nil {
+	switch {
+	case verdict.Refused == nil:
 		return c.judge(c.ref, peer, verdict)
-	}
-	// An experiment is about a difference, and a missing rule would hide that it has gone.
-	if c.Only == nil {
-		f := *verdict.Refused
-		if f.Advice = peer.Why; len(c.fresh.known) > 0 {
-			f.Advice = "A process can load a type in an interface only if a rule registers it. To write those rules: " + writeRules
-		}
-		c.report.Findings = append(c.report.Findings, f)
+	case len(c.fresh.unregistered) == 0:
+		verdict.Refused.Advice = peer.Why
+		c.report.Findings = append(c.report.Findings, *verdict.Refused)
+	case c.Only == nil: // to an experiment, a skip would hide that a difference has gone
+		// As with a callback, the game cannot be saved yet, which does not make it desync.
+		c.report.Skip(report.SaveLoad, fmt.Sprintf("a fresh process cannot load the save of tick %d, which holds types in interfaces, until you %s",
+			verdict.Refused.Tick, addRules(rulesOf(c.fresh.unregistered))))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package trial
 import (
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
@@ -44,12 +43,12 @@ func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 	r.call(report.Outcome, r.Tick(), func() { err = recorder.Close() })
 	result.Ticks, result.Checksum = r.Tick(), fmt.Sprintf("%016x", r.Checksum())
 	if rules := inputs.Schema.Unregistered(); len(rules) > 0 {
-		result.Warn("no other process can read the inputs until you add to Rules: " + strings.Join(rules, ", "))
+		result.Warn("no other process can read the inputs until you " + addRules(rules))
 	}
 	if _, problem := r.Marshal(); problem != nil {
 		result.Warn("seeking has to play from the start, because " + problem.Error())
 	} else if rules := r.Schema().Unregistered(); len(rules) > 0 && request.Config.KeyframeEvery >= 0 {
-		result.Warn("seeking may have to play from the start until you add to Rules: " + strings.Join(rules, ", "))
+		result.Warn("seeking may have to play from the start until you " + addRules(rules))
 	}
 	return err
 }

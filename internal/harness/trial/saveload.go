@@ -37,7 +37,6 @@ func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
 		return err
 	}
 	c, choices, began := &saveLoad[S, I]{trial: t, ref: ref, run: r}, dice(ref.setup, report.SaveLoad), time.Now()
-	c.fresh.known = map[string]bool{}
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
 		c.keepForFresh()
 		wanted := int64(loadsInAMatch)
@@ -76,7 +75,7 @@ func (c *saveLoad[S, I]) reload() (*divergence, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if c.fresh.meets(c.run.Schema().Unregistered()) { // in an unhashed field, which only a save enters
+	if c.meetsNewType() { // in an unhashed field, which only a save enters
 		c.fresh.sample(tick, data)
 	}
 	fresh, err := c.start(report.SaveLoad, c.ref.setup)

@@ -15,6 +15,7 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/state"
 )
 
 // Defaults for a check.
@@ -38,7 +39,7 @@ func Do[S, I any](game lockstep.Game[S, I], request job.Request, marker *job.Mar
 	case request.Check != nil:
 		t := &trial[S, I]{stage: s, Check: *request.Check, timeout: request.Timeout}
 		if result.Report, err = t.check(); err == nil {
-			result.Checkpoint = t.checkpoint
+			result.Checkpoint, result.Unregistered = t.checkpoint, t.unregistered
 		}
 	case request.Follow != nil:
 		result.Verdict, err = s.followRequest(*request.Follow, request.Timeout)
@@ -60,9 +61,10 @@ type trial[S, I any] struct {
 	timeout time.Duration
 	report  report.Report
 
-	began      time.Time
-	recording  *recording[S, I] // nil for a match of bots
-	checkpoint *job.Checkpoint
+	began        time.Time
+	recording    *recording[S, I] // nil for a match of bots
+	checkpoint   *job.Checkpoint
+	unregistered []state.UnregisteredType
 }
 
 func (t *trial[S, I]) check() (*report.Report, error) {
@@ -77,6 +79,7 @@ func (t *trial[S, I]) check() (*report.Report, error) {
 	var err error
 	crash := supervise(t.marker, t.timeout, func() { err = t.soak() })
 	if crash == nil {
+		t.warnOfUnregistered()
 		t.report.Finish()
 		return &t.report, err
 	}
@@ -133,6 +136,7 @@ func (t *trial[S, I]) match(seed uint64) error {
 	if err := t.guarded(report.Twin, func() error { return t.twin(ref) }); err != nil {
 		return err
 	}
+	t.noteMatchTypes(ref)
 	if len(t.report.Findings) > 0 {
 		t.skipRest(&t.report, report.Twin, "twin failed, and every other comparison would only repeat that")
 		return nil

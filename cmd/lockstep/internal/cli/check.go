@@ -19,10 +19,11 @@ type checkFlags struct {
 	gameFlags
 	matchFlags
 	peerFlags
-	replay   replayFlag
-	seeds    int
-	duration time.Duration
-	cover    bool
+	replay    replayFlag
+	seeds     int
+	duration  time.Duration
+	cover     bool
+	rulesFile string
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
@@ -46,7 +47,7 @@ func (a *app) checkCommand() *cobra.Command {
   twin          two copies in one process
   process       a fresh process, with another time zone, environment and number of CPUs
   rollback      a run that goes ahead on wrong inputs and is restored
-  saveload      a run that is saved and loaded into new games
+  saveload      a run that is saved and loaded into new games, and in a fresh process
   presentation  a run that is not headless, and is drawn`,
 		Example: "  lockstep check ./game\n  lockstep check ./game --on all --for 10m",
 		Args:    arguments(1, 1),
@@ -56,7 +57,7 @@ func (a *app) checkCommand() *cobra.Command {
 				return err
 			}
 			defer c.Close()
-			r, err := c.run(cmd.Context())
+			r, err := c.runAndWriteRules(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -71,6 +72,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&f.cover, "cover", false, "list the simulation code that the run never reached")
+	cmd.Flags().StringVar(&f.rulesFile, "write-rules", "", "write the rules that register the game's types to this Go `file` in its package")
 	a.addPageFlag(cmd)
 	return cmd
 }
@@ -84,6 +86,7 @@ type checker struct {
 	sides     []build.Side // and its Peers
 	skipped   []report.Skip
 
+	answer     job.Result      // the first, which is that of the checks
 	checkpoint *job.Checkpoint // from the last run, if the request asks for one
 }
 
@@ -148,7 +151,9 @@ func (c *checker) ask(ctx context.Context, request job.Check) (*report.Report, e
 	result, err := request.Self.Run(ctx, job.Request{Timeout: c.timeout, Check: &request}, c.progress.watch(request.Ticks))
 	crash, crashed := errors.AsType[*job.Crash](err)
 	if c.checkpoint = result.Checkpoint; !crashed {
-		noteOldLibrary(request, result)
+		if noteOldLibrary(request, &result); c.answer.Report == nil {
+			c.answer = result
+		}
 		return result.Report, err
 	}
 	r := &report.Report{Game: c.Game.Package, Findings: []report.Finding{crash.Finding()}}
@@ -194,5 +199,5 @@ func (c *checker) reproduce(cmd *cobra.Command, name string, args []string, f re
 			more = append(more, side.Flags...)
 		}
 	}
-	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report"}, more...)
+	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report", "write-rules"}, more...)
 }

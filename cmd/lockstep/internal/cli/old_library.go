@@ -2,12 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/harness/trial"
+	"github.com/lockstep/lockstep/state"
 )
 
 const (
@@ -16,8 +20,10 @@ const (
 	oldRulesWarning = "another process cannot load a save until"
 )
 
+var oldRule = regexp.MustCompile(`state\.Register\[.*?\]\("(.*?)"\)`)
+
 // noteOldLibrary adds to a report what the library in the game's go.mod is too old to check, or to list as skipped.
-func noteOldLibrary(request job.Check, result job.Result) {
+func noteOldLibrary(request job.Check, result *job.Result) {
 	r := result.Report
 	if r == nil || result.Revision >= job.Revision {
 		return
@@ -25,7 +31,12 @@ func noteOldLibrary(request job.Check, result job.Result) {
 	r.Warn("the library in the game's go.mod is older than this command, so no save was loaded in a fresh process, " +
 		"and neither Predict nor flush-to-zero was checked; " + updateLibrary)
 	if i := slices.IndexFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, oldRulesWarning) }); i >= 0 {
-		r.Skip(report.SaveLoad, "the state holds types that no rule registers, and the library is too old to try a fresh process; "+updateLibrary)
+		for _, rule := range oldRule.FindAllStringSubmatch(r.Warnings[i], -1) {
+			result.Unregistered = append(result.Unregistered, state.UnregisteredType{Name: rule[1]})
+		}
+		r.Warnings = slices.Delete(r.Warnings, i, i+1)
+		r.Skip(report.SaveLoad, fmt.Sprintf("no rule registers %s in the state's interfaces, which a fresh process needs; lockstep check PKG --write-rules FILE writes the rules",
+			report.Count(len(result.Unregistered), "type")))
 	}
 	switch {
 	case r.Checksum == "": // the match was not played through
@@ -36,4 +47,17 @@ func noteOldLibrary(request job.Check, result job.Result) {
 	case request.Ticks < trial.UsualJoin:
 		r.Skip(report.Seats, fmt.Sprintf("this library needs %d ticks to play a missed input, a leave and a join; play that many, or %s", trial.UsualJoin, updateLibrary))
 	}
+}
+
+// locate finds the packages of types that an old library gives only as "package.Type".
+func locate(types []state.UnregisteredType, all []*packages.Package) []state.UnregisteredType {
+	types = slices.Clone(types)
+	for i, t := range types {
+		pkg, name, _ := strings.Cut(t.Name, ".")
+		found := slices.DeleteFunc(slices.Clone(all), func(p *packages.Package) bool { return p.Name != pkg || p.Types.Scope().Lookup(name) == nil })
+		if len(found) == 1 {
+			types[i] = state.UnregisteredType{Package: found[0].PkgPath, Name: name}
+		}
+	}
+	return types
 }

@@ -122,6 +122,7 @@ func (a *app) verify(ctx context.Context, pkg string, names []string, f *verifyF
 	var p *project
 	if slices.ContainsFunc(files, func(v verification) bool { return v.Error == "" }) {
 		var err error
+		f.targets = f.on
 		if p, builds[0], err = a.onHost(ctx, pkg, f.gameFlags); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -51,6 +52,29 @@ func TestOnlyUnnamedTargetsAreOptional(t *testing.T) {
 	for _, choice := range choices {
 		if choice.Optional == (choice.Name == "arm64") {
 			t.Errorf("%+v", choice)
+		}
+	}
+}
+
+func TestTheForeignLibcIsFound(t *testing.T) {
+	const loader = "/lib/ld-linux-aarch64.so.1"
+	arm64 := All[slices.IndexFunc(All, func(t Target) bool { return t.Name == "arm64" })]
+	for _, c := range []struct{ installed, prefix, want string }{
+		{"/usr/aarch64-linux-gnu" + loader, "", "[qemu -L /usr/aarch64-linux-gnu] <nil>"},
+		{"/sysroot" + loader, "/sysroot", "[qemu -L /sysroot] <nil>"},
+		{loader, "", "[qemu] <nil>"},
+		{"", "", "apt install libc6-arm64-cross"},
+		{"/usr/aarch64-linux-gnu" + loader, "/sysroot", "QEMU_LD_PREFIX is /sysroot, which has no " + loader},
+	} {
+		host := Host{OS: "linux", Arch: "amd64", LibcRoot: c.prefix, Find: func(path string) (string, error) {
+			if path != c.installed {
+				return "", exec.ErrNotFound
+			}
+			return path, nil
+		}}
+		l, err := arm64.WithLibc(host, Launcher{Prefix: []string{"qemu"}})
+		if got := fmt.Sprint(l.Prefix, err); !strings.Contains(got, c.want) {
+			t.Errorf("%+v: %s", c, got)
 		}
 	}
 }
