@@ -17,7 +17,8 @@ type Difference struct {
 	Detail string `json:"detail,omitempty"` // for floats, their bits and distance in ulp
 }
 
-// Diff lists what differs between two states, nearest to the root first. It is empty if their checksums are equal.
+// Diff lists what differs between two states, nearest to the root first, except that the private fields
+// of libraries come last. It is empty if their checksums are equal.
 type Diff struct {
 	Differences []Difference `json:"differences"`
 	More        int          `json:"more,omitempty"` // how many were left out of the list

@@ -24,44 +24,48 @@ type differ struct {
 	steps   []step // from the current block to the value being compared
 	told    map[[2]int]bool
 
-	limit int
-	found []Difference
-	more  int
+	ownPackage string // of the state's type
+	private    bool   // the value being compared is in a library's private field
+	findings   findings
 }
 
 type blockPair struct {
 	a, b    int
 	path    *wire.Path
 	indexed bool
+	private bool
 }
 
 // A step is kept in this form so that only values that differ cost a string.
 type step struct {
-	field, text string
-	index       int
+	owner   *wire.Type // if index is that of a field
+	element wire.Value // if it is that of an element
+	index   int
+	text    string
 }
 
-// Diff returns up to limit differences, nearest to the root first, and the number of the rest.
+// Diff returns up to limit differences, the game's own first and then those nearest to the root, and the number of the rest.
 func Diff(a, b *wire.Image, limit int) (found []Difference, more int) {
 	if sameStream(a, b) {
 		return nil, 0
 	}
-	d := &differ{a: findHomes(a), b: findHomes(b), limit: limit, told: map[[2]int]bool{}, queued: make([]bool, len(a.Blocks))}
+	d := &differ{a: findHomes(a), b: findHomes(b), findings: findings{limit: limit}, told: map[[2]int]bool{}, queued: make([]bool, len(a.Blocks))}
+	d.ownPackage = packageOf(a.Roots[0].Type)
 	d.pairByHome()
 	d.roots()
 	for i := 0; i < len(d.queue); i++ {
-		d.current = d.queue[i]
+		d.current, d.private = d.queue[i], d.queue[i].private
 		d.block()
 	}
-	d.current = blockPair{}
+	d.current, d.private = blockPair{}, false
 	if a.SharedDigest != b.SharedDigest {
 		d.current.path = d.current.path.Then("(shared tables: " + a.SharedNames + ")")
 		d.report(fmt.Sprintf("checksum %016x", a.SharedDigest), fmt.Sprintf("checksum %016x", b.SharedDigest), "")
 	}
-	if len(d.found)+d.more == 0 {
+	if d.findings.count == 0 {
 		d.report("one shape", "another", "the values are equal, but they are laid out or shared differently")
 	}
-	return d.found, d.more
+	return d.findings.result()
 }
 
 func sameStream(a, b *wire.Image) bool {
@@ -115,12 +119,12 @@ func (d *differ) path() *wire.Path {
 	path := d.current.path
 	for _, s := range d.steps {
 		switch {
-		case s.field != "":
-			path = path.Then("." + s.field)
+		case s.owner != nil:
+			path = path.Then(s.owner.FieldStep(s.index))
 		case s.text != "":
 			path = path.Then(s.text)
 		default:
-			path = path.Index(s.index)
+			path = path.Element(s.index, s.element, func(wire.Value) string { return "[…]" }) // keys that can be matched have a text
 		}
 	}
 	return path
@@ -132,17 +136,21 @@ func (d *differ) pop() { d.steps = d.steps[:len(d.steps)-1] }
 
 // full counts a difference that there is no room to describe.
 func (d *differ) full() bool {
-	if len(d.found) < d.limit {
+	if len(*d.findings.list(d.private)) < d.findings.limit {
 		return false
 	}
-	d.more++
+	d.findings.count++
 	return true
 }
 
 func (d *differ) report(a, b, detail string) {
-	if !d.full() {
-		d.found = append(d.found, Difference{d.path().String(), a, b, detail})
+	if d.full() {
+		return
 	}
+	a, b = shorten(a, b)
+	list := d.findings.list(d.private)
+	*list = append(*list, Difference{d.path().String(), a, b, detail})
+	d.findings.count++
 }
 
 // isNews keeps a value that several blocks show from being reported once for each.
@@ -208,14 +216,21 @@ func (d *differ) elements(lenA, lenB int, a, b func(int) wire.Value) {
 		d.lengths(int64(lenA), int64(lenB))
 		return
 	}
+	if a(0).Type.IsOrderedEntry() && b(0).Type.IsOrderedEntry() {
+		d.orderedEntries(lenA, lenB, a, b)
+		return
+	}
+	if d.manyBytes(lenA, lenB, a, b) {
+		return
+	}
 	for i := range min(lenA, lenB) {
-		d.valueAt(step{index: i}, a(i), b(i))
+		d.valueAt(step{index: i, element: a(0)}, a(i), b(i))
 	}
 	for i := lenB; i < lenA; i++ {
-		d.removed(step{index: i}, a(i))
+		d.removed(step{index: i, element: a(0)}, a(i))
 	}
 	for i := lenA; i < lenB; i++ {
-		d.added(step{index: i}, b(i))
+		d.added(step{index: i, element: b(0)}, b(i))
 	}
 }
 
@@ -244,8 +259,10 @@ func (d *differ) value(a, b wire.Value) {
 		d.held(a, b)
 	case kind.IsRef():
 		d.reference(a, b, a, b)
-	case kind != wire.String || !bytes.Equal(d.a.String(a), d.b.String(b)):
+	case kind != wire.String:
 		d.changed(a, b)
+	case !bytes.Equal(d.a.String(a), d.b.String(b)):
+		d.changedString(a, b)
 	}
 }
 
@@ -256,16 +273,19 @@ func (d *differ) fields(a, b wire.Value) {
 		}
 		return slices.IndexFunc(t.Fields, func(f wire.Field) bool { return f.Name == name })
 	}
+	private := d.private
 	for i, f := range a.Type.Fields {
+		d.private = d.isPrivate(a.Type, f.Name, private)
 		if j := find(b.Type, f.Name, i); j >= 0 {
-			d.valueAt(step{field: f.Name}, a.Field(i), b.Field(j))
+			d.valueAt(step{owner: a.Type, index: i}, a.Field(i), b.Field(j))
 		} else {
-			d.removed(step{field: f.Name}, a.Field(i))
+			d.removed(step{owner: a.Type, index: i}, a.Field(i))
 		}
 	}
+	d.private = private
 	for j, f := range b.Type.Fields {
 		if find(a.Type, f.Name, j) < 0 {
-			d.added(step{field: f.Name}, b.Field(j))
+			d.added(step{owner: b.Type, index: j}, b.Field(j))
 		}
 	}
 }
@@ -280,12 +300,16 @@ func (d *differ) held(a, b wire.Value) {
 	}
 	heldA, boxA := d.a.Held(a)
 	heldB, boxB := d.b.Held(b)
+	// What a library keeps in an interface is most likely its user's.
+	private := d.private
+	d.private = false
 	if boxA == 0 {
 		d.reference(a, b, heldA, heldB)
 	} else if d.isNews(a) {
 		path, _ := d.a.Enter(d.path(), a)
 		d.enqueue(blockPair{a: boxA, b: boxB, path: path})
 	}
+	d.private = private
 }
 
 // reference compares the references a and b, which are slotA and slotB or are held in them.
@@ -313,7 +337,7 @@ func (d *differ) reference(slotA, slotB, a, b wire.Value) {
 		d.changed(slotA, slotB)
 	default:
 		path, indexed := d.a.Enter(d.path(), slotA)
-		d.enqueue(blockPair{na, nb, path, indexed})
+		d.enqueue(blockPair{na, nb, path, indexed, d.private})
 	}
 }
 

@@ -50,14 +50,14 @@ func (d *dumper) block(n int) {
 		d.entries(n)
 		return
 	}
-	if home.indexed {
+	if home.indexed && !b.Type.IsPaging() {
 		fmt.Fprintf(d.out, "len(%s) = %d\n", home.path, b.Count)
 	}
 	if b.Host != 0 {
 		fmt.Fprintf(d.out, "&%s = &%s\n", home.path.Index(0), d.hostPath(n))
 	}
 	for i := 0; i < b.Count && home.indexed && b.Size() > 0; i++ {
-		d.value(home.path.Index(i), b.Elem(i))
+		d.value(home.path.Element(i, b.Elem(i), d.keyStep), b.Elem(i))
 	}
 	if !home.indexed {
 		d.value(home.path, b.Elem(0))
@@ -91,8 +91,8 @@ func (d *dumper) value(path *wire.Path, v wire.Value) {
 	case t.Width == 0:
 		d.line(path, d.Literal(v, nil))
 	case t.Kind == wire.Struct:
-		for i, f := range t.Fields {
-			d.value(path.Then("."+f.Name), v.Field(i))
+		for i := range t.Fields {
+			d.value(path.Then(t.FieldStep(i)), v.Field(i))
 		}
 	case t.Kind == wire.Array:
 		for i := range t.Len {

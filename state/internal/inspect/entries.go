@@ -13,6 +13,11 @@ func (d *differ) entries() {
 		d.lengths(sizeA, sizeB)
 		return
 	}
+	d.matchEntries(inA, inB)
+	d.ties(tiesA, tiesB)
+}
+
+func (d *differ) matchEntries(inA, inB []entry) {
 	byStep := make(map[string][]int, len(inB))
 	for i, e := range inB {
 		byStep[e.step] = append(byStep[e.step], i)
@@ -43,7 +48,6 @@ func (d *differ) entries() {
 	for _, e := range onlyB {
 		d.added(step{text: e.step}, e.value)
 	}
-	d.ties(tiesA, tiesB)
 }
 
 func (d *differ) entry(a, b entry) {

@@ -22,8 +22,11 @@ const Deref = "*"
 // A long path is shown as this many steps from each end.
 const shownSteps = 12
 
-// Then returns the path with one more step, such as ".pos" or "[7]".
+// Then returns the path with one more step, such as ".pos" or "[7]". An empty step is none.
 func (p *Path) Then(step string) *Path {
+	if step == "" {
+		return p
+	}
 	next := &Path{parent: p, step: step, depth: 1}
 	if p != nil {
 		next.depth, next.head = p.depth+1, p.head
@@ -171,13 +174,13 @@ func (im *Image) Descend(path *Path, indexed bool, n, at int, stop *Type, keySte
 			path, v = path.Then(KeyItself), key
 		}
 	} else if indexed {
-		path = path.Index(i)
+		path = path.Element(i, v, keyStep)
 	}
 	for stop == nil || v.At != at || v.Type.Name != stop.Name || v.Type.Width != stop.Width {
 		switch v.Type.Kind {
 		case Struct:
 			field := v.Type.FieldAt(at - v.At)
-			path, v = path.Then("."+v.Type.Fields[field].Name), v.Field(field)
+			path, v = path.Then(v.Type.FieldStep(field)), v.Field(field)
 		case Array:
 			index := (at - v.At) / v.Type.Elem.Width
 			path, v = path.Index(index), v.Index(index)

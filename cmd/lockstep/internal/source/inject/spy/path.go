@@ -18,6 +18,8 @@ type step struct {
 	field string
 	key   string // between brackets
 
+	slotField string // what to read of a Pool's slot, if not its object
+
 	// Finding a field or a key is slow, and the path is followed before every statement.
 	owner reflect.Type
 	index []int
@@ -30,6 +32,8 @@ func parsePath(text string) (p path) {
 		switch {
 		case strings.HasPrefix(rest, "(root)"):
 			at += len("(root)")
+		case len(p) > 0 && slotFields[rest] != "":
+			at, p[len(p)-1].text, p[len(p)-1].slotField = len(text), text, slotFields[rest]
 		case strings.HasPrefix(rest, ".("): // pointers and interfaces are followed without being asked
 			at += 1 + closing(rest[1:])
 		case rest[0] == '[':
@@ -97,6 +101,8 @@ func (s *step) take(v reflect.Value) (next reflect.Value, possible bool) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct && s.field != "":
 		return s.takeField(v)
+	case kind == reflect.Struct:
+		return s.takeOrdered(v)
 	case (kind == reflect.Slice || kind == reflect.Array) && s.field == "":
 		i, err := strconv.Atoi(s.key)
 		if err == nil && i >= 0 && i < v.Len() {
