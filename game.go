@@ -26,11 +26,12 @@ type Game[S, I any] struct {
 
 	// The rest is optional.
 
-	Rules   []state.Rule                           // exceptions to how S and I are compared and saved
-	Assets  fs.FS                                  // data that the rules read
-	Bot     func(s *S, player int, r *rand.Rand) I // default: seeded random inputs
-	Predict func(last I) I                         // guesses an input that has not arrived; default: repeat it
-	Loaded  func(*S, Setup) error                  // rebuilds skipped fields after a load
-	Draw    func(*S) image.Image                   // for reports, and to check that drawing changes nothing
-	Outcome func(*S) (result string, over bool)    // how the match ended
+	Rules    []state.Rule                           // exceptions to how S and I are compared and saved
+	Assets   fs.FS                                  // data that the rules read
+	Bot      func(s *S, player int, r *rand.Rand) I // default: seeded random inputs
+	Predict  func(last I) I                         // guesses an input that has not arrived; default: repeat it
+	Loaded   func(*S, Setup) error                  // rebuilds skipped fields after a load
+	Restored func(*S)                               // drops caches outside the state, after a restore or a load, and before Loaded
+	Draw     func(*S) image.Image                   // for reports, and to check that drawing changes nothing
+	Outcome  func(*S) (result string, over bool)    // how the match ended
 }

@@ -15,6 +15,7 @@ type Snapshot struct {
 	owner  any // the Sim
 	root   any // its state
 	memory state.Snapshot
+	setup  Setup // a load replaces it
 	position
 }
 
@@ -24,17 +25,28 @@ func (s *Snapshot) Tick() int64 { return s.number }
 // Save records the present moment, replacing what into held.
 func (s *Sim[S, I]) Save(into *Snapshot) {
 	s.With(func(v *S) { s.schema.Save(v, &into.memory) })
-	into.owner, into.root, into.position = s, s.state, s.position
+	into.owner, into.root, into.setup, into.position = s, s.state, s.setup, s.position
 }
 
-// Restore goes back, or forward, to a saved moment. The state is rewritten in place.
+// Restore goes back, or forward, to a saved moment. The state is rewritten in place, and then the game's Restored is called.
 // It panics if the snapshot is not of this Sim.
 func (s *Sim[S, I]) Restore(from *Snapshot) {
 	if from.owner != s {
 		panic("lockstep: Restore needs a snapshot that this Sim has saved; between Sims, use Marshal and Unmarshal")
 	}
-	s.With(func(*S) { from.memory.Restore() })
-	s.state, s.position = from.root.(*S), from.position
+	s.state, s.setup, s.position = from.root.(*S), from.setup, from.position
+	s.With(func(v *S) { s.restore(v, &from.memory) })
+}
+
+func (s *Sim[S, I]) restore(v *S, from *state.Snapshot) {
+	from.Restore()
+	s.restored(v)
+}
+
+func (s *Sim[S, I]) restored(v *S) {
+	if s.game.Restored != nil {
+		s.game.Restored(v)
+	}
 }
 
 // A save is saveMagic, the length of the encoded saveHeader in four bytes, that header, and the encoded state.
@@ -57,9 +69,10 @@ var headerSchema = sync.OnceValue(func() *state.Schema[saveHeader] {
 })
 
 // Marshal encodes the match, with its setup and tick, for any Sim of the same game on any CPU.
+// It keeps the capacities of slices, so equal states can give different bytes: compare checksums.
 // The error wraps [state.ErrNotEncodable] if the state holds something such as a callback.
 func (s *Sim[S, I]) Marshal() (data []byte, err error) {
-	if s.With(func(v *S) { data, err = s.schema.Marshal(v) }); err != nil {
+	if s.With(func(v *S) { data, err = s.schema.MarshalWithCapacities(v) }); err != nil {
 		return nil, err
 	}
 	header, err := headerSchema().Marshal(&saveHeader{
@@ -71,7 +84,7 @@ func (s *Sim[S, I]) Marshal() (data []byte, err error) {
 	return slices.Concat(binary.LittleEndian.AppendUint32([]byte(saveMagic), uint32(len(header))), header, data), nil
 }
 
-// Unmarshal makes this Sim the match that data holds, and then calls the game's Loaded.
+// Unmarshal makes this Sim the match that data holds, and then calls the game's Restored and Loaded.
 // The state keeps its address and its own skipped fields. After an error, all that a snapshot covers is as it was.
 func (s *Sim[S, I]) Unmarshal(data []byte) (err error) {
 	setup, at, body, err := s.readHeader(data)
@@ -115,17 +128,20 @@ func (s *Sim[S, I]) readHeader(data []byte) (setup Setup, at position, body []by
 const maxSavedTick = 1 << 62
 
 func (s *Sim[S, I]) load(v *S, setup Setup, body []byte) error {
-	if s.game.Loaded == nil {
-		return s.schema.Unmarshal(body, v)
-	}
 	var before state.Snapshot
-	s.schema.Save(v, &before)
+	if s.game.Loaded != nil {
+		s.schema.Save(v, &before)
+	}
 	if err := s.schema.Unmarshal(body, v); err != nil {
 		return err
 	}
+	s.restored(v)
+	if s.game.Loaded == nil {
+		return nil
+	}
 	setup.Level = slices.Clone(setup.Level)
 	if err := s.game.Loaded(v, setup); err != nil {
-		before.Restore()
+		s.restore(v, &before)
 		return fmt.Errorf("its Loaded: %w", err)
 	}
 	return nil

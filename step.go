@@ -119,7 +119,7 @@ func (s *Sim[S, I]) runTwice(frame Frame[I]) error {
 	s.tick.Probes = nil // only the run that is kept is heard
 	s.game.Step(s.state, &s.tick)
 	first := s.schema.Capture(s.state)
-	s.twice.Restore()
+	s.restore(s.state, s.twice)
 	if err := s.fillTick(frame); err != nil {
 		return err
 	}

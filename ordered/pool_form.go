@@ -1,5 +1,7 @@
 package ordered
 
+import "slices"
+
 // poolForm is a stored format. Any change to it, or to page or slot, needs a new version in its name.
 //
 // It holds the pool's own pages, so that a pointer to an object is still one after encoding and decoding.
@@ -10,7 +12,7 @@ type poolForm[T any] struct {
 
 // StateForm gives package state the pool's logical contents, without copying them. Games do not call it.
 func (p *Pool[T]) StateForm() (name string, form any) {
-	return "ordered.Pool/1", &poolForm[T]{Pages: p.pages}
+	return "ordered.Pool/1", &poolForm[T]{Pages: slices.Clip(p.pages)}
 }
 
 // LoadStateForm replaces the pool with a form of the type that StateForm returns, and keeps the form's storage.

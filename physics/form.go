@@ -19,12 +19,12 @@ func (w *World) StateForm() (name string, form any) {
 	return formName, &s
 }
 
-// nilIfEmpty hides whether a slice has ever held anything.
+// nilIfEmpty hides how much a slice has ever held.
 func nilIfEmpty[T any](s []T) []T {
 	if len(s) == 0 {
 		return nil
 	}
-	return s
+	return slices.Clip(s)
 }
 
 // LoadStateForm replaces the world with a form of the type that StateForm returns, and keeps the form's storage.

@@ -17,10 +17,14 @@ type Unseen struct {
 	Why   string `json:"why"`
 	Rule  string `json:"rule,omitempty"`  // Go source to paste into the rules, if a rule can help
 	Count int    `json:"count,omitempty"` // how many the state holds
+	// Untyped is set for an unsafe.Pointer to memory that nothing else reaches. That is most likely the game's own
+	// data, so no checksum of this state can be trusted until a [Pointees] rule tells its type.
+	Untyped bool `json:"untyped,omitempty"`
 }
 
-// Audit lists what the schema cannot see in v: callbacks, channels, unsafe pointers, foreign handles and map keys
-// that nothing tells apart. Each field is listed once. Marshal refuses a state that has any.
+// Audit lists what the schema cannot see in v: callbacks, channels, unsafe pointers to memory that nothing else
+// reaches, handles that are in no table, and map keys that nothing tells apart.
+// Each field is listed once. Marshal refuses a state that has any.
 // Mistakes in rules and tags that only a value could reveal are listed too.
 func (s *Schema[T]) Audit(v *T) []Unseen {
 	var list []Unseen
@@ -43,7 +47,11 @@ func (s *Schema[T]) unseen(data []byte, notes walk.Notes) []Unseen {
 	}
 	var list []Unseen
 	for _, spot := range inspect.FindBlindSpots(image, notes, s.saved.compiler) {
-		list = append(list, Unseen{Path: spot.Path, Why: spot.Why, Rule: s.skipRule(spot.Owner, spot.Field), Count: spot.Count})
+		unseen := Unseen{Path: spot.Path, Why: spot.Why, Count: spot.Count, Untyped: spot.Untyped}
+		if !spot.Untyped {
+			unseen.Rule = s.skipRule(spot.Owner, spot.Field)
+		}
+		list = append(list, unseen)
 	}
 	return list
 }

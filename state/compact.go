@@ -32,7 +32,7 @@ func (s *Schema[T]) UnmarshalCompact(data []byte, into *T) error {
 	*into = zero
 	root := s.saved.roots[0].Plan
 	if root.Refs && bytes.HasPrefix(data, marshalled) {
-		return s.Unmarshal(data, into)
+		return s.unmarshal(data, into, false) // a player's input has no say in capacities
 	}
 	if err := compact.Read(data, s.saved.compiler, root, address(into)); err != nil {
 		*into = zero

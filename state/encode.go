@@ -7,6 +7,7 @@ import (
 	"github.com/lockstep/lockstep/state/internal/load"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/snap"
+	"github.com/lockstep/lockstep/state/internal/walk"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
@@ -15,8 +16,17 @@ import (
 var ErrNotEncodable = errors.New("the state cannot be encoded")
 
 // Marshal encodes v with the shape of its graph. Equal states give equal bytes on every CPU.
-func (s *Schema[T]) Marshal(v *T) ([]byte, error) {
-	data, notes, footprint := s.saved.encode(address(v))
+func (s *Schema[T]) Marshal(v *T) ([]byte, error) { return s.checked(s.saved.encode(address(v))) }
+
+// MarshalWithCapacities is [Schema.Marshal] with the capacity of every slice beside the state, so that a loaded
+// copy grows as v does. Capacities depend on the CPU and on history, so equal states can give different bytes.
+func (s *Schema[T]) MarshalWithCapacities(v *T) ([]byte, error) {
+	w := s.saved.take(address(v))
+	defer s.saved.put(w)
+	return s.checked(w.EncodeWithCapacities(w.roots, s.saved.tables()))
+}
+
+func (s *Schema[T]) checked(data []byte, notes walk.Notes, footprint int64) ([]byte, error) {
 	if err := s.saved.compiler.Problem(); err != nil {
 		return nil, fmt.Errorf("state: %w", err)
 	}
@@ -37,9 +47,14 @@ func (s *Schema[T]) Marshal(v *T) ([]byte, error) {
 // Unmarshal replaces into with the state that data holds. Pointers to the encoded root become pointers to into.
 // The skipped fields of into stay as they are, and those of other values are zero.
 // After an error, which names the field if it can, into is as it was.
-func (s *Schema[T]) Unmarshal(data []byte, into *T) error {
+func (s *Schema[T]) Unmarshal(data []byte, into *T) error { return s.unmarshal(data, into, true) }
+
+func (s *Schema[T]) unmarshal(data []byte, into *T, extended bool) error {
 	image, err := wire.Parse(data)
 	if err == nil {
+		if !extended {
+			image.Extensions = wire.Extensions{}
+		}
 		err = s.load(image, len(data), into)
 	}
 	if errors.Is(err, plan.ErrUndeclared) {

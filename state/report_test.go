@@ -150,7 +150,7 @@ func TestAuditListsEachBlindSpotWithItsRule(t *testing.T) {
 	}
 	want := []string{
 		`events state.Skip[haunted]("events") * channel:`,
-		`raw state.Skip[haunted]("raw") * unsafe.Pointer:`,
+		`raw  * unsafe.Pointer:`,
 		`log state.Skip[haunted]("log") * *os.File,`,
 		`units[1].onHit state.Skip[callbacks]("onHit") ** callback:`,
 		`units[2].held[0].(func()) state.Skip[callbacks]("held") * callback:`,

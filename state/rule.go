@@ -65,6 +65,24 @@ func Global[T any](name string, variable *T) Rule { return declare(rules.Global,
 // state, and is never saved. References to anything in it keep their identity through Marshal and Unmarshal.
 func Shared[T any](name string, table *T) Rule { return declare(rules.Shared, name, table) }
 
+// Handles declares a package variable to be a table of things outside the simulation, such as images or sounds.
+// The state's pointers to them are compared and saved by their place in the table, and are never entered.
+// The table may be any nesting of slices, arrays, maps, structs and interfaces, or a function that returns one.
+// It may be filled late, as long as a place means the same thing on every machine.
+func Handles[T any](name string, table *T) Rule { return declare(rules.Handles, name, table) }
+
+// Pointees tells what the unsafe.Pointers under a T lead to. list returns the same addresses as typed pointers,
+// in any arrangement that does not depend on the machine. Its result is compared, restored and saved as if it
+// were a field of T with this name, and a load points the unsafe.Pointers at the loaded values.
+// list runs for every checksum and save, and must change nothing.
+func Pointees[T, List any](name string, list func(*T) List) Rule {
+	view := rules.View{Owner: reflect.TypeFor[T](), Name: name, Type: reflect.TypeFor[List]()}
+	if list != nil {
+		view.Get = func(owner mem.Ptr) mem.Ptr { return mem.Of(new(list(mem.As[T](owner)))) }
+	}
+	return Rule{rules.Rule{Kind: rules.Pointees, Type: view.Type, View: view}}
+}
+
 func declare[T any](kind rules.Kind, name string, variable *T) Rule {
 	return Rule{rules.Rule{Kind: kind, Type: reflect.TypeFor[T](), Name: name, Variable: mem.Of(variable)}}
 }

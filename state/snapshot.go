@@ -19,10 +19,11 @@ func (s *Schema[T]) Save(v *T, into *Snapshot) {
 	if len(s.rules.Shared) > 0 {
 		shared = s.memory.inTables
 	}
-	s.memory.save(address(v), &into.saved, shared)
+	s.memory.save(address(v), &into.saved, (*snap.Saver).Save, shared)
 }
 
 // Restore writes the saved contents back in place, so callbacks and every pointer held elsewhere stay valid.
+// It writes only what has changed, and empties each sync.Pool in the state.
 // It can be called any number of times, and does nothing to a zero Snapshot.
 func (s *Snapshot) Restore() { s.saved.Restore() }
 
@@ -48,20 +49,22 @@ func newMemory(set *rules.Set, root reflect.Type, compared *view) *memory {
 	return m
 }
 
-func (m *memory) save(at mem.Ptr, into *snap.Snapshot, leaveOut func(mem.Ptr) bool) {
+type saveFunc = func(*snap.Saver, *snap.Snapshot, []snap.Root, func(mem.Ptr) bool)
+
+func (m *memory) save(at mem.Ptr, into *snap.Snapshot, save saveFunc, leaveOut func(mem.Ptr) bool) {
 	s := m.savers.take()
 	if s == nil {
 		s = &saver{snap.NewSaver(m.compiler), slices.Clone(m.roots)}
 	}
 	s.roots[0].At = at
-	s.Save(into, s.roots, leaveOut)
+	save(s.Saver, into, s.roots, leaveOut)
 	s.roots[0].At = nil
 	m.savers.put(s)
 }
 
 // saveRoots saves the roots' own memory, and nothing that they lead to.
 func (m *memory) saveRoots(at mem.Ptr, into *snap.Snapshot) {
-	m.save(at, into, func(p mem.Ptr) bool {
+	m.save(at, into, (*snap.Saver).SaveShallow, func(p mem.Ptr) bool {
 		for i, root := range m.roots {
 			if i == 0 {
 				root.At = at

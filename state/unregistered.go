@@ -2,10 +2,10 @@ package state
 
 import (
 	"fmt"
-	"go/token"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
@@ -36,8 +36,9 @@ func (s *Schema[T]) Unregistered() []string {
 // UnregisteredTypes is [Schema.Unregistered] for tools. It lists one type for each rule.
 func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
 	var list []UnregisteredType
+	tabled := sync.OnceValue(func() []reflect.Type { return slices.Concat(s.typesInTables(), s.rules.Handles.Held()) })
 	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
-		if s.rules.IsDeclared(t) || slices.Contains(s.typesInTables(), t) {
+		if s.rules.IsDeclared(t) || s.rules.IsMadeOf(t, tabled()) {
 			continue
 		}
 		if found := s.unregistered(t); !slices.Contains(list, found) {
@@ -64,11 +65,11 @@ func (s *Schema[T]) unregistered(t reflect.Type) UnregisteredType {
 // isOwn reports whether the package of the state's type can write t by its bare name.
 // Reflection does not say whether a type was declared inside a function, so that has to be ruled out.
 func (s *Schema[T]) isOwn(t reflect.Type) bool {
-	return t.PkgPath() == reflect.TypeFor[T]().PkgPath() && token.IsIdentifier(t.Name()) && (s.rules.IsVisible(t) || s.rules.HasMethods(t))
+	return t.PkgPath() == reflect.TypeFor[T]().PkgPath() && rules.IsIdentifier(t.Name()) && (s.rules.IsVisible(t) || s.rules.HasMethods(t))
 }
 
 func (s *Schema[T]) isImportable(t reflect.Type) bool {
-	return token.IsIdentifier(t.Name()) && token.IsExported(t.Name()) && !strings.HasPrefix(t.String(), "main.") &&
+	return rules.IsIdentifier(t.Name()) && rules.IsExported(t.Name()) && !strings.HasPrefix(t.String(), "main.") &&
 		t.PkgPath() != reflect.TypeFor[T]().PkgPath() && !slices.Contains(strings.Split(t.PkgPath(), "/"), "internal")
 }
 

@@ -93,7 +93,7 @@ func (f filler) fillReference(v reflect.Value, depth int) {
 	case t.Kind() == reflect.Chan && f.r == nil:
 		v.Set(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), 0))
 	case t.Kind() == reflect.UnsafePointer && f.r == nil:
-		v.SetPointer(v.Addr().UnsafePointer())
+		v.SetPointer(reflect.ValueOf(new(1)).UnsafePointer())
 	}
 }
 

@@ -91,7 +91,7 @@ func (c *saveLoad[S, I]) reload() (*divergence, error) {
 	if d := c.run.diverged(&c.ref.script); d != nil {
 		return d, nil
 	}
-	if again, _ := fresh.Marshal(); !bytes.Equal(again, data) {
+	if !bytes.Equal(canonical(before), canonical(fresh.Sim)) {
 		return nil, c.fail(tick, fmt.Sprintf("the save of tick %d, loaded and saved again, gives other bytes", tick), savedDiff(before, fresh.Sim))
 	}
 	return nil, nil
@@ -107,6 +107,12 @@ func (c *saveLoad[S, I]) fail(tick int64, message string, diff state.Diff) error
 	c.failure = &report.Finding{Check: report.SaveLoad, Seed: c.run.seed, Tick: tick, Message: message}
 	c.failure.SetDiff(diff)
 	return errLoadFailed
+}
+
+// canonical leaves out capacities, which a type's LoadStateForm is free to change.
+func canonical[S, I any](sim *lockstep.Sim[S, I]) (data []byte) {
+	sim.With(func(v *S) { data, _ = sim.Schema().Marshal(v) }) // a failure differs from any save
+	return data
 }
 
 // savedDiff compares all that is saved, which includes the unhashed fields.

@@ -111,6 +111,10 @@ func (t *trial[S, I]) audit(r *run[S, I]) {
 		// A rule that has matched nothing yet may still do so.
 		t.report.Unseen = slices.DeleteFunc(t.report.Unseen, func(u state.Unseen) bool { return u.Count == 0 })
 		for _, u := range r.Schema().Audit(v) {
+			if u.Untyped {
+				t.reportUntyped(r, u)
+				continue
+			}
 			i := slices.IndexFunc(t.report.Unseen, func(known state.Unseen) bool { return known.Rule == u.Rule && known.Why == u.Why })
 			if i < 0 {
 				t.report.Unseen = append(t.report.Unseen, u)

@@ -124,6 +124,8 @@ func (e *encoder) reference(p *plan.Plan, at mem.Ptr) {
 		e.typeName(held)
 		e.spent += cost(held, 1)
 		e.value(held, mem.Held(at, held.Inline))
+	case p.Kind == wire.Pointer && e.isHandle(p, v.UnsafePointer()):
+		e.refused = true
 	case e.inKey:
 		e.refused = true // a pointer is a key by its identity, which its encoding does not show
 	case p.Kind == wire.Map:
@@ -139,6 +141,11 @@ func (e *encoder) reference(p *plan.Plan, at mem.Ptr) {
 		e.visit(v.UnsafePointer(), count*p.Elem.Size)
 		e.values(p.Elem, v.UnsafePointer(), count)
 	}
+}
+
+func (e *encoder) isHandle(p *plan.Plan, at mem.Ptr) bool {
+	finder := e.compiler.Rules.Handles.Finder()
+	return p.Handle || finder.Find(p.Go, at) != nil
 }
 
 func (e *encoder) typeName(p *plan.Plan) {

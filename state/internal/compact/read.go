@@ -158,6 +158,8 @@ func (d *decoder) fresh(p *plan.Plan) reflect.Value {
 	return mem.Value(p.Go, at)
 }
 
+var errHandle = errors.New("it holds the contents of a handle; the data is damaged")
+
 func (d *decoder) reference(p *plan.Plan, at mem.Ptr) {
 	if p.Kind == wire.Form {
 		if form := d.fresh(p.Elem); d.Err() == nil {
@@ -169,6 +171,8 @@ func (d *decoder) reference(p *plan.Plan, at mem.Ptr) {
 	}
 	switch code := d.shortestUvarint(); {
 	case code == 0:
+	case p.Handle:
+		d.Fail(errHandle)
 	case p.Kind == wire.Interface:
 		d.boxed(mem.Value(p.Go, at), code)
 	case p.Kind == wire.Map:

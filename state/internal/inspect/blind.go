@@ -14,6 +14,7 @@ import (
 type BlindSpot struct {
 	Path, Why string
 	Count     int
+	Untyped   bool
 	Owner     reflect.Type // nil if no named struct holds it
 	Field     string
 }
@@ -56,7 +57,7 @@ func FindBlindSpots(im *wire.Image, notes walk.Notes, compiler *plan.Compiler) [
 			s.above[n].formPackage = s.goTypes[b.Type].PkgPath()
 		}
 		b.Leaves(func(t *wire.Type) bool { return holdsOpaque[t] }, func(v wire.Value) bool {
-			if im.Bits(v) != 0 {
+			if im.Bits(v) != 0 && !notes.Placed[v.At] {
 				s.add(s.ownerOf(n, v.At), whyOpaque(s.goTypes[v.Type]), func() *wire.Path { return im.PathIn(n, v.At, v.Type) })
 			}
 			return true
@@ -72,7 +73,7 @@ func (s *blindSpots) add(o owner, why string, path func() *wire.Path) {
 	key := spotKey{o.typ, o.field, why}
 	if _, listed := s.listed[key]; !listed {
 		s.listed[key] = len(s.list)
-		s.list = append(s.list, BlindSpot{Path: path().String(), Why: why, Owner: o.typ, Field: o.field})
+		s.list = append(s.list, BlindSpot{Path: path().String(), Why: why, Untyped: why == whyUntyped, Owner: o.typ, Field: o.field})
 	}
 	s.list[s.listed[key]].Count++
 }
@@ -108,6 +109,9 @@ func isStandard(t reflect.Type) bool {
 	return strings.HasPrefix(t.PkgPath(), "container/") || strings.HasPrefix(t.PkgPath(), "sync") || t.PkgPath() == "unique"
 }
 
+const whyUntyped = "an unsafe.Pointer: no typed reference reaches what it points to, so that is not compared, restored or encoded " +
+	"until a state.Pointees rule tells its type"
+
 func whyOpaque(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Func:
@@ -115,7 +119,10 @@ func whyOpaque(t reflect.Type) string {
 	case reflect.Chan:
 		return "a channel: what is waiting in it is not compared, restored or encoded"
 	case reflect.UnsafePointer:
-		return "an unsafe.Pointer: what it points to is seen only where a typed reference leads there too, and it cannot be encoded"
+		return whyUntyped
+	case reflect.Pointer:
+		return "a " + t.String() + ", which stands for something outside the simulation: it is not entered, and cannot be encoded " +
+			`until it is in a table that a rule such as state.Handles("assets", &assets) declares`
 	}
 	return "a " + t.String() + ", which stands for something outside the simulation: it is not entered, and cannot be encoded"
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
@@ -34,6 +35,7 @@ func (l *loader) fill(n int) error {
 		return l.fillEntries(n)
 	}
 	paired := min(stored.Count, b.was.Len)
+	l.keepPools(b, paired)
 	if err := l.fillValues(b.plan, place{b.at, b.was.Data}, stored.Start, paired); err != nil || paired == stored.Count {
 		return err
 	}
@@ -97,19 +99,8 @@ func (l *loader) fillValues(p *plan.Plan, to place, at, count int) error {
 }
 
 func (l *loader) fillPart(part *plan.Part, to place, at int) error {
-	record := l.im.Records[at:]
-	for _, offset := range part.Bools {
-		if record[offset] > 1 {
-			return l.errorAt(at+offset, fmt.Errorf("%d is not a bool; the data is damaged", record[offset]))
-		}
-	}
-	for _, run := range part.Runs {
-		copy(mem.Bytes(mem.Add(to.at, run.Offset), run.Len), record[run.At:])
-	}
-	for _, run := range part.Converts {
-		if err := storeNumber(mem.Add(to.at, run.Offset), run, record[run.At:run.At+run.Width]); err != nil {
-			return l.errorAt(at+run.At, err)
-		}
+	if offset, err := fillNumbers(part, to.at, l.im.Records[at:]); err != nil {
+		return l.errorAt(at+offset, err)
 	}
 	for _, slot := range part.Slots {
 		if err := l.fillSlot(slot.Plan, to.add(slot.Offset), at+slot.At); err != nil {
@@ -117,6 +108,24 @@ func (l *loader) fillPart(part *plan.Part, to place, at int) error {
 		}
 	}
 	return nil
+}
+
+// fillNumbers returns where in the record an error lies.
+func fillNumbers(part *plan.Part, to mem.Ptr, record []byte) (int, error) {
+	for _, offset := range part.Bools {
+		if record[offset] > 1 {
+			return offset, fmt.Errorf("%d is not a bool; the data is damaged", record[offset])
+		}
+	}
+	for _, run := range part.Runs {
+		copy(mem.Bytes(mem.Add(to, run.Offset), run.Len), record[run.At:])
+	}
+	for _, run := range part.Converts {
+		if err := storeNumber(mem.Add(to, run.Offset), run, record[run.At:run.At+run.Width]); err != nil {
+			return run.At, err
+		}
+	}
+	return 0, nil
 }
 
 func storeNumber(to mem.Ptr, run plan.Run, record []byte) error {
@@ -144,6 +153,9 @@ func (l *loader) fillSlot(p *plan.Plan, to place, at int) error {
 		start, end := l.im.Span(wire.Value{At: at})
 		*mem.As[string](to.at) = l.text[start:end]
 	case wire.Opaque:
+		if pointer, listed := l.pointers[at]; listed && p.Go.Kind() == reflect.UnsafePointer && l.im.Records[at] == 1 {
+			return l.fillUntyped(mem.As[mem.Ptr](to.at), pointer)
+		}
 		if l.im.Records[at] != 0 {
 			return l.errorAt(at, fmt.Errorf("a %s cannot be loaded; the data is damaged", p.Go))
 		}
@@ -203,6 +215,9 @@ func (l *loader) fillRef(p *plan.Plan, to place, at int) error {
 	if n != 0 && b.plan != p.Target {
 		return errWrongTarget
 	}
+	if _, isHandle := l.im.Blocks[n].Handle(); n != 0 && (p.Handle && !isHandle || isHandle && p.Kind != wire.Pointer) {
+		return errors.New("the data and this build disagree on whether this is a handle; load it with the build that saved it")
+	}
 	switch {
 	case p.Kind == wire.Form:
 		b.finish = func() error { return p.Form.Load(to.at, b.at) }
@@ -217,6 +232,10 @@ func (l *loader) fillRef(p *plan.Plan, to place, at int) error {
 }
 
 func (l *loader) fillSlice(p *plan.Plan, to place, at int, s mem.Slice) error {
+	if kept, err := l.sliceOfBuffer(p.Elem, at, &s); kept || err != nil {
+		*mem.As[mem.Slice](to.at) = s
+		return err
+	}
 	if spare, shares := l.spares[at]; shares {
 		data, err := l.locate(spare.Host, spare.Offset, p.Elem, max(spare.Cap, s.Len))
 		if err != nil {
@@ -224,7 +243,7 @@ func (l *loader) fillSlice(p *plan.Plan, to place, at int, s mem.Slice) error {
 		}
 		s.Data, s.Cap = data, max(spare.Cap, s.Len)
 	} else if s.Data == nil {
-		if to.was != nil {
+		if to.was != nil && l.buffers.guessesSlice(at) {
 			s.Cap = l.capacity(0, *mem.As[mem.Slice](to.was))
 		}
 		s.Data = mem.NewArray(p.Elem.Go, s.Cap)

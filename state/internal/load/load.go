@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/walk"
@@ -39,6 +40,10 @@ type loader struct {
 	heldTypes map[heldKey]heldType
 	spares    map[int]wire.Spare
 	hinted    map[mem.Ptr]bool
+	handles   handles.Finder
+	buffers   buffers
+	pointers  map[int]wire.Untyped // by record
+	pools     map[*plan.Plan][]int
 	text      string
 	arena     mem.Arena
 	finishers []finisher
@@ -53,7 +58,7 @@ type block struct {
 	finish   func() error // set by the reference to a box or a form
 
 	// was is the block at the same path in the target. A game that made a slice with room to grow may rely on
-	// that, and capacity is not in the file.
+	// that, and not every file holds capacities.
 	was mem.Slice
 }
 
@@ -72,6 +77,9 @@ func Load(im *wire.Image, fileSize int, target Target) error {
 	for _, s := range im.Spares {
 		l.spares[s.At] = s
 	}
+	l.handles = target.Compiler.Rules.Handles.Finder()
+	l.Compiler.MeetHandles()
+	l.readExtensions(fileSize)
 	if err := l.matchRoots(); err != nil {
 		return err
 	}
@@ -206,27 +214,41 @@ func (l *loader) spend(bytes int64) error {
 func (l *loader) allocate(n int) error {
 	stored, b := &l.im.Blocks[n], &l.blocks[n]
 	var err error
-	switch {
+	switch id, isHandle := stored.Handle(); {
+	case isHandle:
+		b.at, err = l.handle(id, stored, b.plan)
 	case stored.Shared:
 		b.at, err = l.Tables.Resolve(stored, b.plan)
 	case stored.Host == 0:
 		err = l.spend(walk.Footprint(stored.Role, b.plan, b.count))
+	}
+	placed := false
+	if err == nil && stored.Role == wire.AsData && !stored.Shared && stored.Host == 0 {
+		placed, err = l.placeInBuffer(n)
 	}
 	if err != nil {
 		return l.errorIn(n, err)
 	}
 	b.room = stored.Count
 	switch {
-	case stored.Shared || stored.Host != 0:
+	case stored.Shared || stored.Host != 0 || placed:
 	case stored.Role == wire.AsMap:
 		b.at = reflect.MakeMapWithSize(b.plan.Go, b.count).UnsafePointer()
 	case stored.Role == wire.AsData || stored.Role == wire.AsBox || stored.Role == wire.AsForm:
-		if b.count == stored.Count {
+		if b.count == stored.Count && l.buffers.guessesBlock(n) {
 			b.room = l.capacity(b.count, b.was)
 		}
 		b.at = mem.NewArray(b.plan.Go, max(b.count, b.room))
 	}
 	return nil
+}
+
+func (l *loader) handle(id uint64, stored *wire.Block, p *plan.Plan) (mem.Ptr, error) {
+	place := l.handles.Lookup(id)
+	if place == nil || place.Type != p.Go || stored.Role != wire.AsData || stored.Count != 1 {
+		return nil, fmt.Errorf("no table of state.Handles holds this %s at the place that it was saved from; fill the tables before loading", p.Go)
+	}
+	return place.At, nil
 }
 
 // capacity uses each of the target's slices once, so that a file cannot multiply their size.

@@ -1,6 +1,10 @@
 package mem
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/zeebo/xxh3"
+)
 
 // MapType copies the entries of one type of map in and out. Go gives no address of a map's entries.
 type MapType struct {
@@ -36,6 +40,35 @@ func (e *Entries) Fill(m Ptr) {
 	e.typ.Reflect(m).Clear()
 	e.AddTo(m)
 }
+
+// Match reports whether these are the entries of the map m, bit for bit. It only reads m, and resets scratch.
+func (e *Entries) Match(m Ptr, scratch *Arena) bool {
+	switch {
+	case mapLen(m) != e.Len:
+		return false
+	case e.Len == 0:
+		return true
+	case e.typ.shape != nil:
+		return e.typ.shape.has(m, e.Keys, e.Values, e.Len)
+	}
+	// Looking keys up by reflection would allocate, miss a NaN, and take -0 for 0.
+	live := scratch.Read(e.typ, m)
+	same := live.digest() == e.digest()
+	scratch.Reset()
+	return same
+}
+
+// digest does not depend on the order of the entries.
+func (e *Entries) digest() (sum xxh3.Uint128) {
+	for i := range e.Len {
+		entry := xxh3.Hash128Seed(Bytes(e.Value(i), e.typ.valueSize), xxh3.Hash(Bytes(e.Key(i), e.typ.keySize)))
+		sum.Hi, sum.Lo = sum.Hi+entry.Hi, sum.Lo+entry.Lo
+	}
+	return sum
+}
+
+// Every map keeps its length in the same place, whatever its type.
+func mapLen(m Ptr) int { return len(*As[map[int]int](Of(&m))) }
 
 // AddTo puts the entries into the map m.
 func (e *Entries) AddTo(m Ptr) {
@@ -115,8 +148,7 @@ func newColumn(t reflect.Type, n int) reflect.Value {
 
 // Read copies the entries of the map m.
 func (a *Arena) Read(t *MapType, m Ptr) Entries {
-	// Every map keeps its length in the same place, whatever its type.
-	e := a.Take(t, len(*As[map[int]int](Of(&m))))
+	e := a.Take(t, mapLen(m))
 	switch {
 	case e.Len == 0:
 	case t.shape != nil:

@@ -10,9 +10,10 @@ import (
 type mapShape interface {
 	read(m, keys, values Ptr, n int)
 	add(m, keys, values Ptr, n int)
+	has(m, keys, values Ptr, n int) bool
 }
 
-type shape[K comparable, V any] struct{}
+type shape[K, V comparable] struct{}
 
 func (shape[K, V]) read(m, keys, values Ptr, n int) {
 	ks, vs, i := unsafe.Slice((*K)(keys), n), unsafe.Slice((*V)(values), n), 0
@@ -27,6 +28,16 @@ func (shape[K, V]) add(m, keys, values Ptr, n int) {
 	for i, k := range unsafe.Slice((*K)(keys), n) {
 		target[k] = vs[i]
 	}
+}
+
+func (shape[K, V]) has(m, keys, values Ptr, n int) bool {
+	live, vs := *As[map[K]V](Of(&m)), unsafe.Slice((*V)(values), n)
+	for i, k := range unsafe.Slice((*K)(keys), n) {
+		if v, found := live[k]; !found || v != vs[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func shapeOf(t reflect.Type) mapShape {

@@ -92,3 +92,6 @@ var readOnlyFlags = func() uintptr {
 	}
 	return (flag(1) | flag(2)) &^ flag(0)
 }()
+
+// Empty is the address that the runtime gives every allocation of size zero.
+var Empty = New(reflect.TypeFor[struct{}]())

@@ -62,6 +62,13 @@ func (c *Compiler) meet(t reflect.Type) {
 	}
 }
 
+// MeetHandles lets a load find the types in the tables of handles.
+func (c *Compiler) MeetHandles() {
+	for _, t := range c.Rules.Handles.Held() {
+		c.meet(t)
+	}
+}
+
 // Met returns the types found inside interfaces so far.
 func (c *Compiler) Met() []reflect.Type {
 	c.mu.Lock()
@@ -167,6 +174,24 @@ func (c *Compiler) compileFields(p *Plan) {
 			p.holds(inner, 1)
 		}
 	}
+	for _, v := range c.Rules.Views(p.Go) {
+		inner := c.compileView(v)
+		p.Fields = append(p.Fields, Field{0, inner})
+		p.Wire.Fields = append(p.Wire.Fields, wire.Field{Name: v.Name, At: p.Width, Type: inner.Wire})
+		p.holds(inner, 1)
+	}
+}
+
+// compileView makes a form that takes no memory and starts where its owner does.
+// Loading it is all in the making of its pointees.
+func (c *Compiler) compileView(v rules.View) *Plan {
+	const kind = wire.Form
+	form := &forms.Form{Name: "state.Pointees/1", Type: v.Type, Get: v.Get, Load: func(_, _ mem.Ptr) error { return nil }}
+	p := &Plan{Go: reflect.TypeFor[struct{}](), Kind: kind, Width: kind.Width(), Form: form, Refs: true}
+	p.Wire = &wire.Type{Kind: kind, Name: c.Rules.Name(v.Type), Width: p.Width, Form: form.Name, Indirect: true}
+	p.compileParts()
+	c.byWire[p.Wire], c.unlinked = p, append(c.unlinked, p)
+	return p
 }
 
 var kinds = map[reflect.Kind]wire.Kind{
@@ -184,6 +209,8 @@ func (c *Compiler) classify(p *Plan) wire.Kind {
 	switch {
 	case c.leavesOut(c.Rules.Type(p.Go)):
 		return wire.Void
+	case p.Go != forms.TypeDescriptor && c.Rules.Handles.Requires(p.Go):
+		p.Handle = true
 	case rules.IsOpaque(p.Go):
 		return wire.Opaque
 	case p.Go == forms.TypeDescriptor:

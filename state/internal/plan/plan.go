@@ -32,6 +32,7 @@ type Plan struct {
 	NameHash uint64
 	Inline   bool // an interface keeps the value in its data word
 	Nesting  int  // of structs and arrays by value
+	Handle   bool // it is a pointer that must be in a table of handles
 	Refs     bool // a value can refer to a block
 
 	Parts  []Part

@@ -96,9 +96,9 @@ func isLock(t reflect.Type) bool {
 	return t.PkgPath() == "sync" && slices.Contains([]string{"Mutex", "RWMutex", "WaitGroup", "Pool", "notifyList", "copyChecker"}, t.Name())
 }
 
-// handles lists, by package, the struct types that stand for something outside the process's Go memory,
+// foreign lists, by package, the struct types that stand for something outside the process's Go memory,
 // or that other goroutines change. An empty list means all of them.
-var handles = map[string][]string{
+var foreign = map[string][]string{
 	"context":      nil,
 	"database/sql": {"DB", "Conn", "Tx", "Stmt", "Rows"},
 	"embed":        nil,
@@ -136,6 +136,6 @@ func isHandle(t reflect.Type) bool {
 	if t.PkgPath() == "runtime/cgo" {
 		return true
 	}
-	names, listed := handles[t.PkgPath()]
+	names, listed := foreign[t.PkgPath()]
 	return listed && t.Kind() == reflect.Struct && (names == nil || slices.Contains(names, t.Name()))
 }

@@ -104,17 +104,23 @@ func (s *Set) Resolve(name string, own []reflect.Type) []reflect.Type {
 	if found := s.declared(name); len(found) > 0 {
 		return s.withName(name, found, own)
 	}
-	among := func(types []reflect.Type) []reflect.Type {
-		return compose(name, 0, func(name string) []reflect.Type { return s.withName(name, nil, types) })
-	}
-	if found := among(own); len(found) > 0 {
+	if found := s.among(name, own); len(found) > 0 {
 		return found
 	}
 	var all []reflect.Type
 	for t := range met.Range {
 		all = append(all, t.(reflect.Type))
 	}
-	return among(all)
+	return s.among(name, all)
+}
+
+// IsMadeOf reports whether a process that knows the given types could load a t.
+func (s *Set) IsMadeOf(t reflect.Type, types []reflect.Type) bool {
+	return slices.Contains(s.among(s.Name(t), types), t)
+}
+
+func (s *Set) among(name string, types []reflect.Type) []reflect.Type {
+	return compose(name, 0, func(name string) []reflect.Type { return s.withName(name, nil, types) })
 }
 
 func (s *Set) withName(name string, found, candidates []reflect.Type) []reflect.Type {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 )
 
@@ -32,6 +33,8 @@ const (
 	RegisterNamed
 	Global
 	Shared
+	Handles
+	Pointees
 )
 
 // Rule is one rule as the user wrote it, not yet checked.
@@ -42,6 +45,7 @@ type Rule struct {
 	Name     string
 	Fields   []string
 	Variable mem.Ptr
+	View     View
 	Hidden   bool // the named type may be found only inside interfaces
 }
 
@@ -56,7 +60,10 @@ type Variable struct {
 type Set struct {
 	Globals []Variable // sorted by name, so that the order of rules is not part of the format
 	Shared  []Variable
+	Handles *handles.Set // nil if there are no such rules
 
+	tables  []Variable // of handles
+	views   []View
 	exempt  []Rule
 	names   map[reflect.Type]string
 	linked  []reflect.Type // registered by name
@@ -76,9 +83,15 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 			roots = append(roots, r.Type)
 		}
 	}
-	for _, variables := range [][]Variable{s.Globals, s.Shared} {
+	for _, variables := range [][]Variable{s.Globals, s.Shared, s.tables} {
 		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	}
+	slices.SortFunc(s.views, func(a, b View) int { return strings.Compare(a.Name, b.Name) })
+	var tables []handles.Table
+	for _, v := range s.tables {
+		tables = append(tables, handles.Table{Name: v.Name, Value: mem.Value(v.Type, v.At)})
+	}
+	s.Handles = handles.New(tables, root.PkgPath(), IsOpaque)
 	s.visible, s.byName = reachable(append(roots, s.linked...)), sync.OnceValue(s.indexNames)
 	for _, r := range s.exempt {
 		if err := s.checkMatches(r); err != nil {
@@ -90,7 +103,8 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 
 // For returns the same rules, without the global variables, for values of another type.
 func (s *Set) For(root reflect.Type) *Set {
-	other := &Set{Shared: s.Shared, exempt: s.exempt, names: s.names, visible: reachable(append([]reflect.Type{root}, s.visible...))}
+	other := &Set{Shared: s.Shared, Handles: s.Handles, views: s.views, exempt: s.exempt, names: s.names}
+	other.visible = reachable(append([]reflect.Type{root}, s.visible...))
 	other.byName = sync.OnceValue(other.indexNames)
 	return other
 }
@@ -106,6 +120,10 @@ func (s *Set) add(r Rule) error {
 		return s.registerNamed(r.Name)
 	case Global:
 		return s.declare(&s.Globals, r)
+	case Handles:
+		return s.declare(&s.tables, r)
+	case Pointees:
+		return s.addView(r.View)
 	case Shared:
 		return s.declare(&s.Shared, r)
 	}
@@ -116,7 +134,7 @@ func (s *Set) declare(list *[]Variable, r Rule) error {
 	if r.Variable == nil || !isPlainName(r.Name) {
 		return fmt.Errorf("a variable needs a name and its address, as in (%q, &nextID)", "nextID")
 	}
-	for _, v := range slices.Concat(s.Globals, s.Shared) {
+	for _, v := range slices.Concat(s.Globals, s.Shared, s.tables) {
 		if v.Name == r.Name || v.At == r.Variable && v.Type == r.Type {
 			return fmt.Errorf("%q and %q share a name or a variable; declare each variable once", v.Name, r.Name)
 		}

@@ -14,6 +14,7 @@ import (
 
 // Plan says which memory of a type to save and where it leads. It follows real fields, not logical forms.
 type Plan struct {
+	id     int
 	typ    reflect.Type
 	size   int
 	inline bool
@@ -48,12 +49,15 @@ const (
 	toArray   // a long array is a block of its own, to keep the plan short
 	toSyncMap // saved and restored through its form
 	toBuilder // the buffer of a strings.Builder
+	toPool
+	toView // what a Pointees rule lists
 )
 
 type link struct {
 	kind   linkKind
 	offset int
 	plan   *Plan
+	view   func(owner mem.Ptr) mem.Ptr
 }
 
 // Compiler makes and keeps the plans for one set of rules. It is safe for concurrent use.
@@ -81,7 +85,7 @@ func (c *Compiler) compile(t reflect.Type) *Plan {
 	if p := c.plans[t]; p != nil {
 		return p
 	}
-	p := &Plan{typ: t, size: int(t.Size()), inline: mem.StoredInline(t)}
+	p := &Plan{id: len(c.plans), typ: t, size: int(t.Size()), inline: mem.StoredInline(t)}
 	c.plans[t] = p
 	b := builder{Compiler: c, plan: p}
 	b.add(t, 0, c.rules.Type(t), true)
@@ -117,11 +121,12 @@ func (b *builder) add(t reflect.Type, offset int, mode rules.Mode, follow bool) 
 		return
 	}
 	if mode == rules.Skipped {
+		b.link(toPool, offset, t, follow && t == poolType)
 		b.gap, b.plan.skips, b.plan.skipped = true, true, append(b.plan.skipped, skipped{offset, t})
 		return
 	}
 	// A time.Location is read-only, but the local one is filled in lazily by whoever asks first.
-	follow = follow && !rules.IsOpaque(t) && t != forms.TypeDescriptor && t != locationType
+	follow = follow && !rules.IsOpaque(t) && t != forms.TypeDescriptor && t != locationType && !b.rules.Handles.Requires(t)
 	switch {
 	case t == syncMapType:
 		b.link(toSyncMap, offset, forms.SyncMap.Type, follow)
@@ -145,6 +150,7 @@ func (b *builder) add(t reflect.Type, offset int, mode rules.Mode, follow bool) 
 var (
 	locationType = reflect.TypeFor[*time.Location]()
 	syncMapType  = reflect.TypeFor[sync.Map]()
+	poolType     = reflect.TypeFor[sync.Pool]()
 	builderType  = reflect.TypeFor[strings.Builder]()
 	valueType    = reflect.TypeFor[reflect.Value]()
 )
@@ -153,6 +159,11 @@ func (b *builder) addStruct(t reflect.Type, offset int, follow bool) {
 	fields, _ := b.rules.Fields(t) // mistakes are reported with the stored layout
 	for _, f := range fields {
 		b.add(f.Type, offset+f.Offset, f.Mode, follow)
+	}
+	for _, v := range b.rules.Views(t) {
+		if follow {
+			b.plan.links = append(b.plan.links, link{toView, offset, b.compile(v.Type), v.Get})
+		}
 	}
 }
 
@@ -194,7 +205,7 @@ func (b *builder) addLeaf(t reflect.Type, offset int, follow bool) {
 
 func (b *builder) link(kind linkKind, offset int, t reflect.Type, follow bool) {
 	if follow {
-		b.plan.links = append(b.plan.links, link{kind, offset, b.compile(t)})
+		b.plan.links = append(b.plan.links, link{kind: kind, offset: offset, plan: b.compile(t)})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/lockstep/lockstep/state/internal/forms"
+	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 )
 
@@ -15,6 +16,7 @@ const (
 	inMap     // At is the map
 	inSyncMap // At is the sync.Map
 	inBuilder // At is the Builder's buffer
+	inPool    // At is a sync.Pool
 	inBox     // immutable, so only followed
 )
 
@@ -31,6 +33,9 @@ type Saver struct {
 	held     map[mem.Ptr]*Plan // by an interface's first word
 	into     *Snapshot
 	shared   func(mem.Ptr) bool
+	handles  handles.Finder
+	overlaps overlaps
+	shallow  bool
 
 	unwrapped any // here so that following a reflect.Value does not allocate
 }
@@ -44,11 +49,13 @@ func NewSaver(compiler *Compiler) *Saver {
 func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
 	into.reset(s.compiler)
 	s.into, s.shared = into, shared
+	s.handles = s.compiler.rules.Handles.Finder()
 	s.index.Reset()
+	s.overlaps.reset()
 	for _, r := range roots {
 		s.index.Intern(&into.blocks, block{At: r.At, Plan: r.Plan, Count: 1})
 	}
-	for i := 0; i < len(into.blocks); i++ {
+	for i := 0; s.hasBlock(i); i++ {
 		switch b := into.blocks[i]; b.Role {
 		case inMemory:
 			into.copyMemory(b)
@@ -62,6 +69,25 @@ func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
 		}
 	}
 	s.into = nil
+	s.overlaps.reset()
+}
+
+// SaveShallow is Save without the calls of Pointees rules, which may not work on a value that is yet to be loaded.
+func (s *Saver) SaveShallow(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
+	s.shallow = true
+	s.Save(into, roots, shared)
+	s.shallow = false
+}
+
+func (s *Saver) hasBlock(i int) bool { return i < len(s.into.blocks) || s.flush(i) }
+
+func (s *Saver) flush(i int) bool {
+	for s.overlaps.flush(&s.into.blocks) {
+		if i < len(s.into.blocks) {
+			return true
+		}
+	}
+	return false
 }
 
 // follow queues the blocks that count values lead to. role is that of the memory they are in.
@@ -74,11 +100,17 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 			l := &p.links[j]
 			switch field := mem.Add(at, i*p.size+l.offset); l.kind {
 			case toPointee:
-				s.queue(*mem.As[mem.Ptr](field), l.plan.elem, 1, inMemory)
+				if to := *mem.As[mem.Ptr](field); to != nil && (!s.handles.Active() || s.handles.Find(l.plan.typ, to) == nil) {
+					s.queue(to, l.plan.elem, 1, inMemory)
+				}
 			case toElements:
 				// Saved up to cap, not len: pools reslice past len and reuse what they find there.
 				elements := mem.As[mem.Slice](field)
-				s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
+				if size := elements.Cap * l.plan.elem.size; size <= smallSlice {
+					s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
+				} else if s.wants(elements.Data, l.plan.elem) {
+					s.overlaps.add(extent{elements.Data, size, l.plan.elem})
+				}
 			case toEntries:
 				s.queue(*mem.As[mem.Ptr](field), l.plan, 1, inMap)
 			case toHeld:
@@ -99,7 +131,14 @@ func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
 		s.queue(at, l.plan.elem, l.plan.typ.Len(), role)
 	case l.kind == toSyncMap:
 		s.queue(at, l.plan, 1, inSyncMap)
-	case role == inMemory:
+	case l.kind == toView:
+		if !s.shallow {
+			s.queue(l.view(at), l.plan, 1, inBox)
+		}
+	case role != inMemory:
+	case l.kind == toPool:
+		s.into.blocks = append(s.into.blocks, block{At: at, Role: inPool})
+	default:
 		s.into.blocks = append(s.into.blocks, block{At: at, Role: inBuilder})
 	}
 }
@@ -107,8 +146,12 @@ func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
 // Below this many bytes, saving a block twice is cheaper than looking it up.
 const smallBlock = 128
 
+func (s *Saver) wants(at mem.Ptr, p *Plan) bool {
+	return len(p.spans)+len(p.links) > 0 && (s.shared == nil || !s.shared(at))
+}
+
 func (s *Saver) queue(at mem.Ptr, p *Plan, count int, role uint8) {
-	if at == nil || count == 0 || len(p.spans)+len(p.links) == 0 || s.shared != nil && s.shared(at) {
+	if at == nil || count == 0 || !s.wants(at, p) {
 		return
 	}
 	if b := (block{At: at, Plan: p, Count: count, Role: role}); p.plain && count*p.size <= smallBlock {

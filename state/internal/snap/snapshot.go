@@ -16,11 +16,12 @@ type Snapshot struct {
 	words    []mem.Ptr // the pointers among them once more, where the collector can see them
 	maps     []mem.Entries
 	arena    mem.Arena
+	scratch  mem.Arena // for the maps as they are at a restore
 }
 
 func (s *Snapshot) reset(compiler *Compiler) {
 	if s.compiler != compiler { // the arena's columns belong to one compiler's map types
-		s.compiler, s.arena = compiler, mem.Arena{}
+		s.compiler, s.arena, s.scratch = compiler, mem.Arena{}, mem.Arena{}
 	}
 	clear(s.blocks)
 	clear(s.words)
@@ -89,8 +90,11 @@ func (s *Snapshot) Restore() {
 			if buffer := mem.As[mem.Slice](b.At); buffer.Cap != buffer.Len {
 				buffer.Cap = buffer.Len
 			}
+		case inPool:
+			// What was put there since the save is in use again.
+			mem.EmptyPool(b.At)
 		case inMap, inSyncMap:
-			restoreEntries(b, &maps[0])
+			s.restoreEntries(b, &maps[0])
 			maps = maps[1:]
 		}
 	}
@@ -119,22 +123,24 @@ func restoreMemory(b block, saved []byte, words []mem.Ptr) ([]byte, []mem.Ptr) {
 
 const compareStep = 4 << 10
 
-// restoreBytes copies from the first stretch that differs onwards, and returns the rest of saved.
+// restoreBytes copies the stretches that differ, and returns the rest of saved.
 func restoreBytes(at mem.Ptr, size int, saved []byte) []byte {
 	live := mem.Bytes(at, size)
 	for start := 0; start < size; start += compareStep {
 		if end := min(start+compareStep, size); !bytes.Equal(live[start:end], saved[start:end]) {
-			copy(live[start:], saved[start:size])
-			break
+			copy(live[start:end], saved[start:end])
 		}
 	}
 	return saved[size:]
 }
 
-func restoreEntries(b block, entries *mem.Entries) {
+func (s *Snapshot) restoreEntries(b block, entries *mem.Entries) {
 	p := b.Plan
 	switch {
 	case b.Role == inSyncMap:
+		if entries.Match(*mem.As[mem.Ptr](forms.SyncMap.Get(b.At)), &s.scratch) {
+			return
+		}
 		form := reflect.MakeMap(p.typ).UnsafePointer()
 		entries.Fill(form)
 		_ = forms.SyncMap.Load(b.At, mem.Of(&form)) // it cannot fail
@@ -149,7 +155,9 @@ func restoreEntries(b block, entries *mem.Entries) {
 		}
 		fallthrough
 	default:
-		entries.Fill(b.At)
+		if !entries.Match(b.At, &s.scratch) {
+			entries.Fill(b.At)
+		}
 	}
 }
 

@@ -103,6 +103,7 @@ const (
 	markShared
 	markTooDeep
 	markContent
+	markHandle
 )
 
 func (o *orderer) push(words ...uint64) {
@@ -151,6 +152,10 @@ func (w *Walker) pushSlot(p *plan.Plan, at mem.Ptr, depth int) (open bool) {
 		}
 		return w.pushContent(digestKey{mem.Held(at, held.Inline), held, 1, depth}, false)
 	case p.Kind == wire.Pointer:
+		if place := w.handles.Find(p.Go, *mem.As[mem.Ptr](at)); place != nil || p.Handle {
+			o.push(markHandle, idOf(place))
+			return false
+		}
 		return w.pushRef(block{At: *mem.As[mem.Ptr](at), Plan: p.Target, Count: p.TargetCount, Role: uint8(wire.AsData)}, depth)
 	case p.Kind == wire.Map:
 		return w.pushRef(block{At: *mem.As[mem.Ptr](at), Plan: p.Target, Role: uint8(wire.AsMap)}, depth)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lockstep/lockstep/state/internal/bulk"
+	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/wire"
@@ -105,7 +106,9 @@ func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
 			w.text = append(w.text, s...)
 		case wire.Opaque:
 			to[0] = isSet(slot.Plan, value)
-			w.notes.Opaque = w.notes.Opaque || to[0] != 0
+			if to[0] != 0 && !w.hashing {
+				w.noteOpaque(len(w.out)-len(to), slot.Plan, value)
+			}
 		case wire.Interface:
 			w.writeInterface(to, slot.Plan.Go, value)
 		default:
@@ -208,8 +211,13 @@ func (w *Walker) writeRef(record []byte, p *plan.Plan, at mem.Ptr) {
 	switch {
 	case p.Kind == wire.Form:
 		n = w.add(p.Form.Get(at), p.Elem, wire.AsForm)
+		if !w.hashing && p.Go == forms.TypeDescriptor {
+			w.untyped.noteType(*mem.As[mem.Ptr](at), int(n))
+		}
 	case *mem.As[mem.Ptr](at) == nil:
 		n = wire.Nil
+	case p.Kind == wire.Pointer && w.handles.Active():
+		n = w.internPointer(p, *mem.As[mem.Ptr](at))
 	case p.Kind == wire.Pointer:
 		n = w.intern(*mem.As[mem.Ptr](at), p.Target, p.TargetCount, wire.AsData)
 	case p.Kind == wire.Map:

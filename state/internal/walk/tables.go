@@ -20,6 +20,7 @@ type Tables struct {
 	blocks  []block
 	regions regionFinder
 	maps    map[mem.Ptr]int
+	hosts   func() []host
 }
 
 // NewTables indexes all that the roots lead to.
@@ -34,6 +35,7 @@ func NewTables(compiler *plan.Compiler, roots []Root) *Tables {
 			t.maps[b.At] = i + 1
 		}
 	}
+	t.hosts = sync.OnceValue(func() []host { return findHosts(t.blocks, t.regions.aliases) })
 	var names []string
 	for _, r := range roots {
 		names = append(names, r.Name)
@@ -84,6 +86,18 @@ func (t *Tables) Resolve(b *wire.Block, p *plan.Plan) (mem.Ptr, error) {
 	return nil, fmt.Errorf("the shared tables hold no %s there; the data is damaged", p.Go)
 }
 
+// Block returns the memory of the tables' block with a number, with the blocks that run past its end.
+func (t *Tables) Block(number int) (at mem.Ptr, p *plan.Plan, count int) {
+	if t != nil {
+		for _, h := range t.hosts() {
+			if h.number == number {
+				return h.at, h.plan, h.count
+			}
+		}
+	}
+	return nil, nil, 0
+}
+
 func (w *Walker) markIfShared(b *block) {
 	switch _, _, found := w.tables.find(*b); {
 	case found && b.Role == uint8(wire.AsMap):
@@ -95,6 +109,9 @@ func (w *Walker) markIfShared(b *block) {
 
 // labels names the shared blocks, so that a capture can be read without the tables.
 func (w *Walker) labels() []wire.Label {
+	if w.tables == nil {
+		return nil
+	}
 	image, err := w.tables.Image()
 	if err != nil {
 		return nil

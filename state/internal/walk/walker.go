@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/wire"
@@ -21,6 +22,7 @@ type block = mem.Block[*plan.Plan]
 const (
 	sharedData = uint8(wire.AsTies) + 1 + iota
 	sharedMap
+	handle // At is its handles.Place, or nil if it has none
 )
 
 // Root is a value that a walk starts from.
@@ -37,11 +39,13 @@ type Walker struct {
 	lastHeld *heldType
 	walks    uint64
 
-	tables *Tables
-	blocks []block
-	index  mem.Index[*plan.Plan]
-	next   int // the first block that has not been written
-	arena  mem.Arena
+	tables  *Tables
+	handles handles.Finder
+	places  map[uint64]*handles.Place // the first with each ID
+	blocks  []block
+	index   mem.Index[*plan.Plan]
+	next    int // the first block that has not been written
+	arena   mem.Arena
 
 	out     []byte
 	text    []byte
@@ -53,13 +57,15 @@ type Walker struct {
 	order    orderer
 	regions  regionFinder
 	spares   []spareSlice
+	untyped  untypedPointers
 	notes    Notes
 	mapped   int64 // the footprint of the entries in maps' first blocks, whose Count is not their length
 }
 
 // Notes is what a walk met that a file cannot hold.
 type Notes struct {
-	Opaque  bool // an opaque value is set
+	Opaque  bool         // an opaque value is set, other than those in Placed
+	Placed  map[int]bool // the records of the unsafe.Pointers that lead to something seen
 	TooLong bool
 	Flaws   []Flaw
 	Types   []*wire.Type // the file's table, if there is anything to note
@@ -120,6 +126,15 @@ func (w *Walker) sum() uint64 {
 // Encode returns the file of the roots, which is fit for loading only if the notes are clean.
 // footprint is the memory that a load would need.
 func (w *Walker) Encode(roots []Root, tables *Tables) (data []byte, notes Notes, footprint int64) {
+	return w.encode(roots, tables, false)
+}
+
+// EncodeWithCapacities is Encode with the extension that keeps the capacity of every slice.
+func (w *Walker) EncodeWithCapacities(roots []Root, tables *Tables) (data []byte, notes Notes, footprint int64) {
+	return w.encode(roots, tables, true)
+}
+
+func (w *Walker) encode(roots []Root, tables *Tables, capacities bool) (data []byte, notes Notes, footprint int64) {
 	defer w.release()
 	w.walk(roots, tables, false)
 	f := wire.File{
@@ -131,9 +146,11 @@ func (w *Walker) Encode(roots []Root, tables *Tables) (data []byte, notes Notes,
 	}
 	if tables != nil {
 		f.SharedNames, f.SharedDigest = tables.Names, tables.digest
-		if f.Purpose == wire.ForComparing {
-			f.Labels = w.labels()
-		}
+	}
+	if f.Purpose == wire.ForComparing {
+		f.Labels = append(w.labels(), w.handleLabels()...)
+	} else if capacities || len(w.untyped.slots) > 0 {
+		f.Extensions = w.extensions(capacities)
 	}
 	for _, b := range w.blocks[len(roots):] {
 		footprint += Footprint(wire.Role(b.Role), b.Plan, b.Count)
@@ -160,6 +177,7 @@ func (w *Walker) walk(roots []Root, tables *Tables, hashing bool) {
 	w.walks++
 	w.tables, w.hashing, w.next, w.notes, w.mapped = tables, hashing, 0, Notes{}, 0
 	w.out, w.text, w.dynamic = w.out[:0], w.text[:0], w.dynamic[:0]
+	w.handles = w.compiler.Rules.Handles.Finder()
 	w.index.Reset()
 	w.pages.reset()
 	for _, r := range roots {
@@ -183,6 +201,7 @@ func (w *Walker) release() {
 	clear(w.spares)
 	clear(w.deferred)
 	w.blocks, w.spares, w.deferred = w.blocks[:0], w.spares[:0], w.deferred[:0]
+	w.untyped, w.places = untypedPointers{}, nil
 	w.arena.Reset()
 }
 
@@ -191,6 +210,8 @@ func (w *Walker) drain() {
 		switch b := w.blocks[w.next]; b.Role {
 		case uint8(wire.AsMap):
 			w.writeMap(b)
+		case handle:
+			w.writeHandle(b)
 		case sharedData, sharedMap:
 			host, offset, _ := w.tables.find(b)
 			w.words(uint32(b.Count)|wire.Flag, uint32(host), uint32(offset))

@@ -62,6 +62,7 @@ type File struct {
 	Aliases      []Alias
 	Spares       []Spare
 	Labels       []Label
+	Extensions
 }
 
 // Encode returns the file's bytes.
@@ -87,8 +88,9 @@ func (f *File) Encode() []byte {
 	for _, s := range f.Spares {
 		notes = appendInt(appendInt(appendInt(appendInt(notes, s.At), s.Host), s.Offset), s.Cap)
 	}
-	notes = appendInt(notes, len(f.Labels))
-	for _, l := range f.Labels {
+	labels := slices.Concat(f.Labels, f.Extensions.labels())
+	notes = appendInt(notes, len(labels))
+	for _, l := range labels {
 		notes = appendString(appendInt(notes, l.Block), l.Path)
 	}
 

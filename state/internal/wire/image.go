@@ -39,6 +39,19 @@ type Block struct {
 	Shared       bool
 }
 
+// handleMark in the Host of a Shared block says that it and Offset are the halves of a handle's ID.
+const handleMark = 1 << 30
+
+// HandleWords returns what the header of a handle's block has in place of a host and an offset.
+func HandleWords(id uint64) (host, offset uint32) {
+	return handleMark | uint32(id>>31), uint32(id) &^ Flag
+}
+
+// Handle returns the ID of the handle that the block stands for, if it does.
+func (b *Block) Handle() (id uint64, ok bool) {
+	return uint64(b.Host&^handleMark)<<31 | uint64(b.Offset), b.Shared && b.Host&handleMark != 0
+}
+
 // HoldsEntries reports whether the block's records are keys and values.
 func (b *Block) HoldsEntries() bool { return b.Role == AsMap || b.Role == AsEntries }
 

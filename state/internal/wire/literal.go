@@ -142,8 +142,15 @@ func (im *Image) SharedName(v Value) string {
 	n := im.Block(v)
 	b := &im.Blocks[n]
 	name := fmt.Sprintf("(shared table: block %d, byte %d)", b.Host, b.Offset)
+	id, isHandle := b.Handle()
+	if isHandle {
+		name = fmt.Sprintf("(handle %x)", id)
+	}
 	if label, ok := im.labels[n]; ok {
 		name = label
+	}
+	if isHandle {
+		return name
 	}
 	return Reference(v.Type, name, b.Count)
 }

@@ -161,8 +161,12 @@ func (im *Image) readNotes(r *reader) error {
 	}
 	im.labels = map[int]string{}
 	for range r.count(2) {
-		block := r.int()
-		im.labels[block] = r.name()
+		block, text := r.int(), r.name()
+		if block != 0 {
+			im.labels[block] = text
+		} else if err := im.Extensions.read(text); err != nil {
+			return err
+		}
 	}
 	return r.Err()
 }
