@@ -21,6 +21,9 @@ const (
 	FloatToInt   Cause = "float-to-int"
 	IntToFloat   Cause = "int-to-float"
 	IntWidth     Cause = "int-width"
+	LocalData    Cause = "local-data"
+	SideEffect   Cause = "side-effect"
+	Coroutine    Cause = "coroutine"
 	Unknown      Cause = "unknown"
 )
 
@@ -37,5 +40,6 @@ var (
 	UsesAddress   = Fault{Address, "depends on where a value lies in memory", "Give each object an id from a counter in the state, and use that."}
 	ReadsMachine  = Fault{Environment, "depends on the machine", "Read it before the match, and pass what the rules need in Setup.Level or as an input."}
 	UsesScheduler = Fault{Goroutine, "leaves the order of work to the scheduler", "Use package parallel, or do the work in order."}
+	ActsOutside   = Fault{SideEffect, "acts outside the simulation, so a rollback does it again and cannot take it back", "Call Tick.Emit in Step, and do this in the front end when Sim.Effects delivers it."}
 	UsesIntWidth  = Fault{IntWidth, "differs on 32-bit CPUs", "Use int64 or int32."}
 )

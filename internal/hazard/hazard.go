@@ -11,7 +11,11 @@ import (
 type Row struct {
 	Fault
 	When Condition
-	Acts bool // it does harm even if its result is dropped
+	Acts bool // it does harm even if its result is dropped, by way of its arguments
+	// Shipped is set for what reads files, which may well be the same on every machine.
+	Shipped bool
+	// Varied is set for what the process check already changes.
+	Varied bool
 	// InDmath is set if package dmath has a function of the same name to use instead.
 	InDmath bool
 
@@ -32,6 +36,8 @@ const (
 	Ties                     // it sorts elements that can be equal
 	PointerPrinted           // it is given a pointer to print
 	ZoneRead                 // the time that it returns is read in the machine's zone
+	MapEncoded               // it is given a map to encode
+	Stored                   // its result outlives the tick
 	Reused                   // what it returns is read before it is cleared
 )
 

@@ -2,9 +2,6 @@ package hazard
 
 import "strings"
 
-// Ebitengine is the import path of the engine whose names are listed.
-const Ebitengine = "github.com/hajimehoshi/ebiten/v2"
-
 type rows map[string]Row
 
 var table = func() rows {
@@ -14,7 +11,7 @@ var table = func() rows {
 	t.addRandom()
 	t.addMemory()
 	t.addMachine()
-	t.addEngine()
+	t.addEffects()
 	t.addNumbers()
 	return t
 }()
@@ -54,6 +51,9 @@ func (t rows) addOrder() {
 	t.add(order.answered("SortedIterator"), "reflect.Value", "MapRange")
 	t.add(order.answered("SortedSeq").reaching(Drastic), "reflect.Value", "Seq")
 	t.add(order.answered("SortedSeq2").reaching(Drastic), "reflect.Value", "Seq2")
+
+	encoded := Row{Fault: Fault{MapOrder, "writes a map's entries in another order each time", "Encode the entries as a slice that is sorted by key, or use encoding/json, which sorts them."}, When: MapEncoded}
+	t.add(encoded.declined("the loop is inside the standard library"), "encoding/gob.Encoder", "Encode EncodeValue")
 
 	ties := Row{Fault: Fault{UnstableSort, "may order ties differently in another Go release", "Use the stable sort, or break ties by an id."}, When: Ties}
 	ties = ties.reaching(EveryBuild)
@@ -117,14 +117,19 @@ func (t rows) addMemory() {
 	t.add(printed.answered("NumberedBytes"), "fmt", "Appendf Append Appendln")
 	t.add(printed.answered("NumberedOutput"), "fmt", "Fprintf Fprint Fprintln")
 
+	coroutine := Row{Fault: Fault{Coroutine, "starts a coroutine that outlives the tick, and no snapshot or save can hold its place",
+		"Write it as a state machine: keep its variables and a step number in the state, and switch on that number each tick."}, When: Stored}
+	t.add(coroutine.declined("a stack cannot be copied"), "iter", "Pull Pull2")
+
 	reused := Row{Fault: Fault{GlobalVar, "returns what an earlier call left behind", "Clear what it returns before it is used."}, When: Reused}
 	t.add(reused.pinned(Received, "Emptied"), "sync.Pool", "Get")
 }
 
 // Reasons that several rows give for having no pin.
 const (
-	sharedByRuns = "it has no answer that is right for every game"
-	aConstant    = "it is pinned as any constant is that differs between two builds"
+	sharedByRuns  = "it has no answer that is right for every game"
+	givesNoAnswer = "it brings nothing into the state"
+	aConstant     = "it is pinned as any constant is that differs between two builds"
 )
 
 func (t rows) addMachine() {
@@ -136,7 +141,9 @@ func (t rows) addMachine() {
 	t.add(machine.answered("Environ"), "syscall", "Environ")
 	t.add(machine.answered("Getpid"), "syscall", "Getpid")
 	for _, name := range []string{"NumCPU", "GOMAXPROCS", "NumGoroutine"} {
-		t.add(machine.answered(name), "runtime", name)
+		row := machine.answered(name)
+		row.Varied = name != "NumGoroutine"
+		t.add(row, "runtime", name)
 	}
 	t.add(machine.pinned(Filtered, "Arguments"), "os", "Args")
 	t.add(machine.answered("NoStack"), "runtime/debug", "Stack")
@@ -146,30 +153,37 @@ func (t rows) addMachine() {
 	t.add(outside, "runtime", "Version Caller")
 	t.add(outside.acting(), "runtime", "ReadMemStats Stack Callers")
 	t.add(outside, "runtime/debug", "ReadBuildInfo")
-	t.add(outside, "os", "Stdin Getuid Geteuid Getgid Getpagesize Hostname Getwd Executable TempDir "+
-		"ReadFile ReadDir Readlink Open OpenRoot OpenInRoot DirFS Stat Lstat")
-	t.add(outside.acting(), "os.File", "Read ReadAt")
+	t.add(outside, "os", "Stdin Getuid Geteuid Getgid Getpagesize Hostname TempDir")
+	files := outside
+	files.Shipped = true
+	t.add(files, "os", "Getwd Executable ReadFile ReadDir Readlink Open OpenRoot OpenInRoot DirFS Stat Lstat")
+	t.add(files.acting(), "os.File", "Read ReadAt")
+	listing := Row{Fault: Fault{Environment, "lists a directory in the order that this disk keeps it", "Sort the names, or call os.ReadDir, which does."}, When: OrderUsed}
+	t.add(listing.declined(sharedByRuns), "os.File", "Readdir ReadDir Readdirnames")
 	t.add(outside, "os/exec", "Command CommandContext LookPath")
 	t.add(outside, "os/user", "Current Lookup LookupId")
-	t.add(outside, "io/ioutil", "ReadFile ReadDir")
-	t.add(outside, "path/filepath", "Abs Glob EvalSymlinks")
-	t.add(outside.acting(), "path/filepath", "Walk WalkDir")
+	t.add(files, "io/ioutil", "ReadFile ReadDir")
+	t.add(files, "path/filepath", "Abs Glob EvalSymlinks")
+	t.add(files.acting(), "path/filepath", "Walk WalkDir")
 	t.add(outside.acting(), "fmt", "Scan Scanf Scanln")
 	t.add(outside, "flag", "Arg Args NArg Bool Int Int64 Uint Uint64 Float64 String Duration")
 	t.add(outside, "net", "Dial DialTimeout DialTCP DialUDP Dialer.Dial Dialer.DialContext Listen ListenPacket ListenTCP ListenUDP "+
 		"LookupHost LookupIP LookupAddr Interfaces InterfaceAddrs")
 	t.add(outside.acting(), "net", "Conn.Read PacketConn.ReadFrom conn.Read UDPConn.ReadFrom UDPConn.ReadFromUDP")
-	t.add(outside, "net/http", "Get Head Post PostForm Client.Do Client.Get Client.Head Client.Post Client.PostForm")
+	t.add(outside, "net/http", "Get Head Client.Do Client.Get Client.Head")
 }
 
-func (t rows) addEngine() {
-	const noWindow = "the harness has no window, so its answer never changes"
-	t.add(Row{Fault: ReadsClock}.declined(noWindow), Ebitengine, "ActualFPS ActualTPS CurrentFPS CurrentTPS Tick")
-	device := Row{Fault: ReadsMachine}.declined(noWindow)
-	t.add(device, Ebitengine, "IsKeyPressed IsMouseButtonPressed IsGamepadButtonPressed IsStandardGamepadButtonPressed CursorPosition "+
-		"TouchPosition Wheel GamepadAxisValue StandardGamepadAxisValue AppendInputChars AppendTouchIDs AppendGamepadIDs WindowSize IsFocused")
-	t.add(device, Ebitengine+"/inpututil", "IsKeyJustPressed IsKeyJustReleased KeyPressDuration AppendPressedKeys AppendJustPressedKeys "+
-		"IsMouseButtonJustPressed IsMouseButtonJustReleased IsGamepadButtonJustPressed IsStandardGamepadButtonJustPressed")
+func (t rows) addEffects() {
+	effect := Row{Fault: ActsOutside}.declined(givesNoAnswer)
+	t.add(effect, "os", "WriteFile Create CreateTemp Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Truncate Symlink Link Setenv Unsetenv Chdir")
+	t.add(effect, "os.File", "Write WriteAt WriteString Truncate")
+	t.add(effect, "io/ioutil", "WriteFile")
+	t.add(effect, "os/exec.Cmd", "Run Start")
+	t.add(effect, "net", "Conn.Write PacketConn.WriteTo conn.Write UDPConn.WriteTo UDPConn.WriteToUDP")
+	t.add(effect, "net/http", "Post PostForm Client.Post Client.PostForm")
+	for _, beep := range []string{"github.com/faiface/beep", "github.com/gopxl/beep", "github.com/gopxl/beep/v2"} {
+		t.add(effect, beep+"/speaker", "Play Clear")
+	}
 }
 
 func (t rows) addNumbers() {

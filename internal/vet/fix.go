@@ -87,13 +87,13 @@ func mend(source []byte, fixes []summary.Fix) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var needed, doubtful []string
+	var needed []summary.Import
+	var doubtful []string
 	for _, fix := range fixes {
 		needed, doubtful = append(needed, fix.Imports...), append(doubtful, fix.Drops)
 	}
-	slices.Sort(needed)
-	for _, path := range slices.Compact(needed) {
-		astutil.AddImport(fset, file, path)
+	for _, added := range needed {
+		astutil.AddNamedImport(fset, file, added.Name, added.Path)
 	}
 	for _, spec := range slices.Clone(file.Imports) {
 		if path, _ := strconv.Unquote(spec.Path.Value); slices.Contains(doubtful, path) && !astutil.UsesImport(file, path) {
@@ -105,7 +105,7 @@ func mend(source []byte, fixes []summary.Fix) ([]byte, error) {
 		return nil, err
 	}
 	mended := out.Bytes()
-	if slices.Contains(needed, dmathPath) {
+	if slices.Contains(needed, summary.Import{Path: dmathPath}) {
 		mended = groupLast(mended, file, dmathPath)
 	}
 	if bytes.HasPrefix(source, []byte(byteOrderMark)) {

@@ -2,9 +2,11 @@
 package vet
 
 import (
+	"fmt"
 	"go/token"
 	"maps"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -35,9 +37,14 @@ var summarizer = &analysis.Analyzer{
 	ResultType: reflect.TypeFor[program](),
 }
 
-func summarize(pass *analysis.Pass) (any, error) {
+func summarize(pass *analysis.Pass) (result any, err error) {
+	defer func() {
+		if problem := recover(); problem != nil { // the driver's goroutine would take the command down
+			err = fmt.Errorf("the checker cannot read this package, which is a bug in Lockstep: %v\n%s", problem, debug.Stack())
+		}
+	}()
 	all := program{}
-	if scan.IsListed(pass.Pkg.Path()) || isStandard(pass) {
+	if scan.IsListed(pass.Pkg.Path()) || isStandard(pass) && !scan.IsContainer(pass.Pkg.Path()) {
 		return all, nil
 	}
 	for _, imported := range pass.Pkg.Imports() {

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -26,6 +27,8 @@ type Report struct {
 	Known    int           `json:"known,omitempty"` // findings that the baseline holds
 	Fixed    []string      `json:"fixed,omitempty"` // files
 	Diff     string        `json:"diff,omitempty"`
+	// Mending is set if fixes were asked for, so that the text says why each finding is left.
+	Mending bool `json:"-"`
 }
 
 // Finding is a hazard that a simulation reaches.
@@ -43,9 +46,21 @@ type Finding struct {
 	Chain    []report.Frame `json:"chain,omitempty"`
 	Module   string         `json:"module,omitempty"` // if it is a dependency
 	Fixable  bool           `json:"fixable"`
+	// Obstacle says why --fix cannot mend it.
+	Obstacle string `json:"obstacle,omitempty"`
+
+	// Name is in the table of hazards, if the finding is there. Places are where its value is read.
+	Name   string  `json:"-"`
+	Places []Place `json:"-"`
 
 	fix      summary.Fix
 	editable bool
+}
+
+// Place is an expression.
+type Place struct {
+	summary.Position
+	Length int // in bytes
 }
 
 // Unseen is code that could not be read.
@@ -58,6 +73,13 @@ func newFinding(f link.Finding, module *packages.Module, lines []string) Finding
 	finding := Finding{
 		Check: report.Vet, Cause: f.Cause, File: f.At.File, Line: f.At.Line, Column: f.At.Column, Message: f.Message, Advice: f.Advice,
 		Package: f.Package, Function: f.Function, Fixable: len(f.Fix.Edits) > 0, fix: f.Fix,
+	}
+	finding.Name = f.Name
+	for _, site := range append([]summary.Site{f.Site}, f.Others...) {
+		finding.Places = append(finding.Places, Place{site.At, site.Length})
+	}
+	if !finding.Fixable {
+		finding.Obstacle = cmp.Or(f.Fix.Obstacle, "the cure depends on what the game means to do")
 	}
 	if f.At.Line <= len(lines) {
 		finding.Source = strings.TrimSpace(lines[f.At.Line-1])
@@ -72,7 +94,9 @@ func newFinding(f link.Finding, module *packages.Module, lines []string) Finding
 	_, inside := relative(module.Dir, finding.File)
 	isLocal := module.Main || module.Replace != nil && module.Replace.Version == ""
 	finding.editable = isLocal && inside
-	finding.Fixable = finding.Fixable && finding.editable
+	if finding.Fixable && !finding.editable {
+		finding.Fixable, finding.Obstacle = false, "it is in a downloaded, vendored or generated file"
+	}
 	if !module.Main {
 		finding.Module = module.Path
 	}
@@ -125,6 +149,9 @@ func (r *Report) Text() string {
 		}
 		for _, f := range byModule[module] {
 			f.write(&b)
+			if r.Mending && !f.Fixable {
+				fmt.Fprintf(&b, "  --fix cannot mend this: %s.\n", f.Obstacle)
+			}
 			fmt.Fprintf(&b, "  %s\n\n", f.Advice)
 		}
 	}
@@ -168,7 +195,9 @@ func writeDependency(b *strings.Builder, module string, findings []Finding) {
 			fmt.Fprintf(b, "and %d more of %s, which --json lists\n", counts[cause]-shownOfCause, cause)
 		}
 	}
-	if findings[0].editable {
+	if counts[hazard.GlobalVar] == len(findings) {
+		fmt.Fprintf(b, "\n  %s\n", findings[0].Advice)
+	} else if findings[0].editable {
 		b.WriteString("\n  This is a local copy, so you and --fix can edit it.\n")
 	} else {
 		fmt.Fprintf(b, "\n  To mend it, copy it to a folder, run go mod edit -replace %s=FOLDER, then lockstep vet --fix.\n", module)

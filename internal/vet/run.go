@@ -2,14 +2,9 @@ package vet
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
+	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,41 +23,51 @@ type Options struct {
 	Patterns []string
 	Tags     string
 	Strict   bool
+
+	Env, BuildFlags []string // for the go command; a nil Env is this process's
 }
 
 // Run loads the packages, with their dependencies, and checks the games in them.
 func Run(ctx context.Context, options Options) (*Report, error) {
-	roots, err := load(ctx, options)
+	l, err := load(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{summarizer}, roots, nil)
+	graph, err := checker.Analyze([]*analysis.Analyzer{summarizer}, slices.Concat(l.roots, l.frontEnds), nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Findings: []Finding{}, Unseen: []Unseen{}, Skipped: []report.Skip{}}
-	var found []link.Finding
-	for _, action := range graph.Roots {
+	for action := range graph.All() { // the first has the cause, and the rest only import it
 		if action.Err != nil {
 			return nil, fmt.Errorf("%s: %w", action.Package.PkgPath, action.Err)
 		}
-		all, path := action.Result.(program), action.Package.PkgPath
+	}
+	r := &Report{Findings: []Finding{}, Unseen: append([]Unseen{}, l.unseen...), Skipped: []report.Skip{}}
+	var found []link.Finding
+	linked := map[string]bool{}
+	for _, action := range graph.Roots[:len(l.roots)] {
+		path, all := action.Package.PkgPath, withFrontEnds(action, graph.Roots)
 		if all[path] == nil {
 			continue
 		}
-		entries, _ := link.Entries(path, all)
-		if len(entries) > 0 {
+		var games string
+		for _, game := range link.Games(path, all) {
+			games += game.Path + " "
+		}
+		if games != "" {
 			r.Packages = append(r.Packages, path)
 		}
-		found = append(found, all.findings(path, len(entries) > 0, options.Strict)...)
+		found, linked[games] = append(found, all.findings(path, !linked[games], options.Strict)...), true
 	}
 	if len(r.Packages) == 0 && len(found) == 0 {
 		return nil, fmt.Errorf("no simulation in %s: name a package that declares a lockstep.Game, or write //lockstep:entry above the functions that start and step the game",
 			strings.Join(options.Patterns, " "))
 	}
 	modules := map[string]*packages.Module{}
-	for pkg := range packages.Postorder(roots) {
+	for pkg := range packages.Postorder(slices.Concat(l.roots, l.frontEnds)) {
 		modules[pkg.PkgPath] = pkg.Module
+	}
+	for pkg := range packages.Postorder(l.roots) {
 		if isRead(pkg) {
 			r.noteUnseen(pkg)
 		}
@@ -79,6 +84,17 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		r.Findings = append(r.Findings, newFinding(f, modules[f.Package], sources[f.At.File]))
 	}
 	return r, nil
+}
+
+// withFrontEnds returns the summaries of a package, of those that import it, and of all that either imports.
+func withFrontEnds(game *checker.Action, roots []*checker.Action) program {
+	all := program{}
+	for _, root := range roots {
+		if imported := root.Result.(program); root == game || imported[game.Package.PkgPath] != nil {
+			maps.Copy(all, imported)
+		}
+	}
+	return all
 }
 
 func isRead(pkg *packages.Package) bool {
@@ -99,54 +115,4 @@ func (r *Report) noteUnseen(pkg *packages.Package) {
 	if len(pkg.OtherFiles) > 0 {
 		r.Unseen = append(r.Unseen, Unseen{pkg.PkgPath, "assembly and C are not read"})
 	}
-}
-
-func load(ctx context.Context, options Options) ([]*packages.Package, error) {
-	goEnv := exec.CommandContext(ctx, "go", "env", "GOROOT")
-	goEnv.Dir = options.Dir
-	goRoot, err := goEnv.Output()
-	if err != nil {
-		return nil, fmt.Errorf("cannot run go env; see that Go is installed and go.mod is valid: %w", err)
-	}
-	standard := filepath.Join(strings.TrimSpace(string(goRoot)), "src") + string(filepath.Separator)
-	config := &packages.Config{Context: ctx, Dir: options.Dir, Mode: packages.LoadAllSyntax | packages.NeedModule}
-	config.ParseFile = func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
-		return parse(fset, name, source, strings.HasPrefix(name, standard))
-	}
-	if options.Tags != "" {
-		config.BuildFlags = []string{"-tags=" + options.Tags}
-	}
-	roots, err := packages.Load(config, options.Patterns...)
-	if err != nil {
-		return nil, err
-	}
-	var problems []string
-	for pkg := range packages.Postorder(roots) {
-		for _, problem := range pkg.Errors {
-			if isRead(pkg) || problem.Kind != packages.TypeError {
-				problems = append(problems, strings.TrimPrefix(problem.Error(), "-: "))
-			}
-		}
-		pkg.IllTyped = false // a library that has lost its bodies no longer uses its imports
-	}
-	if len(problems) > 0 {
-		return nil, errors.New("the code does not compile; mend this first:\n" + strings.Join(problems[:min(len(problems), 10)], "\n"))
-	}
-	return roots, nil
-}
-
-// parse drops the function bodies of the standard library, which are most of the work and are never read.
-func parse(fset *token.FileSet, name string, source []byte, isStandard bool) (*ast.File, error) {
-	if !isStandard {
-		return parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
-	}
-	file, err := parser.ParseFile(fset, name, source, parser.SkipObjectResolution)
-	if err == nil {
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok {
-				f.Body = nil
-			}
-		}
-	}
-	return file, err
 }

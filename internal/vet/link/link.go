@@ -3,9 +3,13 @@ package link
 
 import (
 	"cmp"
+	"go/token"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/internal/vet/flow"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -13,6 +17,8 @@ import (
 type Finding struct {
 	summary.Site
 	Chain []Call // from the entry point
+	// Others are further places that read the same local data.
+	Others []summary.Site
 }
 
 // Call is a function on the way to a finding, and the place that leads to it.
@@ -21,114 +27,155 @@ type Call struct {
 	From     summary.Position
 }
 
-// program is a game with all that it imports.
-type program struct {
-	packages map[string]*summary.Package
-	paths    []string
-	nodes    map[summary.Symbol][]*summary.Node // several packages may put code in one holder
-	types    map[summary.Symbol]*summary.Type
-	fields   map[summary.Symbol]summary.Field
+// linker judges one game.
+type linker struct {
+	*flow.Program
+	*memory
+	allowed   map[summary.Allowance]bool
+	variables map[summary.Symbol]declaration
+	fields    map[summary.Symbol]summary.Field
+	findings  []Finding
+}
+
+type declaration struct {
+	summary.Variable
+	pkg *summary.Package
 }
 
 // Findings returns the findings of the entry points in one package, in order of position.
 func Findings(path string, packages map[string]*summary.Package) []Finding {
-	p := &program{
-		packages: packages, paths: slices.Sorted(maps.Keys(packages)), nodes: map[summary.Symbol][]*summary.Node{},
-		types: map[summary.Symbol]*summary.Type{}, fields: map[summary.Symbol]summary.Field{},
+	game := Games(path, packages)
+	if len(game) == 0 {
+		return nil
 	}
-	declared := map[summary.Symbol]bool{}
-	for _, path := range p.paths {
-		for symbol, node := range packages[path].Nodes {
-			p.nodes[symbol] = append(p.nodes[symbol], node)
-		}
-		maps.Copy(p.types, packages[path].Types)
-		maps.Copy(p.fields, packages[path].Fields)
-		for _, variable := range packages[path].Declared {
-			declared[variable] = true
-		}
+	l := &linker{
+		Program: flow.Analyze(game, packages), allowed: map[summary.Allowance]bool{},
+		variables: map[summary.Symbol]declaration{}, fields: map[summary.Symbol]summary.Field{},
 	}
-	entries, states := Entries(path, packages)
-	r := p.reach(entries, p.reach(p.starts(entries), nil).visits)
-	matters := p.influences(r, states)
-
-	var findings []Finding
-	reported := map[summary.Symbol]bool{}
-	for _, v := range r.order {
-		for _, node := range p.nodes[v.symbol] {
-			sites := node.Sites
-			if v.escapes {
-				sites = slices.Concat(sites, node.Unordered)
-			}
-			for _, site := range sites {
-				if site.Allowed || site.Value != "" && !matters[site.Value] {
-					continue
-				}
-				if site.Variable != "" && (v.startup || declared[site.Variable] || reported[site.Variable]) {
-					continue
-				}
-				reported[site.Variable] = true
-				findings = append(findings, Finding{site, p.chain(v)})
-			}
+	for _, pkg := range l.Packages {
+		for _, allowance := range pkg.Allowed {
+			l.allowed[allowance] = true
 		}
+		for symbol, variable := range pkg.Variables {
+			l.variables[symbol] = declaration{variable, pkg}
+		}
+		maps.Copy(l.fields, pkg.Fields)
 	}
-	return Merge(findings)
+	l.memory = survey(l.Program)
+	l.judgeSites()
+	l.findGlobals()
+	l.findLocalData()
+	return Merge(l.findings)
 }
 
-// starts lists where the program as a whole can begin. Any function of a game's own package may be called from outside.
-func (p *program) starts(entries []summary.Ref) []summary.Ref {
-	refs := slices.Clone(entries)
-	for _, pkg := range p.packages {
-		for _, symbol := range pkg.Starts {
-			refs = append(refs, summary.Ref{To: symbol})
-		}
-		for symbol, node := range pkg.Nodes {
-			if pkg.Declares && node.Name != "" {
-				refs = append(refs, summary.Ref{To: symbol})
-			}
-		}
-	}
-	return refs
-}
-
-// Entries returns the entry points of a package's games, with those that it takes from others, and the types that they hold.
-func Entries(path string, packages map[string]*summary.Package) (entries []summary.Ref, states []summary.Symbol) {
+// Games returns a package, if it has entry points, and those with any that it takes a game from.
+func Games(path string, packages map[string]*summary.Package) (found []*summary.Package) {
 	for queue, i := []string{path}, 0; i < len(queue); i++ {
 		pkg := packages[queue[i]]
 		if pkg == nil {
 			continue
 		}
-		entries, states = append(entries, pkg.Entries...), append(states, pkg.States...)
+		if pkg.HasEntries {
+			found = append(found, pkg)
+		}
 		for _, lender := range pkg.Borrows {
 			if !slices.Contains(queue, lender) {
 				queue = append(queue, lender)
 			}
 		}
 	}
-	return entries, states
+	return found
+}
+
+// judgeSites keeps the sites that the scanner has found, where they run and matter.
+func (l *linker) judgeSites() {
+	type use struct {
+		symbol  summary.Symbol
+		phase   flow.Phase
+		dynamic bool
+	}
+	judged := map[use]bool{}
+	instances := slices.Clone(l.Instances)
+	slices.SortStableFunc(instances, func(a, b *flow.Instance) int { return int(b.Phase) - int(a.Phase) }) // a chain from Step is the most telling
+	for _, in := range instances {
+		node, key := in.Package.Nodes[in.Symbol], use{in.Symbol, in.Phase, in.Dynamic}
+		if node == nil || in.Phase == flow.FrontEnd || judged[key] {
+			continue
+		}
+		judged[key] = true
+		sites := node.Sites
+		if in.Dynamic { // its caller does not know it, so cannot have sorted its result
+			sites = slices.Concat(sites, node.Unordered)
+		}
+		for _, site := range sites {
+			if l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
+				l.findings = append(l.findings, Finding{Site: site, Chain: chain(in)})
+			}
+		}
+	}
+}
+
+func (l *linker) holds(site summary.Site, phase flow.Phase) bool {
+	if site.When == summary.IfStepped {
+		return phase == flow.Stepping
+	}
+	return site.When == summary.IfSimulated && phase.Simulates() || slices.ContainsFunc(l.Marks[site.Value], func(mark *flow.Step) bool {
+		subject := mark.Node(mark.Op.From)
+		switch {
+		case !l.matters[mark.Node(mark.Op.To)] || mark.Phase == flow.FrontEnd:
+			return false
+		case site.When == summary.IfKept:
+			return slices.ContainsFunc(subject.Targets, func(n *flow.Node) bool { return l.ofMatch[n] || l.holder[n] != "" })
+		case site.When == summary.IfGivenMap:
+			seen := nodes{}
+			isEncoded := func(n *flow.Node) bool { return !seen[n.Parent] || isExported(n) }
+			return slices.ContainsFunc(flow.Reachable([]*flow.Node{subject}, seen, isEncoded), func(n *flow.Node) bool { return n.Object.IsMap })
+		}
+		return true
+	})
+}
+
+func isExported(n *flow.Node) bool {
+	dot := strings.LastIndexByte(string(n.Name), '.')
+	return dot < 0 || n.Name[0] == '[' || token.IsExported(string(n.Name[dot+1:]))
+}
+
+func (l *linker) isAllowed(at summary.Position, cause hazard.Cause) bool {
+	return l.allowed[summary.Allowance{File: at.File, Line: at.Line, Cause: cause}]
 }
 
 // Merge sorts findings by position, and keeps one of those that several routes lead to.
 func Merge(findings []Finding) []Finding {
 	// Nested products start at one column, and end at different ones.
-	end := func(f Finding) int {
-		if len(f.Fix.Edits) == 0 {
-			return 0
-		}
-		return f.Fix.Edits[len(f.Fix.Edits)-1].End
-	}
 	compare := func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line, a.At.Column-b.At.Column, cmp.Compare(a.Cause, b.Cause), end(b)-end(a))
+		return cmp.Or(cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line, a.At.Column-b.At.Column, cmp.Compare(a.Cause, b.Cause), b.Length-a.Length)
 	}
 	slices.SortStableFunc(findings, compare)
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b Finding) bool {
+		return compare(a, b) == 0 || a.Cause == hazard.GlobalVar && b.Cause == a.Cause && a.At.File == b.At.File && a.At.Line == b.At.Line
+	})
 }
 
-func (p *program) chain(v *visit) (calls []Call) {
-	for ; v != nil; v = v.from {
-		for _, node := range p.nodes[v.symbol] {
-			if node.Name != "" {
-				calls = append(calls, Call{node.Name, v.at})
-			}
+func position(s *flow.Step) summary.Position {
+	return summary.Position{File: s.Code.File, Line: int(s.Op.At.Line), Column: int(s.Op.At.Column)}
+}
+
+// siteAt describes a finding at a step.
+func siteAt(s *flow.Step, cause hazard.Cause, message, advice string) summary.Site {
+	return summary.Site{
+		At: position(s), Length: int(s.Op.At.Length), Package: s.Package.Path, Function: s.Code.Name, Cause: cause, Message: message, Advice: advice,
+	}
+}
+
+func chain(in *flow.Instance) (calls []Call) {
+	for seen := map[*flow.Instance]bool{}; !seen[in]; {
+		seen[in] = true
+		call, name := Call{From: summary.Position{File: in.Code.File, Line: int(in.Code.At.Line), Column: int(in.Code.At.Column)}}, in.Code.Name
+		if len(in.Callers) > 0 {
+			call.From, in = position(in.Callers[0]), in.Callers[0].Instance
+		}
+		if call.Function = name; name != "" {
+			calls = append(calls, call)
 		}
 	}
 	slices.Reverse(calls)

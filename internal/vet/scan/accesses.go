@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,8 +36,6 @@ type access struct {
 	op     string
 	at     ast.Node
 }
-
-func (a access) writes() bool { return a.op != opRead && a.op != opCall }
 
 // collector lists the accesses that a piece of code makes, with those of its callees.
 type collector struct {
@@ -231,12 +228,8 @@ func (f *function) summarizeAccesses() {
 		}
 	}
 	var reads, writes []summary.Access
-	seen, written := map[string]bool{}, map[summary.Symbol]bool{}
+	seen := map[string]bool{}
 	for _, a := range f.collect(f.body, keys, false) {
-		f.noteWriteThrough(a)
-		if a.writes() && a.root != nil {
-			f.noteCapturedWrite(a)
-		}
 		shared := summary.Access{Global: a.global, Path: a.path[:min(len(a.path), maxPath)], Op: a.op}
 		switch {
 		case a.root != nil && isPackageVar(a.root):
@@ -248,12 +241,6 @@ func (f *function) summarizeAccesses() {
 		case a.global == "":
 			continue
 		}
-		if a.writes() && shared.Global != "" {
-			if a.root != nil && !f.inLiteral(a.at) && !slices.ContainsFunc(f.node.Sites, func(s summary.Site) bool { return s.Variable == shared.Global }) {
-				f.noteGlobalWrite(a)
-			}
-			written[shared.Global] = true
-		}
 		key := string(shared.Global) + strconv.Itoa(shared.Param) + shared.Op + strings.Join(shared.Path, " ")
 		if !seen[key] && a.op == opRead {
 			reads = append(reads, shared)
@@ -263,20 +250,4 @@ func (f *function) summarizeAccesses() {
 		seen[key] = true
 	}
 	f.node.Accesses = slices.Concat(writes[:min(len(writes), maxAccesses)], reads[:min(len(reads), maxAccesses)])
-	if decl, ok := f.cursor.Node().(*ast.FuncDecl); f.signature == nil || ok && decl.Recv == nil && decl.Name.Name == "init" {
-		for _, variable := range slices.Sorted(maps.Keys(written)) {
-			f.initializes(variable)
-		}
-	}
-}
-
-// inLiteral reports whether a node belongs to another function than this one.
-func (f *function) inLiteral(n ast.Node) bool {
-	if c, ok := f.cursor.FindNode(n); ok {
-		for literal := range c.Enclosing((*ast.FuncLit)(nil)) {
-			return literal != f.cursor
-		}
-		return false
-	}
-	return true
 }

@@ -32,13 +32,11 @@ func (f *function) findArithmetic(c inspector.Cursor) {
 			if _, compared := parent(c).Node().(*ast.BinaryExpr); !compared { // a test before growing a buffer is harmless
 				site := f.hazardSite(n, "the capacity that append chooses", hazard.UsesIntWidth)
 				site.Advice = "Use len, or keep the limit in a field."
-				f.reportValue(n, site)
+				f.report(site)
 			}
 		case hazard.Is(name, hazard.Ties) && !f.ordersFully(n, nil):
 			row, _ := hazard.Lookup(name)
-			site := f.hazardSite(n, name, row.Fault)
-			site.Strict = true
-			f.report(site)
+			f.report(f.hazardSite(n, name, row.Fault))
 		}
 	}
 }
@@ -60,12 +58,7 @@ func (f *function) findOperator(n ast.Node, op token.Token, x, y ast.Expr) {
 			b = math.Pow(2, b)
 		}
 		if a*b > math.MaxInt32 && min(a, b) > 1<<12 {
-			site := f.hazardSite(n, "this "+t.String()+" can overflow, and then", hazard.UsesIntWidth)
-			if _, isExpr := n.(ast.Expr); isExpr {
-				f.reportValue(n, site)
-			} else {
-				f.report(site)
-			}
+			f.report(f.hazardSite(n, "this "+t.String()+" can overflow, and then", hazard.UsesIntWidth))
 		}
 	}
 }
@@ -81,7 +74,7 @@ func (f *function) findConversion(call *ast.CallExpr) {
 		name := types.ExprString(call.Fun)
 		site := f.site(call, hazard.FloatToInt, "a float that is NaN or out of range becomes a different "+name+" on each CPU", "Write dmath.Saturate["+name+"](x).")
 		site.Strict = !has(to, types.IsUnsigned) || has(to, types.IsFloat)
-		f.reportValue(call, site)
+		f.report(site)
 	case isKind(from, types.Int64, types.Uint64) && isKind(to, types.Float32):
 		if f.boundsOf(operand, 0).largest() <= math.MaxUint32 {
 			return
@@ -91,7 +84,7 @@ func (f *function) findConversion(call *ast.CallExpr) {
 		if site.Strict = isGeneric; !isGeneric {
 			site.Fix = f.wrap(operand, types.Typ[types.Float64])
 		}
-		f.reportValue(call, site)
+		f.report(site)
 	}
 }
 

@@ -45,7 +45,7 @@ func (c *collector) call(call *ast.CallExpr) {
 		}
 	case c.summaryOf(callee) != nil:
 		c.apply(c.summaryOf(callee), call)
-	case isAbstract(callee) && (callee.Pkg() == c.pkg || callee.Pkg() != nil && c.imported[callee.Pkg().Path()] != nil):
+	case isAbstract(callee) && (callee.Pkg() == c.pkg || callee.Pkg() != nil && c.imported[callee.Pkg().Path()] != nil && !IsContainer(callee.Pkg().Path())):
 		c.applyImplementations(callee, call)
 	default:
 		c.listed(callee, call)
@@ -136,16 +136,16 @@ func isPure(f *summary.Node) bool {
 func (c *collector) applyImplementations(method *types.Func, call *ast.CallExpr) {
 	var all []*summary.Node
 	wanted := methodNames(method.Signature().Recv().Type())
-	implements := func(t *summary.Type) bool {
-		return t != nil && !slices.ContainsFunc(wanted, func(name string) bool { return t.Methods[name] == "" })
+	implements := func(methods map[summary.Symbol]summary.Symbol) bool {
+		return !slices.ContainsFunc(wanted, func(name string) bool { return methods[summary.Symbol(name)] == "" })
 	}
 	for _, candidate := range c.methods[method.Name()] {
 		all = append(all, c.summaryOf(candidate))
 	}
 	if pkg := c.imported[method.Pkg().Path()]; pkg != nil {
-		for _, name := range slices.Sorted(maps.Keys(pkg.Types)) {
-			if t := pkg.Types[name]; implements(t) && pkg.Nodes[t.Methods[method.Name()]] != nil {
-				all = append(all, pkg.Nodes[t.Methods[method.Name()]])
+		for _, name := range slices.Sorted(maps.Keys(pkg.Methods)) {
+			if node := pkg.Nodes[name+"."+summary.Symbol(method.Name())]; node != nil && implements(pkg.Methods[name]) {
+				all = append(all, node)
 			}
 		}
 	}

@@ -19,13 +19,7 @@ import (
 var Causes = []hazard.Cause{
 	hazard.MapOrder, hazard.Clock, hazard.GlobalRand, hazard.GlobalVar, hazard.Goroutine, hazard.Select, hazard.Address,
 	hazard.Environment, hazard.UnstableSort, hazard.FMA, hazard.MathFunc, hazard.FloatToInt, hazard.IntToFloat, hazard.IntWidth,
-}
-
-// allowance is a cause that is silenced on a line.
-type allowance struct {
-	file  string
-	line  int
-	cause hazard.Cause
+	hazard.LocalData, hazard.SideEffect, hazard.Coroutine,
 }
 
 func (s *scanner) readDirectives(root inspector.Cursor) {
@@ -59,8 +53,7 @@ func (s *scanner) obey(words []string, comment *ast.Comment, group *ast.CommentG
 	case len(words) > 0 && words[0] == "entry":
 		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok && f.Doc == group {
-				s.out.Entries = append(s.out.Entries, summary.Ref{To: s.symbolOf(s.info.Defs[f.Name]), At: s.position(f.Name.Pos())})
-				s.out.Declares, s.out.States = true, append(s.out.States, summary.State)
+				s.entries[s.symbolOf(s.info.Defs[f.Name])], s.out.Declares, s.out.HasEntries = true, true, true
 				return ""
 			}
 		}
@@ -78,7 +71,7 @@ func (s *scanner) obey(words []string, comment *ast.Comment, group *ast.CommentG
 		if !slices.Contains(Causes, cause) {
 			return "there is no cause " + word + "; the causes are " + report.Join(Causes)
 		}
-		s.allowed[allowance{at.File, at.Line, cause}] = true
+		s.out.Allowed = append(s.out.Allowed, summary.Allowance{File: at.File, Line: at.Line, Cause: cause})
 	}
 	return ""
 }
@@ -103,20 +96,10 @@ func asGame(t types.Type) *types.Named {
 	return nil
 }
 
-func isHook(field summary.Symbol) bool {
-	name, ok := strings.CutPrefix(string(field), report.Module+".Game.")
-	return ok && oneOf(name, "New Step Loaded")
-}
-
-// findRule notes what a game says of its state: the type, and the rules of package state.
+// findRule notes the games that a package uses, and the rules of package state.
 func (s *scanner) findRule(n ast.Node) {
 	if e, ok := n.(ast.Expr); ok {
 		if game := asGame(s.info.Types[e].Type); game != nil && game.TypeArgs().Len() > 0 {
-			held := namedIn(game.TypeArgs().At(0))
-			if len(held) == 0 {
-				held = []summary.Symbol{summary.State}
-			}
-			s.out.States = append(s.out.States, held...)
 			if call, ok := e.(*ast.CallExpr); ok {
 				e = call.Fun
 			}
@@ -130,7 +113,7 @@ func (s *scanner) findRule(n ast.Node) {
 		return
 	}
 	switch call := n.(*ast.CallExpr); rule {
-	case "Global", "Shared":
+	case "Global", "Shared", "Handles":
 		if address, ok := s.onlyValue(call.Args[len(call.Args)-1]).(*ast.UnaryExpr); ok && address.Op == token.AND {
 			if p := s.placeOf(address.X, nil); p.root != nil {
 				s.out.Declared = append(s.out.Declared, s.symbolOf(p.root))

@@ -84,8 +84,8 @@ func (f *function) leaves(exit inspector.Cursor, l loop) bool {
 }
 
 // returnsError reports whether a statement gives up, so that only the wording can depend on order.
-func (f *function) returnsError(ret *ast.ReturnStmt) bool {
-	return len(ret.Results) > 0 && types.Identical(f.info.TypeOf(ret.Results[len(ret.Results)-1]), types.Universe.Lookup("error").Type())
+func (s *scanner) returnsError(ret *ast.ReturnStmt) bool {
+	return len(ret.Results) > 0 && isError(s.info.TypeOf(ret.Results[len(ret.Results)-1]))
 }
 
 // matchesKey reports whether a statement runs for one entry at most, being under a test like "key == wanted".

@@ -30,16 +30,34 @@ func (s *scanner) lookup(name string, pos token.Pos) types.Object {
 }
 
 // qualifier returns the name of a package at a position, and adds its import to the fix if the file lacks it.
-// It fails where the name means something else.
-func (s *scanner) qualifier(fix *summary.Fix, importPath, name string, pos token.Pos) (string, bool) {
-	for _, spec := range s.fileAt(pos).Imports {
+// Where the name means something else, the import gets another.
+func (s *scanner) qualifier(fix *summary.Fix, importPath, name string, pos token.Pos) string {
+	file := s.fileAt(pos)
+	for _, spec := range file.Imports {
 		if imported := s.info.PkgNameOf(spec); imported != nil && imported.Imported().Path() == importPath && s.lookup(imported.Name(), pos) == imported {
-			return imported.Name(), true
+			return imported.Name()
 		}
 	}
-	fix.Imports = append(fix.Imports, importPath)
-	return name, s.lookup(name, pos) == nil
+	added := summary.Import{Path: importPath}
+	for i := 2; s.isTaken(name, file); i++ {
+		name = strings.TrimRight(name, "0123456789") + strconv.Itoa(i)
+		added.Name = name
+	}
+	fix.Imports = append(fix.Imports, added)
+	return name
 }
+
+// isTaken looks at the whole file, so that all its fixes agree on a name.
+func (s *scanner) isTaken(name string, file *ast.File) bool {
+	for n := range ast.Preorder(file) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name && s.info.Defs[id] != nil && s.info.Defs[id].Parent() != nil {
+			return true
+		}
+	}
+	return s.pkg.Scope().Lookup(name) != nil || s.info.Scopes[file].Lookup(name) != nil
+}
+
+func cannot(obstacle string) summary.Fix { return summary.Fix{Obstacle: obstacle} }
 
 // spell writes a float type as the code at a position can name it.
 func (s *scanner) spell(fix *summary.Fix, t types.Type, pos token.Pos) (string, bool) {
@@ -56,16 +74,16 @@ func (s *scanner) spell(fix *summary.Fix, t types.Type, pos token.Pos) (string, 
 	if object.Pkg() == nil || object.Pkg() == s.pkg {
 		return object.Name(), s.lookup(object.Name(), pos) == object
 	}
-	name, ok := s.qualifier(fix, object.Pkg().Path(), object.Pkg().Name(), pos)
+	name := s.qualifier(fix, object.Pkg().Path(), object.Pkg().Name(), pos)
 	importable := slices.Contains(s.pkg.Imports(), object.Pkg())
-	return name + "." + object.Name(), ok && importable && object.Exported()
+	return name + "." + object.Name(), importable && object.Exported()
 }
 
 // wrap converts an expression to a type.
 func (s *scanner) wrap(e ast.Expr, t types.Type) (fix summary.Fix) {
 	name, ok := s.spell(&fix, t, e.Pos())
 	if !ok {
-		return summary.Fix{}
+		return cannot("its type cannot be named here")
 	}
 	if _, ok := e.(*ast.ParenExpr); ok {
 		fix.Edits = []summary.Edit{s.edit(e.Pos(), e.Pos()+1, name+"(")}
@@ -79,8 +97,11 @@ func (s *scanner) wrap(e ast.Expr, t types.Type) (fix summary.Fix) {
 func (s *scanner) wrapAssignment(n *ast.AssignStmt, op token.Token) (fix summary.Fix) {
 	x, y := n.Lhs[0], n.Rhs[0]
 	name, ok := s.spell(&fix, s.info.TypeOf(x), n.Pos())
-	if !ok || !s.isRepeatable(x) {
-		return summary.Fix{}
+	if !ok {
+		return cannot("its type cannot be named here")
+	}
+	if !s.isRepeatable(x) {
+		return cannot("its left side has a call, which would then run twice")
 	}
 	fix.Edits = []summary.Edit{s.edit(n.TokPos, n.TokPos+2, "= "+name+"("+s.source(x)+" "+op.String())}
 	if _, ok := y.(*ast.BinaryExpr); ok {
@@ -93,42 +114,44 @@ func (s *scanner) wrapAssignment(n *ast.AssignStmt, op token.Token) (fix summary
 
 func (s *scanner) swapForDmath(site *summary.Site, name ast.Node, object types.Object, call *ast.CallExpr) {
 	var fix summary.Fix
-	dmath, ok := s.qualifier(&fix, dmathPath, "dmath", name.Pos())
-	swapped := dmath + "." + object.Name()
+	swapped := s.qualifier(&fix, dmathPath, "dmath", name.Pos()) + "." + object.Name()
 	switch selector, _ := name.(*ast.SelectorExpr); {
+	case selector == nil:
+		fix = cannot("the dot import could be left unused")
 	case object.Pkg().Path() == "math":
 		fix.Edits, fix.Drops = []summary.Edit{s.edit(name.Pos(), name.End(), swapped)}, "math"
-		ok = ok && selector != nil // a dot import could be left unused
-	default: // a method of a generator
-		if ok = ok && call != nil && s.receiver(call) != nil && len(s.fieldsOf(selector)) == 0 && is[*types.Pointer](s.info.TypeOf(selector.X)); ok {
-			fix.Edits = []summary.Edit{s.insert(call.Pos(), swapped+"("), s.edit(selector.X.End(), call.End(), ")")}
-		}
+	case call != nil && s.receiver(call) != nil && len(s.fieldsOf(selector)) == 0 && is[*types.Pointer](s.info.TypeOf(selector.X)):
+		fix.Edits = []summary.Edit{s.insert(call.Pos(), swapped+"("), s.edit(selector.X.End(), call.End(), ")")}
+	default:
+		fix = cannot("it is not a plain call on a *rand.Rand")
 	}
-	if ok {
-		site.Fix = fix
-	}
+	site.Fix = fix
 }
 
 // sortedKeys returns the text that goes around a map to list its keys in order.
-func (s *scanner) sortedKeys(fix *summary.Fix, m ast.Expr) (before, after string, ok bool) {
+func (s *scanner) sortedKeys(fix *summary.Fix, m ast.Expr) (before, after, obstacle string) {
 	t, isMap := s.info.TypeOf(m).Underlying().(*types.Map)
-	if v := s.info.FileVersions[s.fileAt(m.Pos())]; !isMap || v != "" && version.Compare(v, "go1.18") < 0 {
-		return "", "", false
+	if !isMap {
+		return "", "", "the map's type is a type parameter"
+	}
+	if v := s.info.FileVersions[s.fileAt(m.Pos())]; v != "" && version.Compare(v, "go1.18") < 0 {
+		return "", "", "the module's go line is too old for generic functions"
 	}
 	// Not floats: a NaN key cannot be looked up again.
 	if key, ok := t.Key().Underlying().(*types.Basic); !ok || key.Info()&(types.IsInteger|types.IsString) == 0 {
-		return "", "", false
+		return "", "", "the keys are not integers or strings, so you must choose their order"
 	}
-	slicesName, slicesOK := s.qualifier(fix, "slices", "slices", m.Pos())
-	mapsName, mapsOK := s.qualifier(fix, "maps", "maps", m.Pos())
-	return slicesName + ".Sorted(" + mapsName + ".Keys(", "))", slicesOK && mapsOK
+	return s.qualifier(fix, "slices", "slices", m.Pos()) + ".Sorted(" + s.qualifier(fix, "maps", "maps", m.Pos()) + ".Keys(", "))", ""
 }
 
 // sortRange makes a loop over a map take the keys in order.
 func (s *scanner) sortRange(loop *ast.RangeStmt) (fix summary.Fix) {
-	before, after, ok := s.sortedKeys(&fix, loop.X)
-	if !ok || loop.Key == nil || loop.Tok != token.DEFINE {
-		return summary.Fix{}
+	before, after, obstacle := s.sortedKeys(&fix, loop.X)
+	if obstacle != "" {
+		return cannot(obstacle)
+	}
+	if loop.Key == nil || loop.Tok != token.DEFINE {
+		return cannot("the loop does not declare its own variables")
 	}
 	key, value := s.source(loop.Key), "_"
 	if key == "_" {
@@ -157,7 +180,7 @@ func (s *scanner) sortRange(loop *ast.RangeStmt) (fix summary.Fix) {
 		lookup = "\n" + value + " := " + entry
 	}
 	if lookup != "" && (replaces || !s.isRepeatable(loop.X) || s.info.Scopes[loop.Body].Lookup(value) != nil || mentions(loop.X, key)) {
-		return summary.Fix{}
+		return cannot("the map cannot safely be looked up again inside the loop")
 	}
 	fix.Edits = []summary.Edit{s.edit(loop.Key.Pos(), loop.TokPos, "_, "+key+" "), s.insert(loop.X.Pos(), before), s.insert(loop.X.End(), after)}
 	if lookup != "" {
@@ -171,14 +194,14 @@ func (s *scanner) sortSequence(call *ast.CallExpr, outer ast.Node) (fix summary.
 	if s.calleeName(call) != "maps.Keys" {
 		return fix
 	}
-	if _, _, ok := s.sortedKeys(&fix, call.Args[0]); !ok {
-		return summary.Fix{}
+	if _, _, obstacle := s.sortedKeys(&fix, call.Args[0]); obstacle != "" {
+		return cannot(obstacle)
 	}
 	if collect, _ := outer.(*ast.CallExpr); collect != nil && s.calleeName(collect) == "slices.Collect" {
 		name := nameIn(collect.Fun)
 		return summary.Fix{Edits: []summary.Edit{s.edit(name.Pos(), name.End(), "Sorted")}}
 	}
-	name, _ := s.qualifier(&fix, "slices", "slices", call.Pos())
+	name := s.qualifier(&fix, "slices", "slices", call.Pos())
 	fix.Edits = []summary.Edit{s.insert(call.Pos(), name+".Values("+name+".Sorted("), s.insert(call.End(), "))")}
 	return fix
 }

@@ -69,14 +69,20 @@ type fuser struct {
 	stores   [][]summary.Term
 	sums     terms
 	products map[ast.Node]*summary.Site
-	fused    map[*summary.Site]bool
-	depth    int // of literals that are being inlined
+	fused    map[fusedIn]bool
+	into     *summary.Node // the function or literal whose code is being followed
+	depth    int           // of literals that are being inlined
+}
+
+type fusedIn struct {
+	product  *summary.Site
+	function *summary.Node
 }
 
 func (f *function) findFusion() {
 	u := &fuser{
 		function: f, held: map[*types.Var]terms{}, aliases: map[*types.Var]slot{},
-		products: map[ast.Node]*summary.Site{}, fused: map[*summary.Site]bool{},
+		products: map[ast.Node]*summary.Site{}, fused: map[fusedIn]bool{}, into: f.node,
 	}
 	if f.signature == nil {
 		u.declaration(f.body.(*ast.ValueSpec))

@@ -145,6 +145,7 @@ func (u *fuser) operation(n ast.Node, op token.Token, x, y ast.Expr) terms {
 		u.add(left.union(right))
 	case math.Abs(factor) == 1:
 		return left.union(right)
+	case u.isExact(n, op, x, y, t):
 	case op == token.MUL, op == token.QUO && known && fraction == 0.5:
 		return terms{{Product: u.product(n, op, t)}}
 	}
@@ -180,9 +181,9 @@ func (u *fuser) add(value terms) {
 		case t.Path != "":
 		case t.Product == nil:
 			u.sums = u.sums.union(terms{t})
-		case !u.fused[t.Product]:
-			u.fused[t.Product] = true
-			u.report(*t.Product)
+		case !u.fused[fusedIn{t.Product, u.into}]:
+			u.fused[fusedIn{t.Product, u.into}] = true
+			u.into.Sites = append(u.into.Sites, *t.Product)
 		}
 	}
 }
@@ -250,9 +251,9 @@ func (u *fuser) inline(literal *ast.FuncLit, arguments []terms) terms {
 			u.held[v] = arguments[i]
 		}
 	}
-	results, returns := u.results, u.returns
-	defer func() { u.results, u.returns, u.depth = results, returns, u.depth-1 }()
-	u.results, u.returns, u.depth = nil, signature.Results(), u.depth+1
+	results, returns, into := u.results, u.returns, u.into
+	defer func() { u.results, u.returns, u.into, u.depth = results, returns, into, u.depth-1 }()
+	u.results, u.returns, u.into, u.depth = nil, signature.Results(), u.nodeOf(u.symbolAt(literal.Pos())), u.depth+1
 	u.run(literal.Body)
 	return u.results
 }

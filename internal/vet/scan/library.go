@@ -3,6 +3,7 @@ package scan
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,11 @@ func IsListed(path string) bool {
 	return path == report.Module || under(path, ebitenPath, "github.com/ebitengine", "golang.org/x/sys")
 }
 
+// IsContainer reports whether a package of the standard library is read, to follow values through it.
+func IsContainer(path string) bool {
+	return oneOf(path, "slices maps cmp container/list container/heap container/ring")
+}
+
 // isTrusted reports whether a package is read only to learn what it does with its arguments.
 func isTrusted(path string) bool {
 	return under(path, dmathPath, report.Module+"/ordered", report.Module+"/loop")
@@ -53,14 +59,22 @@ func oneOf(name, list string) bool {
 // isOutput reports whether a call only tells the world outside, or takes a lock, and so leaves the state alone.
 func (s *scanner) isOutput(call *ast.CallExpr) bool {
 	name := s.calleeName(call)
-	if strings.HasPrefix(name, "fmt.Fprint") {
-		return oneOf(fullName(s.objectOf(call.Args[0])), "os.Stdout os.Stderr")
+	if strings.HasPrefix(name, "fmt.Fprint") || strings.HasPrefix(name, "os.File.Write") || name == "io.WriteString" {
+		return s.isLog(s.arguments(call)[0])
 	}
 	if f := s.callee(call); f != nil && f.Pkg() != nil && under(f.Pkg().Path(), "log", "runtime/trace", "runtime/pprof", report.Module+"/probe") {
 		return true
 	}
 	return oneOf(name, "print println panic fmt.Print fmt.Printf fmt.Println time.Sleep") || name == report.Module+".Tick.Emit" ||
 		strings.HasPrefix(name, "sync.Mutex.") || strings.HasPrefix(name, "sync.RWMutex.")
+}
+
+var logName = regexp.MustCompile(`(?i:^log|debug|trace)|[a-z]Log|^Std(out|err)$`)
+
+// isLog reports whether a writer is a standard stream, or a file that is named as a log.
+func (s *scanner) isLog(writer ast.Expr) bool {
+	object := s.objectOf(writer)
+	return object != nil && typeSymbol(object.Type()) == "os.File" && logName.MatchString(object.Name())
 }
 
 // changedArgument returns which of the receiver and arguments a listed function writes to, or -1.

@@ -16,6 +16,8 @@ type loop struct {
 	body        *ast.BlockStmt
 	key, value  *types.Var
 	runsThrough bool // the callback cannot end it
+	// unknown, if set, collects the calls of code that is not known here. They are taken to be pure, and the linker checks that.
+	unknown *[]access
 }
 
 // judge says why a loop's result depends on its order, or nothing. If it does so only through what the function
@@ -29,6 +31,15 @@ func (f *function) judge(l loop) (why string, returned bool) {
 		if a.op != opRead && (a.root == nil || a.root != l.key && a.root != l.value || slices.ContainsFunc(a.path, isIndirect) || a.op == opCall) {
 			writes = append(writes, a)
 		}
+	}
+	if l.unknown != nil {
+		writes = slices.DeleteFunc(writes, func(w access) bool {
+			isUnknown := w.op == opCall && !f.isYield(w.root)
+			if isUnknown {
+				*l.unknown = append(*l.unknown, w)
+			}
+			return isUnknown
+		})
 	}
 	yields := false
 	for _, w := range writes {

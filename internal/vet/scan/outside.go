@@ -23,22 +23,24 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 			f.findListed(c, object)
 		}
 	case *ast.GoStmt:
-		f.report(f.hazardSite(n, "this goroutine", hazard.UsesScheduler))
+		f.reportWhen(summary.IfSimulated, f.hazardSite(n, "this goroutine", hazard.UsesScheduler))
 	case *ast.SelectStmt:
 		cases := slices.DeleteFunc(slices.Clone(n.Body.List), func(s ast.Stmt) bool { return s.(*ast.CommClause).Comm == nil })
 		if len(cases) > 1 {
-			f.report(f.site(n, hazard.Select, "select chooses at random among the cases that are ready", "Test the channels one after another, or keep a queue in the state."))
+			f.reportWhen(summary.IfSimulated, f.site(n, hazard.Select, "select chooses at random among the cases that are ready", "Test the channels one after another, or keep a queue in the state."))
 		}
 	case *ast.CallExpr:
 		switch {
 		case f.isConversion(n) && isKind(f.info.TypeOf(n), types.Uintptr) && isKind(f.info.TypeOf(n.Args[0]), types.UnsafePointer):
-			f.reportValue(n, f.hazardSite(n, "this number", hazard.UsesAddress))
+			f.report(f.hazardSite(n, "this number", hazard.UsesAddress))
 		case f.readsLocalZone(n):
-			f.reportValue(n, f.site(n, hazard.Environment, "this time is in the machine's own zone", "Call UTC first."))
-		case f.calleeName(n) == "sync.Once.Do":
-			f.findOnce(n)
+			f.report(f.site(n, hazard.Environment, "this time is in the machine's own zone", "Call UTC first."))
+		case hazard.Is(f.calleeName(n), hazard.MapEncoded):
+			f.findEncodedMap(n)
+		case f.printsToFile(n):
+			f.reportWhen(summary.IfStepped, f.hazardSite(n, "writing to this file", hazard.ActsOutside))
 		case f.printsAddress(n):
-			f.reportCall(n, f.hazardSite(n, "this text", hazard.UsesAddress))
+			f.report(f.hazardSite(n, "this text", hazard.UsesAddress))
 		}
 	}
 }
@@ -49,35 +51,61 @@ func (f *function) hazardSite(at ast.Node, subject string, h hazard.Fault) summa
 	return site
 }
 
-func (f *function) reportCall(call *ast.CallExpr, site summary.Site) {
-	if changedArgument(f.callee(call)) >= 0 {
-		f.report(site)
-	} else {
-		f.reportValue(call, site)
-	}
+func (f *function) reportWhen(when summary.Condition, site summary.Site) {
+	site.When = when
+	f.report(site)
 }
 
 func (f *function) findListed(c inspector.Cursor, object types.Object) {
-	h, ok := hazard.Lookup(fullName(object))
-	if v, isVar := object.(*types.Var); !ok || h.When != hazard.Always || isVar && v.IsField() {
+	row, ok := hazard.Of(fullName(object), object)
+	call := f.callOf(c)
+	if v, isVar := object.(*types.Var); !ok || row.When != hazard.Always && row.When != hazard.Stored || isVar && v.IsField() || call != nil && f.isOutput(call) {
 		return
 	}
 	name := c.Node()
 	if selector, ok := c.Parent().Node().(*ast.SelectorExpr); ok && selector.Sel == name {
 		name = selector
 	}
-	site, call := f.hazardSite(name, displayName(object), h.Fault), f.callOf(c)
-	if h.InDmath {
+	site := f.hazardSite(name, displayName(object), row.Fault)
+	if name != c.Node() {
+		f.marks[c.Node()] = f.marks[name]
+		delete(f.marks, name)
+	}
+	if site.Name = fullName(object); row.InDmath {
 		f.swapForDmath(&site, name, object, call)
 	}
-	switch _, isFunc := object.(*types.Func); {
-	case h.Acts, isFunc && call == nil:
-		f.report(site)
-	case isFunc && strings.Contains(memberName(object), "Rand."): // the number of draws differs too
-		f.report(site)
-	default:
-		f.reportValue(c.Node(), site)
+	switch {
+	case row.Cause == hazard.SideEffect:
+		site.When = summary.IfStepped
+	case row.When == hazard.Stored:
+		site.When = summary.IfKept
+	case row.Cause == hazard.Goroutine, row.Cause == hazard.Clock && row.Acts:
+		site.When = summary.IfSimulated
 	}
+	f.report(site)
+}
+
+// findEncodedMap reports an encoder that writes a map's entries as they come. Decoding them again, as a deep copy does, is fine.
+func (f *function) findEncodedMap(call *ast.CallExpr) {
+	for n := range ast.Preorder(f.body) {
+		if other, ok := n.(*ast.CallExpr); ok && f.callee(other) != nil && f.callee(other).Pkg() == f.callee(call).Pkg() && decodes(f.callee(other)) {
+			return
+		}
+	}
+	row, _ := hazard.Lookup(f.calleeName(call))
+	for _, argument := range call.Args {
+		if t := f.info.TypeOf(argument); holdsMap(t, map[types.Type]bool{}) {
+			f.report(f.hazardSite(call, displayName(f.callee(call)), row.Fault))
+		} else if types.IsInterface(t) {
+			f.reportWhen(summary.IfGivenMap, f.hazardSite(call, displayName(f.callee(call)), row.Fault))
+		}
+	}
+}
+
+// printsToFile reports whether a call of package fmt or io writes to a file that is not evidently a log.
+func (f *function) printsToFile(call *ast.CallExpr) bool {
+	name := f.calleeName(call)
+	return (strings.HasPrefix(name, "fmt.Fprint") || oneOf(name, "io.WriteString io.Copy")) && !f.isOutput(call) && typeSymbol(f.info.TypeOf(call.Args[0])) == "os.File"
 }
 
 // readsLocalZone reports whether a call asks for the calendar fields of what time.Unix returned.
@@ -108,8 +136,7 @@ func (f *function) printsAddress(call *ast.CallExpr) bool {
 
 // printsAsAddress follows fmt: only a pointer at the top, to a struct or collection, is printed by its content.
 func printsAsAddress(t types.Type, depth int) bool {
-	methods := types.NewMethodSet(t)
-	if depth > 4 || slices.ContainsFunc([]string{"String", "Error", "Format"}, func(name string) bool { return methods.Lookup(nil, name) != nil }) {
+	if depth > 4 || hasMethod(t, "String", "Error", "Format") {
 		return false
 	}
 	switch t := t.Underlying().(type) {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -24,21 +25,25 @@ type scanner struct {
 	imported map[string]*summary.Package
 	out      *summary.Package
 
-	functions map[*types.Func]*function
-	methods   map[string][]*types.Func // of this package, by name
-	params    map[*types.Var]parameter
-	defined   map[*types.Var]ast.Expr // a local's first value
-	ranged    map[*types.Var]ast.Expr // what a loop's value is an element of
-	changed   map[*types.Var]bool     // locals that are assigned again
-	allowed   map[allowance]bool
-	values    map[ast.Node]summary.Symbol // the expressions that are sites
-	stored    map[ast.Node]bool           // function values that are put away, and not used where they stand
+	functions   map[*types.Func]*function
+	methods     map[string][]*types.Func // of this package, by name
+	params      map[*types.Var]parameter
+	defined     map[*types.Var]ast.Expr // a local's first value
+	lookups     map[*types.Var]ast.Expr // the expression that a local is any result of
+	ranged      map[*types.Var]ast.Expr // what a loop's value is an element of
+	changed     map[*types.Var]bool     // locals that are assigned again
+	captured    map[*types.Var]bool     // locals that a literal uses from outside itself
+	scaled      map[types.Object]bool
+	entries     map[summary.Symbol]bool
+	marks       map[ast.Node]summary.Symbol      // the expressions and statements that are sites
+	effectMarks map[*ast.CallExpr]summary.Symbol // the calls whose effects are, and not their results
 }
 
 // function is a declared function, a literal, or the initializer of a package variable.
 type function struct {
 	*scanner
 	symbol    summary.Symbol
+	name      string
 	node      *summary.Node
 	signature *types.Signature // nil for an initializer
 	cursor    inspector.Cursor
@@ -57,12 +62,17 @@ func Package(pass *analysis.Pass, imported map[string]*summary.Package) *summary
 	s := &scanner{
 		fset: pass.Fset, pkg: pass.Pkg, info: pass.TypesInfo, imported: imported,
 		out: &summary.Package{
-			Path: pass.Pkg.Path(), Nodes: map[summary.Symbol]*summary.Node{},
-			Types: map[summary.Symbol]*summary.Type{}, Fields: map[summary.Symbol]summary.Field{},
+			Path: pass.Pkg.Path(), Nodes: map[summary.Symbol]*summary.Node{}, Code: map[summary.Symbol]*summary.Code{},
+			Methods: map[summary.Symbol]map[summary.Symbol]summary.Symbol{}, Generic: map[summary.Symbol]bool{},
+			Fields: map[summary.Symbol]summary.Field{}, Variables: map[summary.Symbol]summary.Variable{},
 		},
 		functions: map[*types.Func]*function{}, methods: map[string][]*types.Func{}, params: map[*types.Var]parameter{},
-		defined: map[*types.Var]ast.Expr{}, changed: map[*types.Var]bool{}, allowed: map[allowance]bool{},
-		ranged: map[*types.Var]ast.Expr{}, values: map[ast.Node]summary.Symbol{}, stored: map[ast.Node]bool{},
+		defined: map[*types.Var]ast.Expr{}, lookups: map[*types.Var]ast.Expr{}, ranged: map[*types.Var]ast.Expr{},
+		changed: map[*types.Var]bool{}, captured: map[*types.Var]bool{}, entries: map[summary.Symbol]bool{},
+		scaled: map[types.Object]bool{}, marks: map[ast.Node]summary.Symbol{}, effectMarks: map[*ast.CallExpr]summary.Symbol{},
+	}
+	if pass.Module != nil {
+		s.out.Module = pass.Module.Path
 	}
 	s.files = slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
 		return strings.HasSuffix(s.fset.File(f.FileStart).Name(), "_test.go")
@@ -70,23 +80,34 @@ func Package(pass *analysis.Pass, imported map[string]*summary.Package) *summary
 	root := inspector.New(s.files).Root()
 	s.readDirectives(root)
 	s.indexLocals(root)
-	for _, f := range s.declare(root) {
-		f.scan()
+	s.indexCaptures(root)
+	s.indexScaled(root)
+	all := s.declare(root)
+	if IsContainer(s.pkg.Path()) {
+		clear(s.out.Nodes)
+	} else {
+		for _, f := range all {
+			f.scan()
+		}
 	}
 	if isTrusted(s.pkg.Path()) {
 		for _, node := range s.out.Nodes {
 			*node = summary.Node{Fusion: node.Fusion, Accesses: node.Accesses}
 		}
 	}
+	for _, f := range all {
+		f.lower()
+	}
+	for c := range root.Preorder((*ast.TypeSpec)(nil)) {
+		s.describeType(c.Node().(*ast.TypeSpec))
+	}
 	return s.out
 }
 
-// declare makes a function of every piece of code at the top level, and describes the types.
+// declare makes a function of every piece of code at the top level.
 func (s *scanner) declare(root inspector.Cursor) (all []*function) {
-	for c := range root.Preorder((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)) {
+	for c := range root.Preorder((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)) {
 		switch n := c.Node().(type) {
-		case *ast.TypeSpec:
-			s.describeType(s.info.Defs[n.Name].Type())
 		case *ast.FuncDecl:
 			object, ok := s.info.Defs[n.Name].(*types.Func)
 			if !ok || n.Body == nil {
@@ -96,7 +117,7 @@ func (s *scanner) declare(root inspector.Cursor) (all []*function) {
 			s.functions[object], all = f, append(all, f)
 			if n.Recv != nil {
 				s.methods[n.Name.Name] = append(s.methods[n.Name.Name], object)
-			} else if oneOf(n.Name.Name, "init main") {
+			} else if n.Name.Name == "init" {
 				s.out.Starts = append(s.out.Starts, f.symbol)
 			}
 		case *ast.ValueSpec:
@@ -107,9 +128,8 @@ func (s *scanner) declare(root inspector.Cursor) (all []*function) {
 			all, s.out.Starts = append(all, f), append(s.out.Starts, f.symbol)
 			for _, name := range n.Names {
 				v := s.info.Defs[name]
-				if s.out.Declares = s.out.Declares || asGame(v.Type()) != nil; len(n.Values) > 0 {
-					f.initializes(s.symbolOf(v))
-				}
+				s.out.Declares = s.out.Declares || asGame(v.Type()) != nil
+				s.out.Variables[s.symbolOf(v)] = summary.Variable{Name: v.Name(), At: s.position(v.Pos()), Setting: v.Exported() && len(n.Values) == 0 && isPlain(v.Type())}
 			}
 		}
 	}
@@ -117,18 +137,14 @@ func (s *scanner) declare(root inspector.Cursor) (all []*function) {
 }
 
 func (s *scanner) newFunction(symbol summary.Symbol, name string, signature *types.Signature, c inspector.Cursor, body ast.Node) *function {
-	f := &function{scanner: s, symbol: symbol, node: s.nodeOf(symbol), signature: signature, cursor: c, body: body}
-	f.node.Name = name
+	f := &function{scanner: s, symbol: symbol, name: name, node: s.nodeOf(symbol), signature: signature, cursor: c, body: body}
 	for i, v := range parameters(signature) {
 		s.params[v] = parameter{f, i}
 	}
 	return f
 }
 
-func (f *function) initializes(variable summary.Symbol) {
-	node := f.nodeOf(variable)
-	node.Startup = append(node.Startup, summary.Ref{To: f.symbol, At: f.position(f.body.Pos()), Call: true})
-}
+func literalName(outer string) string { return strings.TrimSuffix(outer, ".func") + ".func" }
 
 func (s *scanner) nodeOf(symbol summary.Symbol) *summary.Node {
 	if s.out.Nodes[symbol] == nil {
@@ -167,21 +183,12 @@ func (f *function) scan() {
 		f.findArithmetic(c)
 		f.findMapOrder(c)
 		f.findRule(c.Node())
+		if n, ok := c.Node().(*ast.FuncLit); ok {
+			literal := f.newFunction(f.symbolAt(n.Pos()), literalName(f.name), f.info.TypeOf(n).(*types.Signature), c, n.Body)
+			literal.outer = f
+			literal.scan()
+		}
 	})
-	f.each(func(c inspector.Cursor) {
-		f.transfers(c.Node(), func(to target, value ast.Expr) {
-			f.flow(value, to.symbol)
-			f.hold(to, value)
-			f.findAlias(to, value)
-		})
-		f.control(c.Node())
-		f.refer(c)
-	})
-	if spec, ok := f.body.(*ast.ValueSpec); ok {
-		f.findStaticCallbacks(spec)
-	}
-	f.node.Formula = f.signature != nil && f.signature.Results().Len() > 0 && isPure(f.node) &&
-		!slices.ContainsFunc(parameters(f.signature), func(v *types.Var) bool { return !is[*types.Basic](v.Type()) })
 }
 
 // each visits the function's own nodes: a literal within it, but not that literal's body.
@@ -211,6 +218,9 @@ func (s *scanner) indexLocals(root inspector.Cursor) {
 		case *ast.AssignStmt:
 			for i, to := range n.Lhs {
 				assign(to, valueAt(n.Rhs, i))
+				if v := s.variable(to); v != nil && !isPackageVar(v) && s.lookups[v] == nil {
+					s.lookups[v] = n.Rhs[min(i, len(n.Rhs)-1)]
+				}
 			}
 		case *ast.ValueSpec:
 			for i, name := range n.Names {
@@ -225,6 +235,16 @@ func (s *scanner) indexLocals(root inspector.Cursor) {
 		case *ast.UnaryExpr:
 			if n.Op == token.AND {
 				assign(n.X, nil)
+			}
+		}
+	}
+}
+
+func (s *scanner) indexCaptures(root inspector.Cursor) {
+	for c := range root.Preorder((*ast.FuncLit)(nil)) {
+		for id := range c.Preorder((*ast.Ident)(nil)) {
+			if v := s.variable(id.Node().(*ast.Ident)); v != nil && !isPackageVar(v) && !within(v.Pos(), c.Node()) {
+				s.captured[v] = true
 			}
 		}
 	}
@@ -245,20 +265,13 @@ func valueAt(values []ast.Expr, i int) ast.Expr {
 	return nil
 }
 
-// site describes a hazard at a node.
+// site describes a hazard at a node, which is harmless unless the node's value, or what runs under it, reaches the state.
 func (f *function) site(at ast.Node, cause hazard.Cause, message, advice string) summary.Site {
-	position := f.position(at.Pos())
+	f.marks[at] = f.symbolAt(at.Pos()) + summary.Symbol("-"+strconv.Itoa(int(at.End()-at.Pos())))
 	return summary.Site{
-		At: position, Package: f.pkg.Path(), Function: f.node.Name, Cause: cause, Message: message, Advice: advice,
-		Allowed: f.allowed[allowance{position.File, position.Line, cause}],
+		At: f.position(at.Pos()), Length: int(at.End() - at.Pos()), Package: f.pkg.Path(), Function: f.name,
+		Cause: cause, Message: message, Advice: advice, Value: f.marks[at],
 	}
 }
 
 func (f *function) report(site summary.Site) { f.node.Sites = append(f.node.Sites, site) }
-
-// reportValue reports a site that is harmless unless the expression's value reaches the state.
-func (f *function) reportValue(e ast.Node, site summary.Site) {
-	site.Value = f.symbolAt(e.End()) + "!"
-	f.values[e] = site.Value
-	f.report(site)
-}

@@ -18,31 +18,22 @@ func (s *scanner) position(pos token.Pos) summary.Position {
 	return summary.Position{File: p.Filename, Line: p.Line, Column: p.Column}
 }
 
+func (s *scanner) span(n ast.Node) summary.Span {
+	at := s.position(n.Pos())
+	return summary.Span{Line: int32(at.Line), Column: int32(at.Column), Length: int32(n.End() - n.Pos())}
+}
+
 func (s *scanner) symbolAt(pos token.Pos) summary.Symbol {
 	file := s.fset.File(pos)
 	return summary.Symbol(s.pkg.Path() + "/" + filepath.Base(file.Name()) + "@" + strconv.Itoa(file.Offset(pos)))
 }
 
-// symbolOf names anything but a field, whose object does not know its struct.
+// symbolOf names a function or a package variable.
 func (s *scanner) symbolOf(object types.Object) summary.Symbol {
-	switch object := object.(type) {
-	case *types.Func:
-		if object.Name() == "init" && object.Signature().Recv() == nil {
-			return s.symbolAt(object.Pos())
-		}
-	case *types.Var:
-		if p, ok := s.params[object]; ok {
-			return parameterSymbol(p.owner.symbol, p.index)
-		}
-		if !isPackageVar(object) {
-			return s.symbolAt(object.Pos())
-		}
+	if f, ok := object.(*types.Func); ok && oneOf(f.Name(), "init _") && (f.Signature().Recv() == nil || f.Name() == "_") {
+		return s.symbolAt(object.Pos())
 	}
 	return summary.Symbol(fullName(object))
-}
-
-func parameterSymbol(function summary.Symbol, index int) summary.Symbol {
-	return function + "#" + summary.Symbol(strconv.Itoa(index))
 }
 
 // fullName is "path.Name" or "path.Type.Method", the same for every instance of a generic.
@@ -90,10 +81,18 @@ func (s *scanner) fieldsOf(e *ast.SelectorExpr) (steps []fieldStep) {
 	if selection == nil || selection.Kind() == types.MethodExpr {
 		return nil
 	}
-	indices, owner := selection.Index(), selection.Recv()
 	if selection.Kind() == types.MethodVal {
-		indices = indices[:len(indices)-1]
+		return embeddedIn(selection.Recv(), selection.Index())
 	}
+	return fieldsAt(selection.Recv(), selection.Index())
+}
+
+// embeddedIn returns the fields on the way to a method.
+func embeddedIn(owner types.Type, indices []int) []fieldStep {
+	return fieldsAt(owner, indices[:len(indices)-1])
+}
+
+func fieldsAt(owner types.Type, indices []int) (steps []fieldStep) {
 	for _, i := range indices {
 		fields, ok := pointee(owner).Underlying().(*types.Struct)
 		if !ok {
@@ -110,29 +109,19 @@ func isExemptTag(tag string) bool {
 	return value == "-" || value == "unhashed"
 }
 
-func (s *scanner) describeType(t types.Type) {
-	named, ok := t.(*types.Named)
+func (s *scanner) describeType(spec *ast.TypeSpec) {
+	named, ok := s.info.Defs[spec.Name].Type().(*types.Named)
 	if !ok || types.IsInterface(named) {
 		return
 	}
-	described := &summary.Type{Methods: map[string]summary.Symbol{}}
-	s.out.Types[typeSymbol(named)] = described
-	for selection := range types.NewMethodSet(types.NewPointer(named)).Methods() {
-		method := selection.Obj().(*types.Func)
-		described.Methods[method.Name()] = s.symbolOf(method)
-		if isAbstract(method) { // promoted from an embedded interface
-			s.nodeOf(s.symbolOf(method)).Invokes = []summary.Invoke{s.invoke(method.Signature().Recv().Type(), method.Name(), named.Obj().Pos())}
+	symbol := typeSymbol(named)
+	if s.out.Methods[symbol] = s.lowerMethods(named, spec.Name); named.TypeParams().Len() > 0 {
+		s.out.Generic[symbol] = true
+	}
+	if fields, ok := named.Underlying().(*types.Struct); ok {
+		for i := range fields.NumFields() {
+			s.out.Fields[fieldSymbol(named, fields.Field(i))] = summary.Field{Exempt: isExemptTag(fields.Tag(i)), At: s.position(fields.Field(i).Pos())}
 		}
-	}
-	fields, ok := named.Underlying().(*types.Struct)
-	if !ok {
-		described.Holds = namedIn(named.Underlying())
-		return
-	}
-	for i := range fields.NumFields() {
-		symbol := fieldSymbol(named, fields.Field(i))
-		described.Holds = append(described.Holds, symbol)
-		s.out.Fields[symbol] = summary.Field{Exempt: isExemptTag(fields.Tag(i)), Holds: namedIn(fields.Field(i).Type())}
 	}
 }
 
@@ -200,6 +189,8 @@ func isKind(t types.Type, kinds ...types.BasicKind) bool {
 func isReference(t types.Type) bool {
 	return is[*types.Pointer](t) || is[*types.Slice](t) || is[*types.Map](t) || t != nil && types.IsInterface(t)
 }
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 func isPackageVar(object types.Object) bool {
 	v, ok := object.(*types.Var)

@@ -142,3 +142,8 @@ func isOrdering(op token.Token) bool {
 }
 
 func within(pos token.Pos, n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
+
+func isAssigned(c inspector.Cursor) bool {
+	assign, ok := c.Parent().Node().(*ast.AssignStmt)
+	return ok && slices.Contains(assign.Lhs, c.Node().(ast.Expr))
+}

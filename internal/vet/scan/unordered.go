@@ -46,6 +46,10 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 			}
 		case hazard.Is(name, hazard.OrderUsed):
 			site := f.site(n, hazard.MapOrder, displayName(f.callee(n))+" is in map order, and the result depends on it", "Sort it first, as slices.Sorted(maps.Keys(m)) does.")
+			if row, _ := hazard.Lookup(name); row.Cause != hazard.MapOrder {
+				site = f.hazardSite(n, displayName(f.callee(n)), row.Fault)
+				site.Name = name
+			}
 			site.Fix = f.sortSequence(n, parent(c).Node())
 			sites = append(sites, site)
 		case f.summaryOf(f.callee(n)) != nil:
@@ -64,11 +68,22 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 }
 
 func (f *function) findInLoop(n ast.Node, l loop) {
+	var unknown []access
+	l.unknown = &unknown
 	why, returned := f.judge(l)
-	if why == "" {
+	if why == "" && len(unknown) == 0 {
 		return
 	}
 	site := f.site(n, hazard.MapOrder, "the result of this loop depends on map order: "+why, orderAdvice)
+	if why == "" {
+		site.Message += "it calls " + f.describe(unknown[0]) + ", which changes something"
+		delete(f.marks, n)
+		for c := range l.cursor.Preorder((*ast.CallExpr)(nil)) {
+			if call := c.Node().(*ast.CallExpr); slices.ContainsFunc(unknown, func(a access) bool { return a.at == call || a.at == call.Fun }) {
+				f.effectMarks[call] = site.Value
+			}
+		}
+	}
 	if statement, ok := n.(*ast.RangeStmt); ok && is[*types.Map](f.info.TypeOf(statement.X)) {
 		site.Fix = f.sortRange(statement)
 	}

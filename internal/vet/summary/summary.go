@@ -1,7 +1,7 @@
 // Package summary is what the checker remembers of a package once its syntax is gone.
 //
 // Whether a hazard matters depends on the game that imports it, which go/analysis visits later. So each package
-// lists its hazards, references and data flow, and the package that declares a game links those lists.
+// lists its hazards and how its functions move values, and the package that declares a game links those lists.
 package summary
 
 import "github.com/lockstep/lockstep/internal/hazard"
@@ -9,75 +9,55 @@ import "github.com/lockstep/lockstep/internal/hazard"
 // Symbol names a function, variable, field, type or value, uniquely in a program.
 type Symbol string
 
-// State is where a flow ends when the value is, or may become, part of the game's state.
-const State Symbol = "state"
-
-// Result names what a function returns.
-func (s Symbol) Result() Symbol { return s + "#result" }
-
 // Package is the summary of one package.
 type Package struct {
-	Path   string
-	Nodes  map[Symbol]*Node
-	Types  map[Symbol]*Type
-	Fields map[Symbol]Field
+	Path, Module string
+	Nodes        map[Symbol]*Node
+	Code         map[Symbol]*Code
+	Methods      map[Symbol]map[Symbol]Symbol // by type and name. Each takes a pointer to the type
+	Generic      map[Symbol]bool              // types that have parameters
+	Fields       map[Symbol]Field
+	Variables    map[Symbol]Variable
 
-	Entries  []Ref    // hooks and marked functions
-	Starts   []Symbol // main, init functions and the initializers of variables
-	Borrows  []string // packages whose Game it uses
-	Declares bool     // it has entries, or a package variable that is a Game
-	States   []Symbol // the types that its games hold, or State where that is not known
-	Declared []Symbol // package variables that a Global or Shared rule covers
-	Globals  []Symbol // those of them that are state
-	Exempt   []Symbol // types and fields that a Skip or Unhashed rule covers
-	Mistakes []Site   // malformed directives
+	Starts     []Symbol // init functions and the initializers of variables
+	Borrows    []string // packages whose Game it uses
+	HasEntries bool     // it sets a game's hooks, or marks a function
+	Declares   bool     // it has entries, or a package variable that is a Game
+	Declared   []Symbol // package variables that a rule covers
+	Globals    []Symbol // those of them that are state
+	Exempt     []Symbol // types and fields that a Skip or Unhashed rule covers
+	Allowed    []Allowance
+	Mistakes   []Site // malformed directives
 }
 
-// Node is a function, or a variable or field that can hold functions and interface values.
+// Node is what a function's syntax shows.
 type Node struct {
-	Name    string // for call chains; empty unless it is a function
-	Refs    []Ref
-	Startup []Ref // code that gives a package variable its first value
-	Invokes []Invoke
-	Sites   []Site
-	Flows   []Flow
-
-	Formula   bool  // it only computes a result from numbers and strings
-	Builds    bool  // it returns only what it has made
-	Remembers *Site // where the callback that it returns changes one of its variables
+	Sites     []Site
+	Builds    bool // it returns only what it has made
 	Fusion    Fusion
 	Accesses  []Access
 	Unordered []Site // why its result is in map order, which a caller may yet mend
 }
 
-// Ref says that whatever reaches one node reaches another.
-type Ref struct {
-	To   Symbol
-	At   Position
-	Call bool   // a plain call, whose result the caller's summary accounts for
-	By   Symbol // for what a holder holds: the function that must run to put it there
-}
-
-// Invoke is a call through an interface.
-type Invoke struct {
-	Method    string
-	Interface []string // the names of all its methods
-	At        Position
-}
-
-// Flow says that one value can influence another.
-type Flow struct{ From, To Symbol }
-
-// Type is a named type.
-type Type struct {
-	Methods map[string]Symbol
-	Holds   []Symbol // its fields, or the named types that it is made of
-}
-
-// Field is a field of a named struct.
+// Field is a field of a struct.
 type Field struct {
-	Exempt bool     // by its tag
-	Holds  []Symbol // the named types in it
+	Exempt bool // by its tag
+	At     Position
+}
+
+// Variable is a package variable.
+type Variable struct {
+	Name string
+	At   Position
+	// Setting is set for an exported number, text or truth with no first value, which is of use only if somebody sets it.
+	Setting bool
+}
+
+// Allowance is a cause that a directive silences on a line.
+type Allowance struct {
+	File  string
+	Line  int
+	Cause hazard.Cause
 }
 
 // Position is a place in a source file.
@@ -95,18 +75,35 @@ type Site struct {
 	Message  string
 	Advice   string
 	Strict   bool
-	Allowed  bool
-	Value    Symbol // if set, it matters only if this flows to the state
-	Variable Symbol // the package variable that it writes
+	Length   int    // in bytes
+	Value    Symbol // the Mark that stands for it
+	When     Condition
+	Name     string // in the table of hazards, if it is there
 	Fix      Fix
 }
 
+// Condition says when a site is a finding.
+type Condition uint8
+
+// The conditions.
+const (
+	IfItMatters Condition = iota // its value can influence the state
+	IfSimulated                  // that, or a game's hooks run it
+	IfStepped                    // Step runs it
+	IfKept                       // its result outlives the tick, and matters
+	IfGivenMap                   // its value matters, and its argument holds a map
+)
+
 // Fix mends a site. All its edits are in the site's file.
 type Fix struct {
-	Edits   []Edit
-	Imports []string // paths that the new text needs
-	Drops   string   // a path whose import may no longer be needed
+	Edits    []Edit
+	Imports  []Import // that the new text needs
+	Obstacle string   // why there are no edits
+	Drops    string   // a path whose import may no longer be needed
 }
+
+// Import is a package, with the name to give it if its own is taken.
+type Import struct{ Name, Path string }
 
 // Edit replaces a stretch of bytes.
 type Edit struct {

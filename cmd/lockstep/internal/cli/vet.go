@@ -71,6 +71,7 @@ func (a *app) vet(ctx context.Context, flags vetFlags) error {
 		}
 		fmt.Fprintf(a.stderr, "accepted %d; from now on pass --baseline %s\n", r.Known, flags.writeBaseline)
 	}
+	r.Mending = flags.fix || flags.diff
 	if r.Finish(flags.Dir); !r.OK {
 		a.status = exitFindings
 	}

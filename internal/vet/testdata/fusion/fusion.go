@@ -31,6 +31,7 @@ func harmless(o *body, all []body) {
 	o.c += apart(o.a, o.b)
 	o.c += o.a/3 + o.b*2 + 3*0.1
 	o.c += o.a * o.b / o.c
+	o.c += o.a/4 + o.b*8 + float64(len(all))*3 + float64(len(all))*0.25
 	o.d = o.d.Add(o.d.Scale(o.a))
 	o.d = o.d.Add(dmath.Vec2{X: o.a * o.b})
 	p := o.a * o.b
@@ -49,7 +50,7 @@ func harmless(o *body, all []body) {
 func harmful(o *body, k float64) {
 	o.c = float64(o.a*o.b + o.c) // want fma
 	o.c -= (o.a * o.b)           // want fma
-	o.c += o.a / 4               // want fma
+	o.c += o.vel.Y / 4           // want fma
 	p := -(o.a * k)              // want fma
 	if k > 0 {
 		o.c += p

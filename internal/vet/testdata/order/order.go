@@ -208,6 +208,7 @@ func harmful(w *world) *unit {
 	for name := range w.scores { // want map-order
 		text.WriteString(name)
 	}
+	w.total = int32(text.String()[0])
 	var weakest []*unit
 	for _, u := range w.units { // want map-order
 		weakest = append(weakest, u)

@@ -15,13 +15,18 @@ type (
 	wolf   struct{}
 	ghost  struct{}
 	oracle struct{}
-	queue  struct{ heap.Interface }
+	queue  struct {
+		heap.Interface
+		*world
+	}
 )
 
 func (wolf) act() int64          { return rand.Int64() } // want global-rand
 func (ghost) act() int64         { return rand.Int64() }
 func (oracle) Answer() int64     { return rand.Int64() }     // want global-rand
 func (queue) Less(int, int) bool { return rand.Int64() > 0 } // want global-rand
+
+func (q queue) Swap(int, int) { q.n++ }
 
 type world struct {
 	n             int64
@@ -47,7 +52,7 @@ func newWorld(lockstep.Setup) (*world, error) {
 func (w *world) step(*lockstep.Tick[bool]) {
 	w.onHit()
 	w.n = w.actors[0].act() + lib.Run() + lib.Ask(oracle{}) + lib.Apply(lib.Stamp)
-	heap.Init(queue{})
+	heap.Init(queue{world: w})
 }
 
 func draw(w *world) image.Image {

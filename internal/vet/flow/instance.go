@@ -1,0 +1,199 @@
+package flow
+
+import "github.com/lockstep/lockstep/internal/vet/summary"
+
+// Phase is when some code runs.
+type Phase uint8
+
+// The phases.
+const (
+	Startup  Phase = iota // while packages are initialized
+	Making                // in New or Loaded
+	Stepping              // in Step
+	FrontEnd              // anywhere else
+)
+
+// Simulates reports whether a phase is one of a game's own hooks.
+func (p Phase) Simulates() bool { return p == Making || p == Stepping }
+
+// Instance is a function in one phase, for one call or for many.
+type Instance struct {
+	Symbol  summary.Symbol
+	Code    *summary.Code
+	Package *summary.Package
+	Phase   Phase
+	Callers []*Step // the first leads to it most directly; none for a root
+	Entry   *Node   // the guard that it runs under
+	Dynamic bool    // it is called through a value or an interface
+
+	typeArgs []summary.Type
+	values   []*Node
+	copyOf   *Step // the one call that it was made for
+	depth    int   // of such copies
+	program  *Program
+	// isDoubtful is set under a function of a helper package that nothing calls.
+	isDoubtful bool
+}
+
+// Node returns the node of a value, or nil for a constant.
+func (in *Instance) Node(v summary.Value) *Node {
+	if v == 0 {
+		return nil
+	}
+	if in.values[v] == nil {
+		if variable, ok := in.Code.Globals[v]; ok {
+			in.values[v] = in.program.Variable(variable)
+		} else {
+			in.values[v] = in.program.node(&Object{Phase: in.Phase, Owner: in})
+		}
+	}
+	return in.values[v]
+}
+
+// callee is a function with what it needs to run.
+type callee struct {
+	symbol   summary.Symbol
+	typeArgs []summary.Type
+	closure  *Node
+}
+
+type instanceKey struct {
+	symbol    summary.Symbol
+	typeArgs  string
+	closure   *Node
+	phase     Phase
+	site      *Step
+	forResult bool
+}
+
+// Limits on copying, in operations, which keep the graph's size near that of the source.
+const (
+	maxCopied    = 250
+	maxCopyDepth = 10
+	copyBudget   = 1_500_000
+)
+
+// instance returns the instance of a function for a call, which is nil for a root.
+func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *Instance {
+	code := p.code[c.symbol]
+	if code == nil {
+		return nil
+	}
+	key := instanceKey{symbol: c.symbol, typeArgs: summary.Spell(c.typeArgs...), closure: c.closure, phase: phase, forResult: forResult}
+	if code.Entry && !phase.Simulates() {
+		key.phase, call = Stepping, nil
+	} else if p.copies(c.symbol, call) {
+		key.site = call
+	}
+	in := p.instances[key]
+	if in == nil {
+		in = &Instance{
+			Symbol: c.symbol, Code: code, Package: p.home[c.symbol], Phase: key.phase,
+			typeArgs: c.typeArgs, values: make([]*Node, code.Values+1), copyOf: key.site, program: p,
+		}
+		in.Entry = p.node(&Object{Phase: in.Phase, Owner: in})
+		in.Entry.IsGuard, in.isDoubtful = true, call != nil && call.isDoubtful
+		if key.site != nil {
+			in.depth = call.depth + 1
+		}
+		for i, v := range code.Free {
+			in.values[v] = c.closure.Object.Captures[i]
+		}
+		p.instances[key], p.size = in, p.size+len(code.Ops)
+		p.Instances, p.isUsed[c.symbol] = append(p.Instances, in), true
+	}
+	if call != nil && (len(in.Callers) == 0 || in.Callers[len(in.Callers)-1] != call) {
+		in.Callers = append(in.Callers, call)
+	}
+	return in
+}
+
+func (p *Program) copies(symbol summary.Symbol, call *Step) bool {
+	if call == nil || call.depth >= maxCopyDepth || p.size > copyBudget || p.cost(symbol) > maxCopied {
+		return false
+	}
+	for outer := call; outer != nil; outer = outer.copyOf {
+		if outer.Symbol == symbol {
+			return false
+		}
+	}
+	return true
+}
+
+// cost is how many operations a copy of a function has, with the copies that it needs in turn.
+func (p *Program) cost(symbol summary.Symbol) int {
+	cost, known := p.costs[symbol]
+	if known || p.code[symbol] == nil {
+		return cost
+	}
+	p.costs[symbol], cost = 0, len(p.code[symbol].Ops)
+	for _, op := range p.code[symbol].Ops {
+		if op.Kind == summary.Closure && p.code[op.Name] != nil && !p.code[op.Name].Declared || op.Kind == summary.Call && p.cost(op.Name) <= maxCopied {
+			cost += p.cost(op.Name)
+		}
+	}
+	p.costs[symbol] = cost
+	return cost
+}
+
+// call binds a call's arguments, after a receiver if there is one, and its results.
+func (p *Program) call(s *Step, c callee, receiver *Node) {
+	in := p.instance(c, s.Phase, s, false)
+	if in == nil {
+		return
+	}
+	in.Dynamic = in.Dynamic || s.Op.Kind != summary.Call
+	var args []*Node
+	if receiver != nil {
+		args = []*Node{receiver}
+	}
+	for _, v := range s.Op.Args {
+		args = append(args, s.Node(v))
+	}
+	for i, param := range in.Code.Params {
+		if i < len(args) {
+			p.copy(args[i], in.Node(param), s)
+		} else {
+			p.edge(s.Node(s.Op.Index), in.Node(param), Data, s)
+		}
+	}
+	p.control(s, in.Entry)
+	if s.Op.Kind != summary.Call {
+		p.edge(s.Node(s.Op.From), in.Entry, Choice, s)
+	}
+	// Through a function that all callers share, one's arguments would reach another's results.
+	if in.copyOf == nil && in.Code.Plain && len(in.Code.Results) > 0 {
+		in = p.instance(c, s.Phase, s, true)
+		for _, result := range s.Op.Results {
+			for _, arg := range args {
+				p.edge(p.whole(arg, false), s.Node(result), Data, s)
+			}
+		}
+	}
+	for i, result := range s.Op.Results[:min(len(s.Op.Results), len(in.Code.Results))] {
+		p.copy(in.Node(in.Code.Results[i]), s.Node(result), s)
+	}
+}
+
+// control makes a node depend on whether a step runs at all.
+func (p *Program) control(s *Step, n *Node) {
+	p.edge(s.Node(s.Op.Guard), n, Control, s)
+	p.edge(s.Entry, n, Control, s)
+}
+
+// write notes a change to memory. To the function that owns or makes the memory, it is no news that it was called.
+func (p *Program) write(s *Step, cell *Node) {
+	if cell.Object.Owner != s.Instance || s.Code.Names[s.Op.To] != "" {
+		p.Writes = append(p.Writes, Write{s, cell})
+	}
+	for at := s; ; at = at.copyOf {
+		p.edge(at.Node(at.Op.Guard), cell, Control, s)
+		if cell.Object.Owner == at.Instance || cell.Object.Maker != nil && cell.Object.Maker.Code == at.Code {
+			return
+		}
+		if at.copyOf == nil || at.Dynamic {
+			p.edge(at.Entry, cell, Control, s)
+			return
+		}
+	}
+}

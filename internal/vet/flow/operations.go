@@ -1,0 +1,311 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// run adds a step to the graph.
+func (p *Program) run(s *Step) {
+	op := s.Op
+	to, from := s.Node(op.To), s.Node(op.From)
+	switch op.Kind {
+	case summary.Copy:
+		p.transfer(s, from, to)
+		p.edge(s.Node(op.Guard), to, Control, s)
+	case summary.Mix:
+		p.edge(p.whole(from, !op.Direct), to, Data, s)
+	case summary.Load:
+		p.choose(s, from, to)
+		p.each(s, from, func(cell *Node) { p.transfer(s, cell, to) })
+	case summary.Address:
+		p.choose(s, from, to)
+		p.each(s, from, func(cell *Node) { p.point(to, cell) })
+	case summary.Store:
+		p.store(s, from, to)
+	case summary.Reset:
+		p.each(s, to, func(cell *Node) { p.Resets = append(p.Resets, Write{s, cell}) })
+	case summary.Change:
+		p.change(s, to, map[*Node]bool{})
+	case summary.Alloc:
+		p.point(to, p.made(s, func() *Node {
+			return p.node(&Object{Phase: s.Phase, Maker: s.Instance, IsMap: op.Name == summary.AMap})
+		}))
+	case summary.Opaque:
+		p.opaque(s, to)
+	case summary.Box:
+		p.box(s, from, to)
+	case summary.Assert:
+		p.assert(s, from, to)
+	case summary.Closure:
+		p.point(to, p.closure(s))
+	case summary.Call:
+		p.call(s, callee{symbol: op.Name, typeArgs: summary.Substitute(op.Types, s.typeArgs)}, nil)
+	case summary.CallValue, summary.Invoke:
+		for _, result := range op.Results {
+			p.edge(from, s.Node(result), Choice, s)
+		}
+		p.watch(from, func(target *Node) { p.dispatch(s, target) })
+	case summary.Branch:
+		p.edge(from, to, Data, s)
+		p.edge(s.Node(op.Guard), to, Control, s)
+		to.IsGuard = true
+		p.Branches = append(p.Branches, s)
+	case summary.Mark:
+		p.Marks[op.Name] = append(p.Marks[op.Name], s)
+	case summary.Hook:
+		p.hook(s, from)
+	}
+	if variable, ok := s.Code.Globals[op.From]; ok && op.Direct {
+		p.Mentions[to] = Mention{s, variable}
+	}
+}
+
+func (p *Program) transfer(s *Step, from, to *Node) {
+	if s.Op.Scalar {
+		p.edge(from, to, Data, s)
+	} else {
+		p.copy(from, to, s)
+	}
+}
+
+// each visits the memory that a step's place may be.
+func (p *Program) each(s *Step, base *Node, visit func(*Node)) {
+	if base != nil && s.Op.Direct {
+		visit(p.descend(base, s.Op.Path))
+		return
+	}
+	p.watch(base, func(target *Node) {
+		if target.Object.code == "" && (target.Object.held == nil || target.Parent != nil || len(s.Op.Path) == 0 || s.Op.Path[0] != summary.Element) {
+			visit(p.descend(target, s.Op.Path))
+		}
+	})
+}
+
+func (p *Program) choose(s *Step, base, result *Node) {
+	if !s.Op.Direct {
+		p.edge(base, result, Choice, s)
+	}
+	p.edge(s.Node(s.Op.Index), result, Choice, s)
+}
+
+func (p *Program) store(s *Step, from, base *Node) {
+	for _, field := range s.Op.Path {
+		p.Assigned[field] = true
+	}
+	p.each(s, base, func(cell *Node) {
+		if p.transfer(s, from, cell); s.Op.Manner != summary.Building {
+			p.choose(s, base, cell)
+			p.write(s, cell)
+		}
+	})
+}
+
+// change writes through a pointer, or through one in an interface, and on to what a library's object wraps.
+func (p *Program) change(s *Step, pointer *Node, seen map[*Node]bool) {
+	p.watch(pointer, func(target *Node) {
+		if seen[target] || target.Object.code != "" {
+			return
+		}
+		if seen[target] = true; target.Object.held != nil && target.Parent == nil {
+			p.change(s, target, seen)
+			return
+		}
+		p.edge(s.Node(s.Op.From), target, Data, s)
+		if p.write(s, target); target.Name != "" {
+			p.Assigned[target.Name] = true
+		}
+		if !s.Op.Scalar {
+			p.point(target, p.fromLibrary(s))
+		}
+		if target.Object.Unknown != nil && target.Parent == nil {
+			p.change(s, p.child(target, summary.Wrapped), seen)
+		}
+	})
+}
+
+type objectKey struct {
+	op, caller *summary.Op
+	typeArgs   string
+	phase      Phase
+}
+
+// made returns the one object that a step makes for all calls from one place. More would cost much, and tell little.
+func (p *Program) made(s *Step, build func() *Node) *Node {
+	key := objectKey{op: s.Op, typeArgs: summary.Spell(s.typeArgs...), phase: s.Phase}
+	if s.copyOf != nil {
+		key.caller = s.copyOf.Op
+	}
+	if p.objects[key] == nil {
+		p.objects[key] = build()
+	}
+	return p.objects[key]
+}
+
+func (p *Program) fromLibrary(s *Step) *Node {
+	return p.made(s, func() *Node {
+		object := p.unknown(&Origin{Phase: s.Phase}, "")
+		object.Object.Maker = s.Instance
+		return object
+	})
+}
+
+func (p *Program) opaque(s *Step, to *Node) {
+	// As Sim.State gives it.
+	if state := p.states[summary.Spell(s.Op.Types[0].With(s.typeArgs))]; state != nil && s.Phase == FrontEnd {
+		p.copy(state, to, s)
+	} else {
+		p.point(to, p.fromLibrary(s))
+	}
+}
+
+func (p *Program) box(s *Step, from, to *Node) {
+	t := s.Op.Types[0].With(s.typeArgs)
+	if t.Interface {
+		p.copy(from, to, s)
+		return
+	}
+	box := p.made(s, func() *Node { return p.node(&Object{Phase: s.Phase, Maker: s.Instance, held: &t}) })
+	p.copy(from, box, s)
+	p.edge(from, to, Data, s)
+	p.point(to, box)
+}
+
+func (p *Program) assert(s *Step, from, to *Node) {
+	t := s.Op.Types[0].With(s.typeArgs)
+	if t.Interface {
+		p.copy(from, to, s)
+		return
+	}
+	wanted := summary.Spell(t)
+	p.edge(from, to, Choice, s)
+	p.watch(from, func(target *Node) {
+		if held := target.Object.held; held != nil && summary.Spell(*held) == wanted {
+			p.copy(target, to, s)
+		} else if target.Object.Unknown != nil {
+			p.copy(p.child(target, summary.Symbol("["+wanted+"]")), to, s)
+		}
+	})
+}
+
+func (p *Program) closure(s *Step) *Node {
+	object := &Object{Phase: s.Phase, code: s.Op.Name, Maker: s.Instance, typeArgs: s.typeArgs}
+	if code := p.code[s.Op.Name]; code != nil && code.Declared {
+		object.typeArgs = summary.Substitute(s.Op.Types, s.typeArgs)
+	}
+	if len(s.Op.Args) == 0 {
+		return p.made(s, func() *Node { return p.node(object) })
+	}
+	for _, v := range s.Op.Args {
+		object.Captures = append(object.Captures, s.Node(v))
+	}
+	return p.node(object)
+}
+
+// dispatch calls one of the things that a function value or an interface may be.
+func (p *Program) dispatch(s *Step, target *Node) {
+	object := target.Object
+	switch {
+	case object.Maker != nil && object.Maker.isDoubtful && s.Phase.Simulates():
+	case object.code != "" && s.Op.Kind == summary.CallValue:
+		p.call(s, calleeOf(target), nil)
+	case object.held != nil && s.Op.Kind == summary.Invoke:
+		p.invoke(s, target)
+	case object.Unknown == nil || s.Op.Manner == summary.Building:
+	case object.Unknown.Kind == FromMatch && s.Op.Kind == summary.Invoke && s.Op.Manner == summary.Plainly:
+		p.invokeAny(s, target)
+	default:
+		p.callUnknown(s, target)
+	}
+}
+
+func calleeOf(closure *Node) callee {
+	c := callee{symbol: closure.Object.code, typeArgs: closure.Object.typeArgs}
+	if len(closure.Object.Captures) > 0 {
+		c.closure = closure
+	}
+	return c
+}
+
+func (p *Program) invoke(s *Step, box *Node) {
+	t, receiver := *box.Object.held, box
+	if t.Name == summary.Pointer {
+		t = t.Args[0]
+	} else {
+		receiver = p.node(&Object{Phase: s.Phase, Owner: s.Instance})
+		p.point(receiver, box)
+	}
+	methods, isRead := p.methods[t.Name]
+	if implements(methods, s.Op.Path) && isRead {
+		p.call(s, callee{symbol: methods[s.Op.Name], typeArgs: t.Args}, receiver)
+	} else if !isRead && s.Op.Manner != summary.Building {
+		p.callUnknown(s, box)
+	}
+}
+
+func implements(methods map[summary.Symbol]summary.Symbol, wanted []summary.Symbol) bool {
+	return !slices.ContainsFunc(wanted, func(name summary.Symbol) bool { return methods[name] == "" })
+}
+
+// invokeAny is for an interface in an input, which may hold any type that fits.
+func (p *Program) invokeAny(s *Step, target *Node) {
+	for _, name := range p.plainTypes {
+		if implements(p.methods[name], s.Op.Path) {
+			receiver := p.node(&Object{Phase: s.Phase, Owner: s.Instance})
+			p.point(receiver, p.unknown(target.Object.Unknown, string(name)))
+			p.edge(s.Node(s.Op.From), receiver, Choice, s)
+			p.call(s, callee{symbol: p.methods[name][s.Op.Name]}, receiver)
+		}
+	}
+}
+
+// callUnknown treats a function or method that is not read as the scanner treats a library's.
+func (p *Program) callUnknown(s *Step, target *Node) {
+	input := p.unknownCalls[s]
+	if input == nil {
+		input = p.node(&Object{Phase: s.Phase, Owner: s.Instance})
+		p.unknownCalls[s] = input
+		p.edge(s.Node(s.Op.From), input, Data, s)
+		p.point(input, p.fromLibrary(s))
+		for _, v := range s.Op.Args {
+			p.edge(p.whole(s.Node(v), true), input, Data, s)
+			p.watch(s.Node(v), func(callback *Node) { p.callBack(s, callback, input) })
+		}
+		for _, v := range s.Op.Results {
+			p.copy(input, s.Node(v), s)
+		}
+	}
+	p.edge(p.whole(target, true), input, Data, s)
+	if origin := target.Object.Unknown; origin != nil && origin.Kind == FromMatch && s.Op.Kind == summary.CallValue {
+		p.edge(input, p.Anywhere, Data, s)
+		p.control(s, p.Anywhere)
+	} else if s.Op.Kind == summary.CallValue && len(s.Op.Results) > 0 {
+		p.copy(p.child(target, summary.Kept), s.Node(s.Op.Results[0]), s)
+	}
+	if s.Op.Manner == summary.Mutating {
+		change := func(cell *Node) {
+			p.edge(input, cell, Data, s)
+			p.write(s, cell)
+		}
+		if target.Object.held != nil {
+			p.watch(target, change)
+		} else {
+			change(target)
+		}
+	}
+}
+
+func (p *Program) callBack(s *Step, callback, input *Node) {
+	if callback.Object.code == "" {
+		return
+	}
+	if in := p.instance(calleeOf(callback), s.Phase, s, false); in != nil {
+		in.Dynamic = true
+		p.control(s, in.Entry)
+		p.edge(input, in.Entry, Choice, s)
+		for _, param := range in.Code.Params {
+			p.copy(input, in.Node(param), s)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// Program is a game, with all that it imports and the front end that imports it.
+type Program struct {
+	Packages  []*summary.Package // by path
+	Instances []*Instance
+	Writes    []Write
+	Resets    []Write
+	Branches  []*Step
+	Marks     map[summary.Symbol][]*Step
+	Mentions  map[*Node]Mention       // the values that are read from package variables
+	Assigned  map[summary.Symbol]bool // the fields that any code sets
+	States    []*Node                 // each points to a state
+	Given     []*Node                 // the setups and ticks
+	Asked     []*Node                 // what functions of the front end are given by callers that are not read
+	// Anywhere stands for what a function in the state may change, where that function is not known.
+	Anywhere *Node
+
+	graph
+	game       []*summary.Package // those whose hooks count
+	code       map[summary.Symbol]*summary.Code
+	home       map[summary.Symbol]*summary.Package
+	methods    map[summary.Symbol]map[summary.Symbol]summary.Symbol
+	plainTypes []summary.Symbol
+	exempt     map[summary.Symbol]bool
+
+	instances    map[instanceKey]*Instance
+	objects      map[objectKey]*Node
+	variables    map[summary.Symbol]*Node
+	states       map[string]*Node // by type
+	unknownCalls map[*Step]*Node
+	isUsed       map[summary.Symbol]bool
+	isMade       map[*Node]bool // the states that a New returns
+	costs        map[summary.Symbol]int
+	size, ran    int
+	shown        []shownHook
+}
+
+// Mention is a step that names a package variable.
+type Mention struct {
+	*Step
+	Variable summary.Symbol
+}
+
+// Analyze follows the hooks and marked functions of some packages, and then the other code of their module.
+func Analyze(game []*summary.Package, packages map[string]*summary.Package) *Program {
+	p := newProgram(game, packages)
+	for _, pkg := range p.Packages {
+		for _, symbol := range pkg.Starts {
+			p.instance(callee{symbol: symbol}, Startup, nil, false)
+		}
+	}
+	p.solve()
+	p.startGames()
+	p.startFrontEnd()
+	p.fillEmpty()
+	return p
+}
+
+func newProgram(game []*summary.Package, packages map[string]*summary.Package) *Program {
+	p := &Program{
+		Marks: map[summary.Symbol][]*Step{}, Mentions: map[*Node]Mention{}, Assigned: map[summary.Symbol]bool{},
+		graph: graph{pointing: map[pair]struct{}{}, copying: map[pair]struct{}{}}, game: game,
+		code: map[summary.Symbol]*summary.Code{}, home: map[summary.Symbol]*summary.Package{},
+		methods: map[summary.Symbol]map[summary.Symbol]summary.Symbol{}, exempt: map[summary.Symbol]bool{},
+		instances: map[instanceKey]*Instance{}, objects: map[objectKey]*Node{}, variables: map[summary.Symbol]*Node{},
+		states: map[string]*Node{}, unknownCalls: map[*Step]*Node{}, isUsed: map[summary.Symbol]bool{},
+		isMade: map[*Node]bool{}, costs: map[summary.Symbol]int{},
+	}
+	p.isExempt, p.Anywhere = p.IsExempt, p.node(&Object{Phase: Stepping})
+	for _, path := range slices.Sorted(maps.Keys(packages)) {
+		pkg := packages[path]
+		p.Packages = append(p.Packages, pkg)
+		for symbol, code := range pkg.Code {
+			p.code[symbol], p.home[symbol] = code, pkg
+		}
+		maps.Copy(p.methods, pkg.Methods)
+		for _, name := range slices.Sorted(maps.Keys(pkg.Methods)) {
+			if !pkg.Generic[name] {
+				p.plainTypes = append(p.plainTypes, name)
+			}
+		}
+		for symbol, field := range pkg.Fields {
+			p.exempt[symbol] = p.exempt[symbol] || field.Exempt
+		}
+		for _, symbol := range pkg.Exempt {
+			p.exempt[symbol] = true
+		}
+	}
+	return p
+}
+
+// IsExempt reports whether a tag or a rule keeps a field out of checksums.
+func (p *Program) IsExempt(field summary.Symbol) bool {
+	short := field[strings.LastIndexByte(string(field), '/')+1:] // as a rule by name may spell it
+	owner := func(s summary.Symbol) summary.Symbol { return s[:max(0, strings.LastIndexByte(string(s), '.'))] }
+	return p.exempt[field] || p.exempt[short] || p.exempt[owner(field)] || p.exempt[owner(short)]
+}
+
+// Variable returns the node of a package variable.
+func (p *Program) Variable(symbol summary.Symbol) *Node {
+	if p.variables[symbol] == nil {
+		p.variables[symbol] = p.node(&Object{Phase: Startup, Variable: symbol})
+	}
+	return p.variables[symbol]
+}
+
+// IsOwn reports whether a package is in the game's module.
+func (p *Program) IsOwn(pkg *summary.Package) bool {
+	return slices.ContainsFunc(p.game, func(own *summary.Package) bool {
+		if own.Module == report.Module { // whose other packages are the library
+			return own == pkg || strings.HasPrefix(pkg.Path, own.Path+"/")
+		}
+		return own == pkg || own.Module == pkg.Module && own.Module != ""
+	})
+}
+
+func (p *Program) solve() {
+	for p.ran < len(p.Instances) || len(p.changed) > 0 {
+		for ; p.ran < len(p.Instances); p.ran++ {
+			in := p.Instances[p.ran]
+			steps := make([]Step, len(in.Code.Ops))
+			for i := range steps {
+				steps[i] = Step{in, &in.Code.Ops[i], i}
+				p.run(&steps[i])
+			}
+		}
+		p.propagate()
+	}
+}
+
+// IsCompared reports whether a checksum goes on to a node from the one before.
+func (p *Program) IsCompared(n *Node) bool { return !p.IsExempt(n.Name) && n.Object.Captures == nil }

@@ -1,0 +1,107 @@
+package link
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/internal/vet/flow"
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// findGlobals reports the memory that outlives a match, and that the simulation both writes and depends on.
+func (l *linker) findGlobals() {
+	var writes []flow.Write
+	for _, w := range l.Writes {
+		if w.Phase.Simulates() && outlivesMatch(w.Cell) && !l.ruled[w.Cell] && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
+			(l.state[w.Cell] || len(l.readers(w.Cell)) > 0) {
+			writes = append(writes, w)
+		}
+	}
+	harmless := l.harmless(writes)
+	writes = slices.DeleteFunc(writes, func(w flow.Write) bool { return harmless[w] })
+	holders := map[*summary.Op][]summary.Symbol{}
+	for _, w := range writes {
+		if !slices.Contains(holders[w.Op], l.holder[w.Cell]) {
+			holders[w.Op] = append(holders[w.Op], l.holder[w.Cell])
+		}
+	}
+	type subject struct {
+		variable summary.Symbol
+		captured *flow.Node
+		code     *summary.Code
+	}
+	reported, judged := map[subject]bool{}, map[*flow.Node]bool{}
+	for _, w := range writes {
+		at, variable, key := w.Step, l.holder[w.Cell], subject{}
+		switch {
+		case judged[w.Cell]:
+			continue
+		case w.Cell.Object.Owner != nil && w.Op.Direct:
+			key.captured = w.Cell.Root()
+		case len(holders[w.Op]) > 1 && !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package):
+			key.code = w.Code // one habit of a library, however many of its objects the game keeps
+		default:
+			at, variable = l.mention(w)
+			key.variable = variable
+		}
+		if l.isAllowed(position(at), hazard.GlobalVar) || l.isAllowed(position(w.Step), hazard.GlobalVar) || l.isAllowed(l.variables[variable].At, hazard.GlobalVar) {
+			continue
+		}
+		if judged[w.Cell] = true; !reported[key] {
+			reported[key] = true
+			message, advice := l.wordsForGlobal(w, at, variable, key.code != nil)
+			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance)})
+		}
+	}
+}
+
+func isStandardOrOurs(pkg *summary.Package) bool {
+	return pkg.Module == "" || pkg.Module == "std" || pkg.Module == report.Module
+}
+
+func (l *linker) wordsForGlobal(w flow.Write, at *flow.Step, variable summary.Symbol, isHabit bool) (message, advice string) {
+	declared, where := l.variables[variable], fmt.Sprintf("%s:%d", filepath.Base(w.Code.File), w.Op.At.Line)
+	switch name := declared.Name; {
+	case w.Cell.Object.Owner != nil && w.Op.Direct:
+		return "this callback is made before the match, so the variable that it changes outlives the match and is not rolled back", "Move it into the state."
+	case isHabit:
+		return "this writes to objects that package variables such as " + name + " hold, which outlive the match and are not rolled back",
+			"Make those objects in New, and keep them in the state."
+	case l.state[w.Cell] && at != w.Step && w.Cell.Object.Variable == "":
+		return "this shares the memory of " + name + " between matches, and the simulation writes to it at " + where, "Give each match a copy of its own."
+	}
+	if message = "the simulation writes and reads " + declared.Name + ", which outlives the match and is not rolled back"; at.Code != w.Code && !isStandardOrOurs(w.Package) {
+		message += " (it is written at " + where + ")"
+	}
+	if !l.IsOwn(declared.pkg) && !token.IsExported(declared.Name) {
+		return message, "No rule can name it. Keep what it gives out of the state, with state.Unhashed if the rules never depend on it."
+	}
+	return message, fmt.Sprintf("Move it into the state, or add to Rules: state.Global(%q, &%[1]s).", declared.Name)
+}
+
+// mention returns the step that names the package variable by way of which a write finds its memory.
+func (l *linker) mention(w flow.Write) (*flow.Step, summary.Symbol) {
+	if w.Op.Direct {
+		return w.Step, l.holder[w.Cell]
+	}
+	pointer := w.Op.To
+	if w.Op.Kind == summary.Invoke {
+		pointer = w.Op.From
+	}
+	seen := nodes{}
+	for queue := []*flow.Node{w.Node(pointer)}; len(queue) > 0; queue = queue[1:] {
+		if m, ok := l.Mentions[queue[0]]; ok && m.Phase.Simulates() && slices.Contains(flow.Reachable([]*flow.Node{l.Variable(m.Variable)}, nodes{}, nil), w.Cell) {
+			return m.Step, m.Variable
+		}
+		for _, e := range queue[0].In {
+			if e.Kind != flow.Control && isSimulated(e) && !seen[e.From] && (len(e.From.Targets) > 0 || len(e.From.Children) > 0) {
+				seen[e.From], queue = true, append(queue, e.From)
+			}
+		}
+	}
+	return w.Step, l.holder[w.Cell]
+}

@@ -1,0 +1,201 @@
+package link
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/internal/vet/flow"
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+const localAdvice = "Each machine has its own. Pass it to Step as part of the player's input, or in Setup.Level; or use it only for what is shown."
+
+// localData gathers the reads of one variable or field.
+type localData struct {
+	name, setter string
+	declared     summary.Position
+	reads        []*flow.Step
+}
+
+// findLocalData reports what only the front end writes, and the state depends on.
+func (l *linker) findLocalData() {
+	found := map[summary.Symbol]*localData{}
+	note := func(cell *flow.Node, setter string, reads []*flow.Edge) {
+		symbol, data := l.nameOf(cell)
+		if found[symbol] == nil {
+			data.setter, found[symbol] = setter, &data
+		}
+		for _, e := range reads {
+			found[symbol].reads = append(found[symbol].reads, e.Step)
+		}
+	}
+	isLocal, byField, done := l.localSources(), l.outsideByField(), nodes{}
+	for _, w := range l.Writes {
+		if w.Phase != flow.FrontEnd {
+			continue
+		}
+		cells := []*flow.Node{w.Cell}
+		if origin := w.Cell.Object.Unknown; origin != nil && origin.Kind == flow.FromCaller {
+			cells = byField[lastField(w.Cell)]
+		}
+		for _, cell := range cells {
+			if done[cell] || !l.matters[cell] || !l.isOutside(cell) || l.isWritten(cell, isStepping) {
+				continue
+			}
+			if reads := l.readers(cell); len(reads) > 0 && l.isLocalWrite(w, isLocal) {
+				done[cell] = true
+				note(cell, fmt.Sprintf("%s sets it at %s:%d", cmp.Or(w.Code.Name, "the front end"), filepath.Base(w.Code.File), w.Op.At.Line), reads)
+			}
+		}
+	}
+	for _, cell := range l.neverWritten() {
+		if reads := l.readers(cell); len(reads) > 0 {
+			note(cell, "the simulation never sets it", reads)
+		}
+	}
+	for _, symbol := range slices.Sorted(maps.Keys(found)) {
+		l.reportLocal(found[symbol])
+	}
+}
+
+func (l *linker) reportLocal(data *localData) {
+	var all []Finding
+	for _, read := range data.reads {
+		site := siteAt(read, hazard.LocalData, "the state depends on "+data.name+", which is not part of it: "+data.setter, localAdvice)
+		if site.At.Line > 0 && !isStandardOrOurs(read.Package) || l.IsOwn(read.Package) && site.At.Line > 0 {
+			if !l.isAllowed(site.At, hazard.LocalData) && !l.isAllowed(data.declared, hazard.LocalData) {
+				all = append(all, Finding{Site: site, Chain: chain(read.Instance)})
+			}
+		}
+	}
+	if all = Merge(all); len(all) > 0 {
+		for _, other := range all[1:] {
+			all[0].Others = append(all[0].Others, other.Site)
+		}
+		l.findings = append(l.findings, all[0])
+	}
+}
+
+// isOutside reports whether memory lasts, and no checksum or rule covers it.
+func (l *linker) isOutside(n *flow.Node) bool {
+	if n.Object.Variable != "" {
+		return !l.ruled[n] || !l.state[n]
+	}
+	return !l.state[n] && (l.ofMatch[n] || l.holder[n] != "" || n.Object.Owner != nil && n.Object.Phase == flow.FrontEnd)
+}
+
+func lastField(n *flow.Node) summary.Symbol {
+	for ; n.Parent != nil; n = n.Parent {
+		if n.Name[0] != '[' {
+			return n.Name
+		}
+	}
+	return summary.Symbol(strings.TrimRight(n.Object.Within, "*[]"))
+}
+
+// outsideByField lists the memory that a method may change whose receiver is not known.
+// A field that the state has too, such as a vector's X, says too little.
+func (l *linker) outsideByField() map[summary.Symbol][]*flow.Node {
+	byField := map[summary.Symbol][]*flow.Node{}
+	for _, n := range l.outside() {
+		if n.Name != "" && n.Name[0] != '[' {
+			byField[n.Name] = append(append(byField[n.Name], n), n.Targets...)
+		}
+	}
+	for n := range l.state {
+		delete(byField, n.Name)
+	}
+	return byField
+}
+
+// outside returns all the lasting memory that is not state, in a fixed order.
+func (l *linker) outside() []*flow.Node {
+	roots := slices.Clone(l.States)
+	for _, variable := range slices.Sorted(maps.Keys(l.variables)) {
+		roots = append(roots, l.Variable(variable))
+	}
+	return slices.DeleteFunc(flow.Reachable(roots, nodes{}, nil), func(n *flow.Node) bool { return !l.isOutside(n) })
+}
+
+// neverWritten returns the skipped fields and the settings that no code at hand sets, so that a program which is not must.
+func (l *linker) neverWritten() []*flow.Node {
+	isSet := nodes{}
+	for _, w := range l.Writes {
+		isSet[w.Cell.Root()], isSet[w.Cell] = true, true
+	}
+	return slices.DeleteFunc(l.outside(), func(n *flow.Node) bool {
+		if variable := l.variables[n.Object.Variable]; n.Parent == nil {
+			return !variable.Setting || isSet[n] || !l.IsOwn(variable.pkg) || l.ruled[n]
+		}
+		return !l.fields[n.Name].Exempt || l.Assigned[n.Name] || !l.state[n.Parent] ||
+			slices.ContainsFunc(flow.Reachable([]*flow.Node{n}, nodes{}, nil), func(part *flow.Node) bool { return isSet[part] && part != part.Root() })
+	})
+}
+
+// localSources returns the values in the front end that differ between machines.
+func (l *linker) localSources() nodes {
+	local := nodes{}
+	for _, n := range l.Asked {
+		local[n] = true
+	}
+	for _, in := range l.Instances {
+		node := in.Package.Nodes[in.Symbol]
+		if in.Phase != flow.FrontEnd || node == nil {
+			continue
+		}
+		for _, op := range in.Code.Ops {
+			if op.Kind == summary.Mark && slices.ContainsFunc(node.Sites, func(site summary.Site) bool { return site.Value == op.Name && isLocalSite(site) }) {
+				local[in.Node(op.To)] = true
+			}
+			if op.Kind == summary.Mark && op.Name == summary.OfSession {
+				local[in.Node(op.To)] = true
+			}
+		}
+	}
+	return local
+}
+
+func isLocalSite(site summary.Site) bool {
+	row, _ := hazard.Lookup(site.Name)
+	return !row.Shipped && (site.Cause == hazard.Environment || site.Cause == hazard.Clock || site.Cause == hazard.GlobalRand)
+}
+
+// isLocalWrite tells a choice from the loading of assets, which gives every machine the same.
+func (l *linker) isLocalWrite(w flow.Write, isLocal nodes) bool {
+	isSimulations := slices.ContainsFunc(l.Writes, func(other flow.Write) bool { return other.Op == w.Op && other.Phase != flow.FrontEnd })
+	if w.Op.Kind == summary.Store && w.Op.Scalar && w.Op.From == 0 && w.Op.Index == 0 && !isSimulations {
+		return true // as a button sets a flag
+	}
+	values := []*flow.Node{w.Node(w.Op.From), w.Node(w.Op.Index), w.Node(w.Op.Guard), w.Entry}
+	return sources(values, func(e *flow.Edge) bool { return e.Step == nil || e.Step.Phase == flow.FrontEnd }, func(n *flow.Node) (local, end bool) {
+		isToggled := n == w.Cell && w.Op.Scalar && w.Op.Kind == summary.Store
+		return isLocal[n] || !isSimulations && (isToggled || l.state[n] && !outlivesMatch(n)), false
+	})
+}
+
+// nameOf names memory by the skipped field, or else the variable, that holds it.
+func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
+	for n := cell; n != nil; n = n.Parent {
+		if l.IsExempt(n.Name) {
+			return n.Name, localData{name: "the field " + shortField(n.Name), declared: l.fields[n.Name].At}
+		}
+	}
+	if variable := l.holder[cell]; variable != "" && cell.Object.Owner == nil && (cell.Object.Variable != "" || !l.ofMatch[cell]) {
+		variable = cmp.Or(cell.Object.Variable, variable)
+		return variable + lastField(cell), localData{name: l.variables[variable].Name, declared: l.variables[variable].At}
+	}
+	if field := lastField(cell); field != "" {
+		return field, localData{name: "the field " + shortField(field), declared: l.fields[field].At}
+	}
+	return "", localData{name: "memory that the front end shares"}
+}
+
+func shortField(field summary.Symbol) string {
+	_, name, _ := strings.Cut(string(field[strings.LastIndexByte(string(field), '/')+1:]), ".")
+	return name
+}
