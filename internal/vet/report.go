@@ -165,6 +165,9 @@ func (r *Report) Text() string {
 		}
 		b.WriteString("\n")
 	}
+	for _, skip := range r.Skipped {
+		fmt.Fprintf(&b, "skipped: %s\n", skip.Why)
+	}
 	for _, unseen := range r.Unseen {
 		fmt.Fprintf(&b, "unseen: %s: %s\n", unseen.Path, unseen.Why)
 	}

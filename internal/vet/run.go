@@ -57,7 +57,11 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		if games != "" {
 			r.Packages = append(r.Packages, path)
 		}
-		found, linked[games] = append(found, all.findings(path, !linked[games], options.Strict)...), true
+		findings, complete := all.findings(path, !linked[games], options.Strict)
+		found, linked[games] = append(found, findings...), true
+		if !complete {
+			r.Skipped = append(r.Skipped, report.Skip{Check: report.Vet, Why: path + ": " + tooLarge})
+		}
 	}
 	if len(r.Packages) == 0 && len(found) == 0 {
 		return nil, fmt.Errorf("no simulation in %s: name a package that declares a lockstep.Game, or write //lockstep:entry above the functions that start and step the game",

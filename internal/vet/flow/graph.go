@@ -6,8 +6,6 @@
 package flow
 
 import (
-	"strings"
-
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
@@ -39,29 +37,13 @@ type Object struct {
 
 	// Unknown is set for memory that code which is not read has made. It may hold anything.
 	Unknown *Origin
-	Within  string // the way to it from the first of its Origin
+	Via     summary.Symbol // the field that first led to it
+	reached summary.Type   // of the references that lead to it, if that is known
 
 	code     summary.Symbol // of a closure
 	typeArgs []summary.Type
 	held     *summary.Type // by an interface
 }
-
-// Origin stands for all the memory that one piece of unread code provides.
-type Origin struct {
-	Kind    OriginKind
-	Phase   Phase
-	objects map[string]*Node
-}
-
-// OriginKind is who provides some memory.
-type OriginKind uint8
-
-// The kinds of origin.
-const (
-	FromLibrary OriginKind = iota
-	FromMatch              // the setup, the tick, or a state that no hook makes
-	FromCaller             // of a function of the front end
-)
 
 // Edge is an influence.
 type Edge struct {
@@ -105,6 +87,7 @@ type graph struct {
 	copying  map[pair]struct{}
 	changed  []*Node
 	isExempt func(summary.Symbol) bool
+	fields   map[summary.Symbol]summary.Field
 }
 
 func (g *graph) node(object *Object) *Node {
@@ -146,13 +129,6 @@ func (g *graph) child(n *Node, name summary.Symbol) *Node {
 	return c
 }
 
-// inherit makes each part of an unknown struct unknown too.
-func (g *graph) inherit(part, target *Node) {
-	if origin := target.Object.Unknown; origin != nil {
-		g.point(part, g.unknown(origin, string(part.Name)))
-	}
-}
-
 func (g *graph) descend(n *Node, path []summary.Symbol) *Node {
 	for _, name := range path {
 		n = g.child(n, name)
@@ -189,38 +165,6 @@ func (g *graph) copy(from, to *Node, step *Step) {
 	}
 }
 
-// fillUnknown lets a piece of unknown memory point to more of it. There is one object for each field that leads to one.
-func (g *graph) fillUnknown(n *Node) {
-	if n.isSource || n.Object.Unknown == nil {
-		return
-	}
-	n.isSource = true
-	way := "*"
-	for part := n; ; part = part.Parent {
-		if part.Parent == nil {
-			way = n.Object.Within + way
-			break
-		}
-		if way = string(part.Name) + way; part.Name != summary.Element {
-			break
-		}
-	}
-	if strings.Count(way, "*") > 3 {
-		way = n.Object.Within
-	}
-	g.point(n, g.unknown(n.Object.Unknown, way))
-}
-
-func (g *graph) unknown(origin *Origin, way string) *Node {
-	if origin.objects == nil {
-		origin.objects = map[string]*Node{}
-	}
-	if origin.objects[way] == nil {
-		origin.objects[way] = g.node(&Object{Phase: origin.Phase, Unknown: origin, Within: way})
-	}
-	return origin.objects[way]
-}
-
 func (g *graph) point(n, target *Node) {
 	if _, known := g.pointing[pair{n.id, target.id}]; known {
 		return
@@ -243,8 +187,14 @@ func (g *graph) watch(n *Node, visit func(target *Node)) {
 	}
 }
 
+// maxPointers bounds the work, at about a minute and 3 GiB.
+const maxPointers = 12_000_000
+
+// GaveUp reports whether the program was too tangled to follow to the end.
+func (g *graph) GaveUp() bool { return len(g.pointing) > maxPointers }
+
 func (g *graph) propagate() {
-	for len(g.changed) > 0 {
+	for len(g.changed) > 0 && !g.GaveUp() {
 		n := g.changed[0]
 		g.changed = g.changed[1:]
 		for int(n.sent) < len(n.Targets) {

@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/lockstep/lockstep/internal/vet/summary"
+import (
+	"slices"
+
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
 
 // Phase is when some code runs.
 type Phase uint8
@@ -28,8 +32,9 @@ type Instance struct {
 
 	typeArgs []summary.Type
 	values   []*Node
-	copyOf   *Step // the one call that it was made for
-	depth    int   // of such copies
+	copyOf   *Step     // the one call that it was made for
+	depth    int       // of such copies
+	original *Instance // the outermost of them
 	program  *Program
 	// isDoubtful is set under a function of a helper package that nothing calls.
 	isDoubtful bool
@@ -68,39 +73,34 @@ type instanceKey struct {
 
 // Limits on copying, in operations, which keep the graph's size near that of the source.
 const (
-	maxCopied    = 250
-	maxCopyDepth = 10
-	copyBudget   = 1_500_000
+	maxCopied       = 250
+	maxCopiedRarely = 40 // in the front end, and for a call that may have many targets
+	maxCopyDepth    = 10
+	copyBudget      = 600_000
+	maxSeparateUses = 4 // closures of one literal that get an instance of their own, once they are stored
 )
 
 // instance returns the instance of a function for a call, which is nil for a root.
 func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *Instance {
 	code := p.code[c.symbol]
-	if code == nil {
+	if code == nil || code.Entry && !phase.Simulates() { // a marked function is a root of its own
 		return nil
 	}
 	key := instanceKey{symbol: c.symbol, typeArgs: summary.Spell(c.typeArgs...), closure: c.closure, phase: phase, forResult: forResult}
-	if code.Entry && !phase.Simulates() {
-		key.phase, call = Stepping, nil
-	} else if p.copies(c.symbol, call) {
+	if p.copies(c, call) {
 		key.site = call
+	} else if shared := (instanceKey{symbol: key.symbol, typeArgs: key.typeArgs, phase: phase, forResult: forResult}); c.closure != nil && p.instances[key] == nil {
+		if p.uses[shared]++; p.uses[shared] > maxSeparateUses {
+			p.instances[key] = p.sharedBy(c, shared)
+		}
 	}
 	in := p.instances[key]
 	if in == nil {
-		in = &Instance{
-			Symbol: c.symbol, Code: code, Package: p.home[c.symbol], Phase: key.phase,
-			typeArgs: c.typeArgs, values: make([]*Node, code.Values+1), copyOf: key.site, program: p,
-		}
-		in.Entry = p.node(&Object{Phase: in.Phase, Owner: in})
-		in.Entry.IsGuard, in.isDoubtful = true, call != nil && call.isDoubtful
-		if key.site != nil {
-			in.depth = call.depth + 1
-		}
+		in = p.newInstance(c, key)
 		for i, v := range code.Free {
 			in.values[v] = c.closure.Object.Captures[i]
 		}
-		p.instances[key], p.size = in, p.size+len(code.Ops)
-		p.Instances, p.isUsed[c.symbol] = append(p.Instances, in), true
+		in.isDoubtful = call != nil && call.isDoubtful
 	}
 	if call != nil && (len(in.Callers) == 0 || in.Callers[len(in.Callers)-1] != call) {
 		in.Callers = append(in.Callers, call)
@@ -108,16 +108,58 @@ func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *I
 	return in
 }
 
-func (p *Program) copies(symbol summary.Symbol, call *Step) bool {
-	if call == nil || call.depth >= maxCopyDepth || p.size > copyBudget || p.cost(symbol) > maxCopied {
+func (p *Program) newInstance(c callee, key instanceKey) *Instance {
+	code := p.code[c.symbol]
+	in := &Instance{
+		Symbol: c.symbol, Code: code, Package: p.home[c.symbol], Phase: key.phase,
+		typeArgs: c.typeArgs, values: make([]*Node, code.Values+1), copyOf: key.site, program: p,
+	}
+	in.Entry = p.node(&Object{Phase: in.Phase, Owner: in})
+	in.Entry.IsGuard, in.original = true, in
+	if key.site != nil {
+		in.depth, in.original = key.site.depth+1, key.site.original
+	}
+	p.instances[key], p.size = in, p.size+len(code.Ops)
+	p.Instances, p.isUsed[c.symbol] = append(p.Instances, in), true
+	p.isSimulated[c.symbol] = p.isSimulated[c.symbol] || in.Phase != FrontEnd
+	return in
+}
+
+// sharedBy returns the one instance for all further closures of a literal, and joins a closure's variables to its own.
+func (p *Program) sharedBy(c callee, key instanceKey) *Instance {
+	in := p.instances[key]
+	if in == nil {
+		in = p.newInstance(c, key)
+	}
+	step := &Step{in, &summary.Op{}, 0}
+	for i, v := range in.Code.Free {
+		p.copy(c.closure.Object.Captures[i], in.Node(v), step)
+		if slices.ContainsFunc(in.Code.Ops, func(op summary.Op) bool {
+			return op.Direct && (op.To == v || op.Kind == summary.Address && op.From == v)
+		}) {
+			p.copy(in.Node(v), c.closure.Object.Captures[i], step)
+		}
+	}
+	return in
+}
+
+// copies reports whether a call gets a copy of its function. A stored closure may be called from anywhere, and does not.
+func (p *Program) copies(c callee, call *Step) bool {
+	if call == nil || call.depth >= maxCopyDepth || p.size > copyBudget {
 		return false
 	}
+	limit := maxCopied
+	if c.closure != nil && c.closure.Object.Maker.original != call.original {
+		return false
+	} else if call.Phase == FrontEnd || c.closure == nil && call.Op.Kind != summary.Call {
+		limit = maxCopiedRarely
+	}
 	for outer := call; outer != nil; outer = outer.copyOf {
-		if outer.Symbol == symbol {
+		if outer.Symbol == c.symbol {
 			return false
 		}
 	}
-	return true
+	return p.cost(c.symbol) <= limit
 }
 
 // cost is how many operations a copy of a function has, with the copies that it needs in turn.
@@ -138,6 +180,10 @@ func (p *Program) cost(symbol summary.Symbol) int {
 
 // call binds a call's arguments, after a receiver if there is one, and its results.
 func (p *Program) call(s *Step, c callee, receiver *Node) {
+	if p.isAside(s, c.symbol) {
+		p.callUnknown(s, receiver)
+		return
+	}
 	in := p.instance(c, s.Phase, s, false)
 	if in == nil {
 		return
@@ -173,6 +219,12 @@ func (p *Program) call(s *Step, c callee, receiver *Node) {
 	for i, result := range s.Op.Results[:min(len(s.Op.Results), len(in.Code.Results))] {
 		p.copy(in.Node(in.Code.Results[i]), s.Node(result), s)
 	}
+}
+
+// isAside reports whether a call leads into a library that only the front end uses, such as one of widgets.
+// To follow those would be most of the work, and they cannot name the game's variables.
+func (p *Program) isAside(s *Step, symbol summary.Symbol) bool {
+	return s.Phase == FrontEnd && p.home[symbol] != nil && !p.isOwn[p.home[symbol]] && !p.isSimulated[symbol] && p.cost(symbol) > maxCopiedRarely
 }
 
 // control makes a node depend on whether a step runs at all.

@@ -39,7 +39,9 @@ func (p *Program) run(s *Step) {
 	case summary.Assert:
 		p.assert(s, from, to)
 	case summary.Closure:
-		p.point(to, p.closure(s))
+		closure := p.closure(s)
+		p.point(to, closure)
+		p.offer(s, closure)
 	case summary.Call:
 		p.call(s, callee{symbol: op.Name, typeArgs: summary.Substitute(op.Types, s.typeArgs)}, nil)
 	case summary.CallValue, summary.Invoke:
@@ -145,7 +147,7 @@ func (p *Program) made(s *Step, build func() *Node) *Node {
 
 func (p *Program) fromLibrary(s *Step) *Node {
 	return p.made(s, func() *Node {
-		object := p.unknown(&Origin{Phase: s.Phase}, "")
+		object := p.unknown(&Origin{Phase: s.Phase}, summary.Type{})
 		object.Object.Maker = s.Instance
 		return object
 	})
@@ -170,6 +172,7 @@ func (p *Program) box(s *Step, from, to *Node) {
 	p.copy(from, box, s)
 	p.edge(from, to, Data, s)
 	p.point(to, box)
+	p.offer(s, box)
 }
 
 func (p *Program) assert(s *Step, from, to *Node) {
@@ -184,7 +187,9 @@ func (p *Program) assert(s *Step, from, to *Node) {
 		if held := target.Object.held; held != nil && summary.Spell(*held) == wanted {
 			p.copy(target, to, s)
 		} else if target.Object.Unknown != nil {
-			p.copy(p.child(target, summary.Symbol("["+wanted+"]")), to, s)
+			held := p.child(target, summary.Symbol("["+wanted+"]"))
+			p.fields[held.Name] = summary.Field{Type: t}
+			p.copy(held, to, s)
 		}
 	})
 }
@@ -228,14 +233,18 @@ func calleeOf(closure *Node) callee {
 	return c
 }
 
-func (p *Program) invoke(s *Step, box *Node) {
-	t, receiver := *box.Object.held, box
-	if t.Name == summary.Pointer {
-		t = t.Args[0]
-	} else {
-		receiver = p.node(&Object{Phase: s.Phase, Owner: s.Instance})
-		p.point(receiver, box)
+// receiverIn returns the type in an interface, and a pointer to its value.
+func (p *Program) receiverIn(box *Node) (summary.Type, *Node) {
+	if t := *box.Object.held; t.Name == summary.Pointer {
+		return t.Args[0], box
 	}
+	pointer := p.node(&Object{Phase: box.Object.Phase, Owner: box.Object.Maker})
+	p.point(pointer, box)
+	return *box.Object.held, pointer
+}
+
+func (p *Program) invoke(s *Step, box *Node) {
+	t, receiver := p.receiverIn(box)
 	methods, isRead := p.methods[t.Name]
 	if implements(methods, s.Op.Path) && isRead {
 		p.call(s, callee{symbol: methods[s.Op.Name], typeArgs: t.Args}, receiver)
@@ -251,13 +260,17 @@ func implements(methods map[summary.Symbol]summary.Symbol, wanted []summary.Symb
 // invokeAny is for an interface in an input, which may hold any type that fits.
 func (p *Program) invokeAny(s *Step, target *Node) {
 	for _, name := range p.plainTypes {
-		if implements(p.methods[name], s.Op.Path) {
+		if implements(p.methods[name], s.Op.Path) && p.fits(p.code[p.methods[name][s.Op.Name]], s.Op) {
 			receiver := p.node(&Object{Phase: s.Phase, Owner: s.Instance})
-			p.point(receiver, p.unknown(target.Object.Unknown, string(name)))
+			p.point(receiver, p.unknown(target.Object.Unknown, summary.Type{Name: summary.Pointer, Args: []summary.Type{{Name: name}}}))
 			p.edge(s.Node(s.Op.From), receiver, Choice, s)
 			p.call(s, callee{symbol: p.methods[name][s.Op.Name]}, receiver)
 		}
 	}
+}
+
+func (p *Program) fits(method *summary.Code, call *summary.Op) bool {
+	return method != nil && len(method.Params) == 1+len(call.Args) && len(method.Results) == len(call.Results)
 }
 
 // callUnknown treats a function or method that is not read as the scanner treats a library's.
@@ -269,14 +282,17 @@ func (p *Program) callUnknown(s *Step, target *Node) {
 		p.edge(s.Node(s.Op.From), input, Data, s)
 		p.point(input, p.fromLibrary(s))
 		for _, v := range s.Op.Args {
-			p.edge(p.whole(s.Node(v), true), input, Data, s)
+			p.edge(p.whole(s.Node(v), s.Phase != FrontEnd), input, Data, s)
 			p.watch(s.Node(v), func(callback *Node) { p.callBack(s, callback, input) })
 		}
 		for _, v := range s.Op.Results {
 			p.copy(input, s.Node(v), s)
 		}
 	}
-	p.edge(p.whole(target, true), input, Data, s)
+	if target == nil {
+		return
+	}
+	p.edge(p.whole(target, s.Phase != FrontEnd), input, Data, s)
 	if origin := target.Object.Unknown; origin != nil && origin.Kind == FromMatch && s.Op.Kind == summary.CallValue {
 		p.edge(input, p.Anywhere, Data, s)
 		p.control(s, p.Anywhere)

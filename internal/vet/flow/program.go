@@ -33,16 +33,23 @@ type Program struct {
 	plainTypes []summary.Symbol
 	exempt     map[summary.Symbol]bool
 
-	instances    map[instanceKey]*Instance
-	objects      map[objectKey]*Node
-	variables    map[summary.Symbol]*Node
-	states       map[string]*Node // by type
-	unknownCalls map[*Step]*Node
-	isUsed       map[summary.Symbol]bool
-	isMade       map[*Node]bool // the states that a New returns
-	costs        map[summary.Symbol]int
-	size, ran    int
-	shown        []shownHook
+	instances     map[instanceKey]*Instance
+	uses          map[instanceKey]int
+	objects       map[objectKey]*Node
+	variables     map[summary.Symbol]*Node
+	states        map[string]*Node // by type
+	stateTypes    []summary.Type   // of States
+	unmade, asked Origin
+	unknownCalls  map[*Step]*Node
+	isOwn         map[*summary.Package]bool
+	isSimulated   map[summary.Symbol]bool
+	isUsed        map[summary.Symbol]bool
+	isImported    map[*summary.Package]bool
+	isMade        map[*Node]bool // the states that a New returns
+	costs         map[summary.Symbol]int
+	size, ran     int
+	offered       []*Node // the closures and interface values that the front end has made
+	shown         []shownHook
 }
 
 // Mention is a step that names a package variable.
@@ -54,11 +61,15 @@ type Mention struct {
 // Analyze follows the hooks and marked functions of some packages, and then the other code of their module.
 func Analyze(game []*summary.Package, packages map[string]*summary.Package) *Program {
 	p := newProgram(game, packages)
-	for _, pkg := range p.Packages {
-		for _, symbol := range pkg.Starts {
-			p.instance(callee{symbol: symbol}, Startup, nil, false)
+	for queue := slices.Clone(game); len(queue) > 0; queue = queue[1:] {
+		if pkg := queue[0]; pkg != nil && !p.isImported[pkg] {
+			p.isImported[pkg] = true
+			for _, path := range pkg.Imports {
+				queue = append(queue, packages[path])
+			}
 		}
 	}
+	p.initialize(Startup)
 	p.solve()
 	p.startGames()
 	p.startFrontEnd()
@@ -66,24 +77,38 @@ func Analyze(game []*summary.Package, packages map[string]*summary.Package) *Pro
 	return p
 }
 
+// initialize starts the packages that the game imports, or else those that only a front end does.
+func (p *Program) initialize(phase Phase) {
+	for _, pkg := range p.Packages {
+		for _, symbol := range pkg.Starts {
+			if p.isImported[pkg] == (phase == Startup) {
+				p.instance(callee{symbol: symbol}, phase, nil, false)
+			}
+		}
+	}
+}
+
 func newProgram(game []*summary.Package, packages map[string]*summary.Package) *Program {
 	p := &Program{
 		Marks: map[summary.Symbol][]*Step{}, Mentions: map[*Node]Mention{}, Assigned: map[summary.Symbol]bool{},
-		graph: graph{pointing: map[pair]struct{}{}, copying: map[pair]struct{}{}}, game: game,
+		graph: graph{pointing: map[pair]struct{}{}, copying: map[pair]struct{}{}, fields: map[summary.Symbol]summary.Field{}}, game: game,
+		unmade: Origin{Kind: FromMatch, Phase: Making}, asked: Origin{Kind: FromCaller, Phase: FrontEnd},
 		code: map[summary.Symbol]*summary.Code{}, home: map[summary.Symbol]*summary.Package{},
 		methods: map[summary.Symbol]map[summary.Symbol]summary.Symbol{}, exempt: map[summary.Symbol]bool{},
 		instances: map[instanceKey]*Instance{}, objects: map[objectKey]*Node{}, variables: map[summary.Symbol]*Node{},
 		states: map[string]*Node{}, unknownCalls: map[*Step]*Node{}, isUsed: map[summary.Symbol]bool{},
-		isMade: map[*Node]bool{}, costs: map[summary.Symbol]int{},
+		isImported: map[*summary.Package]bool{}, isOwn: map[*summary.Package]bool{}, isSimulated: map[summary.Symbol]bool{},
+		uses: map[instanceKey]int{}, isMade: map[*Node]bool{}, costs: map[summary.Symbol]int{},
 	}
 	p.isExempt, p.Anywhere = p.IsExempt, p.node(&Object{Phase: Stepping})
 	for _, path := range slices.Sorted(maps.Keys(packages)) {
 		pkg := packages[path]
-		p.Packages = append(p.Packages, pkg)
+		p.Packages, p.isOwn[pkg] = append(p.Packages, pkg), isInModule(pkg, game)
 		for symbol, code := range pkg.Code {
 			p.code[symbol], p.home[symbol] = code, pkg
 		}
 		maps.Copy(p.methods, pkg.Methods)
+		maps.Copy(p.fields, pkg.Fields)
 		for _, name := range slices.Sorted(maps.Keys(pkg.Methods)) {
 			if !pkg.Generic[name] {
 				p.plainTypes = append(p.plainTypes, name)
@@ -106,6 +131,9 @@ func (p *Program) IsExempt(field summary.Symbol) bool {
 	return p.exempt[field] || p.exempt[short] || p.exempt[owner(field)] || p.exempt[owner(short)]
 }
 
+// Field returns what is known of a field.
+func (p *Program) Field(symbol summary.Symbol) summary.Field { return p.fields[symbol] }
+
 // Variable returns the node of a package variable.
 func (p *Program) Variable(symbol summary.Symbol) *Node {
 	if p.variables[symbol] == nil {
@@ -115,8 +143,10 @@ func (p *Program) Variable(symbol summary.Symbol) *Node {
 }
 
 // IsOwn reports whether a package is in the game's module.
-func (p *Program) IsOwn(pkg *summary.Package) bool {
-	return slices.ContainsFunc(p.game, func(own *summary.Package) bool {
+func (p *Program) IsOwn(pkg *summary.Package) bool { return p.isOwn[pkg] }
+
+func isInModule(pkg *summary.Package, game []*summary.Package) bool {
+	return slices.ContainsFunc(game, func(own *summary.Package) bool {
 		if own.Module == report.Module { // whose other packages are the library
 			return own == pkg || strings.HasPrefix(pkg.Path, own.Path+"/")
 		}
@@ -125,7 +155,7 @@ func (p *Program) IsOwn(pkg *summary.Package) bool {
 }
 
 func (p *Program) solve() {
-	for p.ran < len(p.Instances) || len(p.changed) > 0 {
+	for (p.ran < len(p.Instances) || len(p.changed) > 0) && !p.GaveUp() {
 		for ; p.ran < len(p.Instances); p.ran++ {
 			in := p.Instances[p.ran]
 			steps := make([]Step, len(in.Code.Ops))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/token"
 	"maps"
 	"slices"
 
@@ -15,7 +16,7 @@ func (p *Program) state(t summary.Type) *Node {
 	key := summary.Spell(t)
 	if p.states[key] == nil {
 		p.states[key] = p.node(&Object{Phase: Making})
-		p.States = append(p.States, p.states[key])
+		p.States, p.stateTypes = append(p.States, p.states[key]), append(p.stateTypes, t)
 	}
 	return p.states[key]
 }
@@ -39,7 +40,7 @@ func (p *Program) hook(s *Step, function *Node) {
 			return
 		}
 		in.Dynamic = true
-		p.give(in.Node(in.Code.Params[len(in.Code.Params)-1]))
+		p.give(in, len(in.Code.Params)-1)
 		if hook == report.New {
 			p.copy(in.Node(in.Code.Results[0]), state, nil)
 			p.isMade[state] = true
@@ -49,8 +50,9 @@ func (p *Program) hook(s *Step, function *Node) {
 	})
 }
 
-func (p *Program) give(param *Node) {
-	p.point(param, p.unknown(&Origin{Kind: FromMatch, Phase: Stepping}, ""))
+func (p *Program) give(in *Instance, index int) {
+	param := in.Node(in.Code.Params[index])
+	p.point(param, p.unknown(&Origin{Kind: FromMatch, Phase: Stepping}, in.Code.Types[index]))
 	p.Given = append(p.Given, param)
 }
 
@@ -69,7 +71,7 @@ func functions(packages []*summary.Package, wanted func(*summary.Package, summar
 // startGames finds the games that no package variable holds, and the marked functions.
 func (p *Program) startGames() {
 	for _, symbol := range functions(p.game, func(pkg *summary.Package, symbol summary.Symbol) bool {
-		return !p.isUsed[symbol] && slices.ContainsFunc(pkg.Code[symbol].Ops, func(op summary.Op) bool { return op.Kind == summary.Hook })
+		return !p.isUsed[symbol] && !pkg.Code[symbol].Entry && slices.ContainsFunc(pkg.Code[symbol].Ops, func(op summary.Op) bool { return op.Kind == summary.Hook })
 	}) {
 		p.frontEnd(symbol)
 	}
@@ -77,9 +79,9 @@ func (p *Program) startGames() {
 		p.entry(p.instance(callee{symbol: symbol}, Stepping, nil, false))
 	}
 	p.solve()
-	for _, state := range p.States {
+	for i, state := range p.States {
 		if !p.isMade[state] || len(state.Targets) == 0 {
-			p.point(state, p.unknown(&Origin{Kind: FromMatch, Phase: Making}, ""))
+			p.point(state, p.unknown(&p.unmade, p.stateTypes[i]))
 		}
 	}
 	p.solve()
@@ -95,6 +97,7 @@ func (p *Program) entry(in *Instance) {
 			p.Given = append(p.Given, in.Node(v))
 		} else if in.Code.Types[i].Name != "error" {
 			p.copy(in.Node(v), state, nil)
+			p.isMade[state] = true
 		}
 	}
 	if in.Code.Plain {
@@ -107,6 +110,7 @@ func (p *Program) entry(in *Instance) {
 
 // startFrontEnd runs the module's other functions. Those that nothing calls are for a program that is not read.
 func (p *Program) startFrontEnd() {
+	p.initialize(FrontEnd)
 	for _, hook := range p.shown {
 		p.watch(hook.function, func(closure *Node) {
 			if in := p.instance(calleeOf(closure), FrontEnd, nil, false); in != nil {
@@ -132,36 +136,78 @@ func (p *Program) startFrontEnd() {
 	for _, isRoot := range []func(*summary.Package, summary.Symbol) bool{
 		isMain, func(_ *summary.Package, symbol summary.Symbol) bool { return !isNamed[symbol] },
 	} {
-		p.solve()
+		p.solveFrontEnd()
 		for _, symbol := range functions(own, func(pkg *summary.Package, symbol summary.Symbol) bool {
 			return !p.isUsed[symbol] && isRoot(pkg, symbol)
 		}) {
 			p.frontEnd(symbol).isDoubtful = !slices.Contains(p.game, p.home[symbol]) && !isMain(p.home[symbol], symbol)
 		}
 	}
-	p.solve()
+	p.solveFrontEnd()
+}
+
+func (p *Program) offer(s *Step, value *Node) {
+	if s.Phase == FrontEnd && p.isOwn[s.Package] && !s.isDoubtful {
+		p.offered = append(p.offered, value)
+	}
+}
+
+// solveFrontEnd also runs the callbacks and methods that the front end has handed to a library which is not followed.
+func (p *Program) solveFrontEnd() {
+	for p.solve(); len(p.offered) > 0; p.solve() {
+		offered := p.offered
+		p.offered = nil
+		for _, value := range offered {
+			if value.Object.held == nil {
+				p.runUnused(calleeOf(value), nil)
+				continue
+			}
+			t, receiver := p.receiverIn(value)
+			for _, name := range slices.Sorted(maps.Keys(p.methods[t.Name])) {
+				if token.IsExported(string(name)) {
+					p.runUnused(callee{symbol: p.methods[t.Name][name], typeArgs: t.Args}, receiver)
+				}
+			}
+		}
+	}
+}
+
+func (p *Program) runUnused(c callee, receiver *Node) {
+	if !p.isUsed[c.symbol] && p.isOwn[p.home[c.symbol]] {
+		p.ask(p.instance(c, FrontEnd, nil, false), receiver)
+	}
 }
 
 // fillEmpty lets a reference in the state that no code at hand sets lead to more state, as after a load or by reflection.
 func (p *Program) fillEmpty() {
-	origin := &Origin{Kind: FromMatch, Phase: Making}
 	for _, n := range Reachable(p.States, map[*Node]bool{}, p.IsCompared) {
 		if n.Parent != nil && n.Object.Phase.Simulates() && len(n.copies) > 0 && len(n.Targets)+len(n.Children) == 0 && !p.Assigned[n.Name] && n.Name[0] != '[' {
-			p.point(n, p.unknown(origin, string(n.Name)))
+			p.point(n, p.unknown(&p.unmade, p.fields[n.Name].Type))
 		}
 	}
 	p.solve()
 }
 
 func (p *Program) frontEnd(symbol summary.Symbol) *Instance {
-	in := p.instance(callee{symbol: symbol}, FrontEnd, nil, false)
-	for i, v := range in.Code.Params {
-		if state := p.states[summary.Spell(in.Code.Types[i])]; state != nil {
+	return p.ask(p.instance(callee{symbol: symbol}, FrontEnd, nil, false), nil)
+}
+
+// ask gives a function of the front end the state, where it takes one, and otherwise what only this machine knows.
+func (p *Program) ask(in *Instance, receiver *Node) *Instance {
+	if in == nil {
+		return nil
+	}
+	types := in.Code.Types[:max(0, len(in.Code.Types)-len(in.Code.Results))]
+	for i, v := range in.Code.Params[len(in.Code.Params)-len(types):] {
+		if state := p.states[summary.Spell(types[i])]; state != nil {
 			p.copy(state, in.Node(v), nil)
-		} else {
-			p.point(in.Node(v), p.unknown(&Origin{Kind: FromCaller, Phase: FrontEnd}, ""))
+		} else if receiver == nil || in.Code.Params[0] != v {
+			p.point(in.Node(v), p.unknown(&p.asked, types[i]))
 			p.Asked = append(p.Asked, in.Node(v))
 		}
+	}
+	if receiver != nil {
+		p.copy(receiver, in.Node(in.Code.Params[0]), nil)
 	}
 	return in
 }

@@ -16,18 +16,16 @@ import (
 func (l *linker) findGlobals() {
 	var writes []flow.Write
 	for _, w := range l.Writes {
-		if w.Phase.Simulates() && outlivesMatch(w.Cell) && !l.ruled[w.Cell] && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
+		if w.Phase.Simulates() && l.outlivesMatch(w.Cell) && !l.ruled[w.Cell] && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
 			(l.state[w.Cell] || len(l.readers(w.Cell)) > 0) {
 			writes = append(writes, w)
 		}
 	}
 	harmless := l.harmless(writes)
 	writes = slices.DeleteFunc(writes, func(w flow.Write) bool { return harmless[w] })
-	holders := map[*summary.Op][]summary.Symbol{}
+	isHabit := map[*summary.Code]bool{} // of a library, however many of its objects the game keeps
 	for _, w := range writes {
-		if !slices.Contains(holders[w.Op], l.holder[w.Cell]) {
-			holders[w.Op] = append(holders[w.Op], l.holder[w.Cell])
-		}
+		isHabit[w.Code] = isHabit[w.Code] || !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package) && l.hasSeveralHolders(w.Cell)
 	}
 	type subject struct {
 		variable summary.Symbol
@@ -42,8 +40,8 @@ func (l *linker) findGlobals() {
 			continue
 		case w.Cell.Object.Owner != nil && w.Op.Direct:
 			key.captured = w.Cell.Root()
-		case len(holders[w.Op]) > 1 && !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package):
-			key.code = w.Code // one habit of a library, however many of its objects the game keeps
+		case isHabit[w.Code]:
+			key.code = w.Code
 		default:
 			at, variable = l.mention(w)
 			key.variable = variable
@@ -94,7 +92,7 @@ func (l *linker) mention(w flow.Write) (*flow.Step, summary.Symbol) {
 	}
 	seen := nodes{}
 	for queue := []*flow.Node{w.Node(pointer)}; len(queue) > 0; queue = queue[1:] {
-		if m, ok := l.Mentions[queue[0]]; ok && m.Phase.Simulates() && slices.Contains(flow.Reachable([]*flow.Node{l.Variable(m.Variable)}, nodes{}, nil), w.Cell) {
+		if m, ok := l.Mentions[queue[0]]; ok && m.Phase.Simulates() && l.heldBy(m.Variable)[w.Cell] {
 			return m.Step, m.Variable
 		}
 		for _, e := range queue[0].In {
@@ -104,4 +102,21 @@ func (l *linker) mention(w flow.Write) (*flow.Step, summary.Symbol) {
 		}
 	}
 	return w.Step, l.holder[w.Cell]
+}
+
+func (l *linker) heldBy(variable summary.Symbol) nodes {
+	if l.held[variable] == nil {
+		l.held[variable] = nodes{}
+		flow.Reachable([]*flow.Node{l.Variable(variable)}, l.held[variable], nil)
+	}
+	return l.held[variable]
+}
+
+func (l *linker) hasSeveralHolders(cell *flow.Node) bool {
+	for variable, declared := range l.variables {
+		if variable != l.holder[cell] && l.IsOwn(declared.pkg) && l.heldBy(variable)[cell] {
+			return true
+		}
+	}
+	return false
 }

@@ -37,7 +37,7 @@ func (l *linker) harmless(writes []flow.Write) map[flow.Write]bool {
 	}
 	for _, instances := range tests {
 		for _, test := range instances {
-			if tested := lookedUp(test); slices.ContainsFunc(tested, func(n *flow.Node) bool { return isWanted[n] }) {
+			if tested := l.lookedUp(test); slices.ContainsFunc(tested, func(n *flow.Node) bool { return isWanted[n] }) {
 				for _, w := range l.fills(test, tested, instances, byGuard) {
 					found[w] = true
 				}
@@ -64,7 +64,7 @@ func (l *linker) isScratch(cell *flow.Node, resets map[*flow.Node][]point) bool 
 }
 
 // lookedUp returns the memory that a test reads.
-func lookedUp(test *flow.Step) (cells []*flow.Node) {
+func (l *linker) lookedUp(test *flow.Step) (cells []*flow.Node) {
 	const maxSearched = 200
 	seen := nodes{}
 	for queue := []*flow.Node{test.Node(test.Op.From)}; len(queue) > 0 && len(seen) < maxSearched; queue = queue[1:] {
@@ -72,7 +72,7 @@ func lookedUp(test *flow.Step) (cells []*flow.Node) {
 			if e.Kind != flow.Data || seen[e.From] {
 				continue
 			}
-			if seen[e.From] = true; outlivesMatch(e.From) && (e.From.Object.Variable != "" || e.From.Object.Maker != nil || e.From.Object.Owner != nil || e.From.Object.Unknown != nil) {
+			if seen[e.From] = true; l.outlivesMatch(e.From) && (e.From.Object.Variable != "" || e.From.Object.Maker != nil || e.From.Object.Owner != nil || e.From.Object.Unknown != nil) {
 				for n := e.From; n != nil; n = n.Parent {
 					cells = append(cells, n)
 				}
@@ -117,7 +117,7 @@ func (l *linker) fills(test *flow.Step, tested []*flow.Node, instances []*flow.S
 		}
 	}
 	for _, w := range under {
-		if outlivesMatch(w.Cell) {
+		if l.outlivesMatch(w.Cell) {
 			fills, filled[w.Cell], isFill[w.Op] = append(fills, w), true, true
 		} else if l.state[w.Cell] && !isNew(w.Cell) && l.holder[w.Cell] == "" {
 			return nil
@@ -128,6 +128,13 @@ func (l *linker) fills(test *flow.Step, tested []*flow.Node, instances []*flow.S
 	}
 	if !slices.ContainsFunc(fills, func(w flow.Write) bool { return w.Op.Manner != summary.Removing }) {
 		return fills // to forget is harmless wherever to remember is, and the other is reported if it is not
+	}
+	for _, n := range flow.Reachable(storedBy(fills), nodes{}, func(n *flow.Node) bool { return n.Object.Phase.Simulates() }) {
+		if slices.ContainsFunc(l.writes[n], func(w flow.Write) bool {
+			return !isFill[w.Op] && !slices.Contains(under, w) && isNew(n) && w.Code == test.Code
+		}) {
+			return nil // what it keeps goes on changing
+		}
 	}
 	keys := nodes{}
 	for _, v := range test.Op.Args {
@@ -153,6 +160,15 @@ func (l *linker) fills(test *flow.Step, tested []*flow.Node, instances []*flow.S
 		return nil
 	}
 	return fills
+}
+
+func storedBy(writes []flow.Write) (values []*flow.Node) {
+	for _, w := range writes {
+		if w.Op.Kind == summary.Store && w.Op.From != 0 {
+			values = append(values, w.Node(w.Op.From))
+		}
+	}
+	return values
 }
 
 const onceFlag = "sync.Once.done"
@@ -192,7 +208,7 @@ func (l *linker) isFixed(writes []flow.Write, guards, filled, keys nodes, values
 		switch {
 		case keys[n] || isFilled(n):
 			return false, true
-		case outlivesMatch(n):
+		case l.outlivesMatch(n):
 			return l.isWritten(n, flow.Phase.Simulates) && (guards != nil || l.isWritten(n, isStepping) || n == writes[0].Cell) && !l.isLoadedTable(n, guards), n.Object.Owner == nil && n.Object.Variable != ""
 		}
 		return l.isAnswer[n] || l.ofMatch[n] && l.holder[n] == "", false

@@ -4,7 +4,6 @@ package link
 import (
 	"cmp"
 	"go/token"
-	"maps"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ type linker struct {
 	*memory
 	allowed   map[summary.Allowance]bool
 	variables map[summary.Symbol]declaration
-	fields    map[summary.Symbol]summary.Field
+	held      map[summary.Symbol]nodes // by each variable, as far as that has been asked
 	findings  []Finding
 }
 
@@ -43,14 +42,15 @@ type declaration struct {
 }
 
 // Findings returns the findings of the entry points in one package, in order of position.
-func Findings(path string, packages map[string]*summary.Package) []Finding {
+// If they are not complete, the program was too large.
+func Findings(path string, packages map[string]*summary.Package) (findings []Finding, complete bool) {
 	game := Games(path, packages)
 	if len(game) == 0 {
-		return nil
+		return nil, true
 	}
 	l := &linker{
 		Program: flow.Analyze(game, packages), allowed: map[summary.Allowance]bool{},
-		variables: map[summary.Symbol]declaration{}, fields: map[summary.Symbol]summary.Field{},
+		held: map[summary.Symbol]nodes{}, variables: map[summary.Symbol]declaration{},
 	}
 	for _, pkg := range l.Packages {
 		for _, allowance := range pkg.Allowed {
@@ -59,13 +59,12 @@ func Findings(path string, packages map[string]*summary.Package) []Finding {
 		for symbol, variable := range pkg.Variables {
 			l.variables[symbol] = declaration{variable, pkg}
 		}
-		maps.Copy(l.fields, pkg.Fields)
 	}
 	l.memory = survey(l.Program)
 	l.judgeSites()
 	l.findGlobals()
 	l.findLocalData()
-	return Merge(l.findings)
+	return Merge(l.findings), !l.GaveUp()
 }
 
 // Games returns a package, if it has entry points, and those with any that it takes a game from.

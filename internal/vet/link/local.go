@@ -95,7 +95,7 @@ func lastField(n *flow.Node) summary.Symbol {
 			return n.Name
 		}
 	}
-	return summary.Symbol(strings.TrimRight(n.Object.Within, "*[]"))
+	return n.Object.Via
 }
 
 // outsideByField lists the memory that a method may change whose receiver is not known.
@@ -132,7 +132,7 @@ func (l *linker) neverWritten() []*flow.Node {
 		if variable := l.variables[n.Object.Variable]; n.Parent == nil {
 			return !variable.Setting || isSet[n] || !l.IsOwn(variable.pkg) || l.ruled[n]
 		}
-		return !l.fields[n.Name].Exempt || l.Assigned[n.Name] || !l.state[n.Parent] ||
+		return !l.Field(n.Name).Exempt || l.Assigned[n.Name] || !l.state[n.Parent] ||
 			slices.ContainsFunc(flow.Reachable([]*flow.Node{n}, nodes{}, nil), func(part *flow.Node) bool { return isSet[part] && part != part.Root() })
 	})
 }
@@ -168,13 +168,16 @@ func isLocalSite(site summary.Site) bool {
 // isLocalWrite tells a choice from the loading of assets, which gives every machine the same.
 func (l *linker) isLocalWrite(w flow.Write, isLocal nodes) bool {
 	isSimulations := slices.ContainsFunc(l.Writes, func(other flow.Write) bool { return other.Op == w.Op && other.Phase != flow.FrontEnd })
+	if isSimulations && !l.IsOwn(w.Package) {
+		return false // a library at work on its own objects
+	}
 	if w.Op.Kind == summary.Store && w.Op.Scalar && w.Op.From == 0 && w.Op.Index == 0 && !isSimulations {
 		return true // as a button sets a flag
 	}
 	values := []*flow.Node{w.Node(w.Op.From), w.Node(w.Op.Index), w.Node(w.Op.Guard), w.Entry}
 	return sources(values, func(e *flow.Edge) bool { return e.Step == nil || e.Step.Phase == flow.FrontEnd }, func(n *flow.Node) (local, end bool) {
 		isToggled := n == w.Cell && w.Op.Scalar && w.Op.Kind == summary.Store
-		return isLocal[n] || !isSimulations && (isToggled || l.state[n] && !outlivesMatch(n)), false
+		return isLocal[n] || !isSimulations && (isToggled || l.state[n] && !l.outlivesMatch(n)), false
 	})
 }
 
@@ -182,7 +185,7 @@ func (l *linker) isLocalWrite(w flow.Write, isLocal nodes) bool {
 func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
 	for n := cell; n != nil; n = n.Parent {
 		if l.IsExempt(n.Name) {
-			return n.Name, localData{name: "the field " + shortField(n.Name), declared: l.fields[n.Name].At}
+			return n.Name, localData{name: "the field " + shortField(n.Name), declared: l.Field(n.Name).At}
 		}
 	}
 	if variable := l.holder[cell]; variable != "" && cell.Object.Owner == nil && (cell.Object.Variable != "" || !l.ofMatch[cell]) {
@@ -190,7 +193,7 @@ func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
 		return variable + lastField(cell), localData{name: l.variables[variable].Name, declared: l.variables[variable].At}
 	}
 	if field := lastField(cell); field != "" {
-		return field, localData{name: "the field " + shortField(field), declared: l.fields[field].At}
+		return field, localData{name: "the field " + shortField(field), declared: l.Field(field).At}
 	}
 	return "", localData{name: "memory that the front end shares"}
 }

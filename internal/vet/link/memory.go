@@ -14,6 +14,7 @@ type nodes = map[*flow.Node]bool
 type memory struct {
 	state    nodes                         // what a checksum covers
 	ofMatch  nodes                         // that, and what skipped fields and callbacks hold
+	owned    nodes                         // that, apart from what lies behind older memory
 	ruled    nodes                         // what a rule such as Global or Shared covers
 	matters  nodes                         // what can influence the state
 	holder   map[*flow.Node]summary.Symbol // a package variable that leads to it
@@ -23,7 +24,7 @@ type memory struct {
 
 func survey(p *flow.Program) *memory {
 	m := &memory{
-		state: nodes{}, ofMatch: nodes{}, ruled: nodes{}, matters: nodes{}, isAnswer: nodes{},
+		state: nodes{}, ofMatch: nodes{}, owned: nodes{}, ruled: nodes{}, matters: nodes{}, isAnswer: nodes{},
 		holder: map[*flow.Node]summary.Symbol{}, writes: map[*flow.Node][]flow.Write{},
 	}
 	roots, held := append(slices.Clone(p.States), p.Anywhere), nodes{}
@@ -56,6 +57,7 @@ func survey(p *flow.Program) *memory {
 		m.isAnswer[n] = true
 	}
 	flow.Reachable(roots, m.ofMatch, nil)
+	flow.Reachable(p.States, m.owned, func(n *flow.Node) bool { return n.Object.Phase.Simulates() })
 	queue := flow.Reachable(roots, m.state, p.IsCompared)
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, e := range queue[0].In {
@@ -70,9 +72,12 @@ func survey(p *flow.Program) *memory {
 
 func isSimulated(e *flow.Edge) bool { return e.Step == nil || e.Step.Phase != flow.FrontEnd }
 
-// outlivesMatch reports whether memory was there before the match, and so will be for the next.
-func outlivesMatch(n *flow.Node) bool {
-	return !n.Object.Phase.Simulates() && (n.Object.Unknown == nil || n.Object.Unknown.Kind == flow.FromLibrary)
+// outlivesMatch reports whether memory was there before the match or is held by a package variable alone.
+func (m *memory) outlivesMatch(n *flow.Node) bool {
+	if n.Object.Phase.Simulates() {
+		return m.holder[n] != "" && !m.owned[n] && n.Object.Owner == nil
+	}
+	return n.Object.Unknown == nil || n.Object.Unknown.Kind == flow.FromLibrary
 }
 
 // isWritten reports whether the simulation writes a node, or something that it is a part of.

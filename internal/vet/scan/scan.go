@@ -74,6 +74,9 @@ func Package(pass *analysis.Pass, imported map[string]*summary.Package) *summary
 	if pass.Module != nil {
 		s.out.Module = pass.Module.Path
 	}
+	for _, pkg := range pass.Pkg.Imports() {
+		s.out.Imports = append(s.out.Imports, pkg.Path())
+	}
 	s.files = slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
 		return strings.HasSuffix(s.fset.File(f.FileStart).Name(), "_test.go")
 	})

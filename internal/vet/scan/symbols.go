@@ -120,7 +120,11 @@ func (s *scanner) describeType(spec *ast.TypeSpec) {
 	}
 	if fields, ok := named.Underlying().(*types.Struct); ok {
 		for i := range fields.NumFields() {
-			s.out.Fields[fieldSymbol(named, fields.Field(i))] = summary.Field{Exempt: isExemptTag(fields.Tag(i)), At: s.position(fields.Field(i).Pos())}
+			field := summary.Field{Exempt: isExemptTag(fields.Tag(i)), At: s.position(fields.Field(i).Pos()), Type: summary.Type{Name: summary.Scalar}}
+			if t := fields.Field(i).Type(); !isPlain(t) {
+				field.Type = new(lowerer).typeOf(t)
+			}
+			s.out.Fields[fieldSymbol(named, fields.Field(i))] = field
 		}
 	}
 }

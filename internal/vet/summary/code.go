@@ -105,8 +105,11 @@ type Type struct {
 	Interface bool
 }
 
-// Pointer is the Name of a pointer type.
-const Pointer Symbol = "*"
+// The Names of a pointer type, and of any field that holds no pointer.
+const (
+	Pointer Symbol = "*"
+	Scalar  Symbol = "scalar"
+)
 
 // With returns the type with its parameters replaced.
 func (t Type) With(arguments []Type) Type {

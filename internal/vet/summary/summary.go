@@ -12,6 +12,7 @@ type Symbol string
 // Package is the summary of one package.
 type Package struct {
 	Path, Module string
+	Imports      []string
 	Nodes        map[Symbol]*Node
 	Code         map[Symbol]*Code
 	Methods      map[Symbol]map[Symbol]Symbol // by type and name. Each takes a pointer to the type
@@ -42,6 +43,7 @@ type Node struct {
 // Field is a field of a struct.
 type Field struct {
 	Exempt bool // by its tag
+	Type   Type
 	At     Position
 }
 
