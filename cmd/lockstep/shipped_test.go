@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime/pprof"
 	"strings"
@@ -41,9 +42,10 @@ func TestGOFLAGSReachTheGame(t *testing.T) {
 	contains(t, reportOf(t, dir, 2, "check", "./rules", "--tags", "demo").Error, "version 1.2 beta, tags paid demo,")
 
 	// As go env -w stores them.
-	settings := filepath.Join(dir, "env")
-	writeFiles(t, dir, map[string]string{"env": "GOFLAGS=-ldflags=-X=main.version=7\n"})
-	t.Setenv("GOENV", settings)
+	settings, _ := exec.Command("go", "env", "GOENV").Output()
+	stored, _ := os.ReadFile(strings.TrimSpace(string(settings))) // there may be none
+	writeFiles(t, dir, map[string]string{"env": string(stored) + "\nGOFLAGS=-ldflags=-X=main.version=7\n"})
+	t.Setenv("GOENV", filepath.Join(dir, "env"))
 	t.Setenv("GOFLAGS", "")
 	contains(t, reportOf(t, dir, 2, "check", "./whole").Error, "version 7,")
 }

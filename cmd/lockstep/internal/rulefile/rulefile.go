@@ -12,6 +12,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,8 @@ var %[4]s = []%[5]s.Rule{
 }
 `
 )
+
+var registration = regexp.MustCompile(`\.Register\[(.*)\]\("(.*)"\)$`)
 
 // IsOurs reports whether a file's contents came from this package.
 func IsOurs(source []byte) bool { return bytes.Contains(source, []byte(heading)) }
@@ -91,6 +94,9 @@ func Add(earlier []byte, game Game, missing []state.UnregisteredType) (File, err
 	var known, added []string
 	for _, rule := range list.Elts {
 		known = append(known, types.ExprString(rule))
+		if match := registration.FindStringSubmatch(known[len(known)-1]); match != nil {
+			w.stored[match[2]] = match[1]
+		}
 	}
 	for _, t := range missing {
 		if rule := w.rule(t); rule == "" {
