@@ -60,12 +60,20 @@ func TestWrittenRulesLetAFreshProcessLoad(t *testing.T) {
 	contains(t, reportOf(t, dir, 0, "check", ".", "--ticks", "40", "--write-rules", "rules.go").Notes[0], "wrote 1 new rule to rules.go")
 	contains(t, readFiles(t, dir)["rules.go"], `state2.Register[items2.Sword]("items.Sword")`, `state2.Register[items2.Late]`,
 		`state2.Register[order]("game.order")`, `state2.RegisterNamed("example.com/game/items.secret")`)
+}
 
+func TestRulesGoOnlyInAFileOfTheirOwn(t *testing.T) {
 	needSlow(t)
+	t.Parallel()
+	dir := userModule(t, map[string]string{"game.go": bagGame, "items/items.go": bagItems})
 	for file, want := range map[string]string{"game.go": "did not write it", "items/rules.go": "must be in the game's package", "rules_test.go": "would not compile"} {
 		contains(t, reportOf(t, dir, 2, "check", ".", "--write-rules", file).Error, want)
 	}
-	if r := reportOf(t, dir, 0, "check", ".", "--ticks", "40", "--players", "1", "--no-skip"); !r.WasSkipped(report.Seats) || len(r.Targets) > 0 {
+}
+
+func TestAGameForOnePlayerPassesNoSkip(t *testing.T) {
+	t.Parallel()
+	if r := reportOf(t, games, 0, "check", "./menu", "--ticks", "40", "--players", "1", "--no-skip"); !r.WasSkipped(report.Seats) || len(r.Targets) > 0 {
 		t.Errorf("with one player: %+v", r)
 	}
 }

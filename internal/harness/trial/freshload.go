@@ -42,12 +42,12 @@ func (c *saveLoad[S, I]) keepForFresh() {
 	if isNew := c.meetsNewType(); !resumes && !isNew {
 		return
 	}
-	data, err := c.run.Marshal()
-	if err != nil {
+	switch data, err := c.run.Marshal(); {
+	case err != nil:
 		c.refuse(err)
-	} else if resumes {
+	case resumes:
 		f.resume = &job.Checkpoint{Tick: tick, Save: data}
-	} else {
+	default:
 		f.sample(tick, data)
 	}
 }
@@ -110,7 +110,7 @@ func (s stage[S, I]) loadAll(request job.Follow, setup lockstep.Setup) (r *run[S
 		}
 		if loaded.call(report.Loaded, save.Tick, func() { err = loaded.Unmarshal(save.Save) }); err != nil {
 			message := fmt.Sprintf("a fresh process cannot load the save of tick %d: %v", save.Tick, err)
-			return nil, &report.Finding{Check: report.SaveLoad, Seed: setup.Seed, Tick: save.Tick, Message: message}, nil
+			return nil, &report.Finding{Check: report.SaveLoad, Seed: setup.Seed, Tick: save.Tick, Message: message}, nil //nolint:nilerr // it is the verdict
 		}
 		if i == 0 {
 			r = loaded
