@@ -25,10 +25,10 @@ func (h host) indexOf(at mem.Ptr) int { return int(address(at)-address(h.at)) / 
 func byAddress(a, b host) int { return cmp.Compare(address(a.at), address(b.at)) }
 
 // findHosts returns the blocks that are no alias, by address. Each takes in the aliases that run past its end.
-func findHosts(blocks []block, aliases []wire.Alias) []host {
+func findHosts(blocks []block, aliases []wire.Alias, wanted func(*plan.Plan) bool) []host {
 	hosts := make([]host, len(blocks))
 	for i, b := range blocks {
-		if b.Role <= uint8(wire.AsData) && b.Plan.Size*b.Count > 0 {
+		if b.Role <= uint8(wire.AsData) && b.Plan.Size*b.Count > 0 && wanted(b.Plan) {
 			hosts[i] = host{b.At, b.Plan, b.Count, i + 1}
 		}
 	}

@@ -35,7 +35,7 @@ func NewTables(compiler *plan.Compiler, roots []Root) *Tables {
 			t.maps[b.At] = i + 1
 		}
 	}
-	t.hosts = sync.OnceValue(func() []host { return findHosts(t.blocks, t.regions.aliases) })
+	t.hosts = sync.OnceValue(func() []host { return findHosts(t.blocks, t.regions.aliases, func(*plan.Plan) bool { return true }) })
 	var names []string
 	for _, r := range roots {
 		names = append(names, r.Name)

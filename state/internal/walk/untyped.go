@@ -41,7 +41,11 @@ func (w *Walker) extensions(withCapacities bool) (e wire.Extensions) {
 	if len(w.spares)+len(w.untyped.slots) == 0 {
 		return wire.Extensions{Capacities: new(wire.Capacities)}
 	}
-	blocks := findHosts(w.blocks, w.regions.aliases)
+	roomy := map[*plan.Plan]bool{}
+	for _, s := range w.spares {
+		roomy[s.plan] = true
+	}
+	blocks := findHosts(w.blocks, w.regions.aliases, func(p *plan.Plan) bool { return len(w.untyped.slots) > 0 || roomy[p] })
 	capacities, buffers := w.findBuffers(blocks)
 	if withCapacities {
 		e.Capacities = capacities
