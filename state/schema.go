@@ -33,6 +33,7 @@ type Schema[T any] struct {
 	memory   *memory
 
 	typesInTables func() []reflect.Type
+	loadable      sync.Map // the types in interfaces that need no further rule
 }
 
 // NewSchema compiles T under the given rules.

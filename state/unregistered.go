@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
@@ -36,9 +35,8 @@ func (s *Schema[T]) Unregistered() []string {
 // UnregisteredTypes is [Schema.Unregistered] for tools. It lists one type for each rule.
 func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
 	var list []UnregisteredType
-	tabled := sync.OnceValue(func() []reflect.Type { return slices.Concat(s.typesInTables(), s.rules.Handles.Held()) })
 	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
-		if s.rules.IsDeclared(t) || s.rules.IsMadeOf(t, tabled()) {
+		if s.isLoadable(t) {
 			continue
 		}
 		if found := s.unregistered(t); !slices.Contains(list, found) {
@@ -46,6 +44,18 @@ func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
 		}
 	}
 	return list
+}
+
+// isLoadable remembers its answers, because a match asks about its input types on every frame.
+func (s *Schema[T]) isLoadable(t reflect.Type) bool {
+	if _, known := s.loadable.Load(t); known {
+		return true
+	}
+	if !s.rules.IsDeclared(t) && !s.rules.IsMadeOf(t, slices.Concat(s.typesInTables(), s.rules.Handles.Held())) {
+		return false
+	}
+	s.loadable.Store(t, nil)
+	return true
 }
 
 func (s *Schema[T]) unregistered(t reflect.Type) UnregisteredType {
