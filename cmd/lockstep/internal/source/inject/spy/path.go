@@ -18,7 +18,8 @@ type step struct {
 	field string
 	key   string // between brackets
 
-	slotField string // what to read of a Pool's slot, if not its object
+	slotField string        // what to read of a Pool's slot, if not its object
+	listed    reflect.Value // what a Pointees rule of this name returned
 
 	// Finding a field or a key is slow, and the path is followed before every statement.
 	owner reflect.Type
@@ -99,6 +100,8 @@ func indirect(v reflect.Value) reflect.Value {
 
 func (s *step) take(v reflect.Value) (next reflect.Value, possible bool) {
 	switch kind := v.Kind(); {
+	case kind == reflect.Struct && s.listed.IsValid():
+		return s.listed, true
 	case kind == reflect.Struct && s.field != "":
 		return s.takeField(v)
 	case kind == reflect.Struct:

@@ -137,6 +137,7 @@ func Stop() {
 
 // Begin notes that a hook is about to run on a state, which is nil for New. Call the result when it has.
 func Begin(hook Hook, run int, tick int64, state any) (end func()) {
+	relist := listWatched(state, tick)
 	simulates := hook == New || hook == Step || hook == Loaded
 	mu.Lock()
 	call, played, uses, addresses = Call{hook, run, tick, call.Serial + 1}, state, nil, nil
@@ -154,6 +155,7 @@ func Begin(hook Hook, run int, tick int64, state any) (end func()) {
 		stop()
 		presenting.Store(true)
 		inDrawing.Store(false)
+		relist()
 	}
 }
 

@@ -31,10 +31,36 @@ const (
 	noLine     = -1
 )
 
+func isWatched(state any, tick int64) bool {
+	return config.Watch != "" && state != nil && tick >= config.From && tick <= config.To
+}
+
+// listWatched ties the path to what Pointees rules list before a hook. If they list something else there
+// after it, the writes that were seen were to another value, and only the change itself is known.
+func listWatched(state any, tick int64) (relist func()) {
+	if !isWatched(state, tick) || !watched.listPointees(reflect.ValueOf(state)) {
+		return func() {}
+	}
+	before := watched.read(nil, reflect.ValueOf(state))
+	return func() {
+		watched.listPointees(root)
+		mu.Lock()
+		defer mu.Unlock()
+		after := watched.read(nil, root)
+		if string(after) == string(lastValue) {
+			return
+		}
+		log.Writes = slices.DeleteFunc(log.Writes, func(w Write) bool { return w.Serial == call.Serial })
+		if string(after) != string(before) {
+			log.Writes = append(log.Writes, Write{Call: call, Old: shown(before), New: shown(after)})
+		}
+	}
+}
+
 func beginWatch(state any) (end func()) {
 	mu.Lock()
 	defer mu.Unlock()
-	if config.Watch == "" || state == nil || call.Tick < config.From || call.Tick > config.To {
+	if !isWatched(state, call.Tick) {
 		return func() {}
 	}
 	root, running = reflect.ValueOf(state), running[:0]

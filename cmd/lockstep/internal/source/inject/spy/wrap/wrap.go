@@ -26,6 +26,7 @@ func Game[S, I any](game lockstep.Game[S, I]) lockstep.Game[S, I] {
 		r := runs[address(s)]
 		return spy.Begin(hook, r.number, r.tick, s)
 	}
+	spy.NoteRules(game.Rules)
 	wrapped.Rules = slices.Concat(game.Rules, spy.Rules())
 	wrapped.New = func(setup lockstep.Setup) (*S, error) {
 		made++
