@@ -21,7 +21,8 @@ func (w *Workspace) readShippedBuild(ctx context.Context) error {
 	var mains []listed
 	// Listing the whole module takes a moment, so it is done only if the answer matters.
 	if len(profiles) > 0 || slices.ContainsFunc(w.user.ld, func(f packageFlags) bool { return f.matches != nil }) {
-		all, err := w.list(ctx, nil, "-e", "-json=ImportPath,Dir,Name,Deps", w.module.path+"/...")
+		// With profiles on, the go command gives each program's dependencies names of their own.
+		all, err := w.list(ctx, nil, "-e", "-pgo=off", "-json=ImportPath,Dir,Name,Deps", w.module.path+"/...")
 		if err != nil {
 			return err
 		}
