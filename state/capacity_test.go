@@ -125,7 +125,7 @@ func FuzzExtensions(f *testing.F) {
 		}
 		return decoded
 	}
-	head := data[:bytes.Index(data, appendLabel(nil, "capacities/1", payload("capacities/1")))]
+	head, _, _ := bytes.Cut(data, appendLabel(nil, "capacities/1", payload("capacities/1")))
 	f.Add(payload("capacities/1"), payload("pointers/1"))
 	f.Fuzz(func(t *testing.T, capacities, pointers []byte) {
 		body := appendLabel(appendLabel(slices.Clone(head), "capacities/1", capacities), "pointers/1", pointers)

@@ -77,6 +77,22 @@ type link struct {
 	Next []link
 }
 
+func TestRestoreCoversManyLargeSlices(t *testing.T) {
+	buffer, root := make([]link, 40*600), make([]link, 600)
+	for i := range root {
+		start := i * 7 % 599 * 40
+		root[i].Next = buffer[start : start+1 : start+50]
+	}
+	s, snapshot := schemaOf[[]link](t), saved(t, &root)
+	sum := s.Checksum(&buffer)
+	for i := range buffer[:598*40+50] {
+		buffer[i].N = 1
+	}
+	if snapshot.Restore(); s.Checksum(&buffer) != sum {
+		t.Error("an element was not restored")
+	}
+}
+
 func TestRestoreCoversEveryWindow(t *testing.T) {
 	for seed := range uint64(200) {
 		r, buffer := rand.New(rand.NewPCG(seed, 0)), make([]link, 400)

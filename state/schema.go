@@ -31,9 +31,7 @@ type Schema[T any] struct {
 	compared *view
 	saved    *view
 	memory   *memory
-
-	typesInTables func() []reflect.Type
-	loadable      sync.Map // the types in interfaces that need no further rule
+	loadable *loadableTypes
 }
 
 // NewSchema compiles T under the given rules.
@@ -65,7 +63,7 @@ func compile[T any](set *rules.Set) (*Schema[T], error) {
 		return nil, fmt.Errorf("state: nothing can be seen of a %s; keep the values themselves in a struct", root)
 	}
 	s.memory = newMemory(set, root, s.compared)
-	s.typesInTables = sync.OnceValue(func() []reflect.Type { return typesInTables(set) })
+	s.loadable = &loadableTypes{rules: set, inTables: sync.OnceValue(func() []reflect.Type { return typesInTables(set) })}
 	return s, nil
 }
 

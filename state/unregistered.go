@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
@@ -36,7 +37,7 @@ func (s *Schema[T]) Unregistered() []string {
 func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
 	var list []UnregisteredType
 	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
-		if s.isLoadable(t) {
+		if s.loadable.has(t) {
 			continue
 		}
 		if found := s.unregistered(t); !slices.Contains(list, found) {
@@ -46,15 +47,21 @@ func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
 	return list
 }
 
-// isLoadable remembers its answers, because a match asks about its input types on every frame.
-func (s *Schema[T]) isLoadable(t reflect.Type) bool {
-	if _, known := s.loadable.Load(t); known {
+// loadableTypes knows which types in interfaces need no further rule.
+type loadableTypes struct {
+	rules    *rules.Set
+	inTables func() []reflect.Type
+	known    sync.Map // because a match asks about its input types on every frame
+}
+
+func (l *loadableTypes) has(t reflect.Type) bool {
+	if _, known := l.known.Load(t); known {
 		return true
 	}
-	if !s.rules.IsDeclared(t) && !s.rules.IsMadeOf(t, slices.Concat(s.typesInTables(), s.rules.Handles.Held())) {
+	if !l.rules.IsDeclared(t) && !l.rules.IsMadeOf(t, slices.Concat(l.inTables(), l.rules.Handles.Held())) {
 		return false
 	}
-	s.loadable.Store(t, nil)
+	l.known.Store(t, nil)
 	return true
 }
 

@@ -61,8 +61,10 @@ func (s *scanner) value(v reflect.Value, outermost bool) {
 		}
 	case reflect.Map:
 		for entry := v.MapRange(); !isScalar(v.Type().Elem()) && entry.Next(); {
-			if path, ok := appendKey(append(s.path[:length], '['), entry.Key()); ok {
-				s.path = append(path, ']')
+			var ok bool
+			s.path, ok = appendKey(append(s.path[:length], '['), entry.Key())
+			if ok {
+				s.path = append(s.path, ']')
 				s.value(entry.Value(), outermost)
 			}
 		}

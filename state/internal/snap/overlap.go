@@ -36,11 +36,18 @@ type overlaps struct {
 	fresh   []extent
 }
 
-func (o *overlaps) add(e extent) {
-	if len(e.plan.links) > 0 {
-		o.linked = append(o.linked, e)
-	} else {
+// The first slices do not wait. They tend to list a game's objects in the order of their addresses,
+// which is a much quicker way to visit them than the order of a map.
+const promptSlices = 256
+
+func (o *overlaps) add(e extent, blocks *[]block) {
+	if len(e.plan.links) == 0 {
 		o.leaves = append(o.leaves, e)
+		return
+	}
+	o.linked = append(o.linked, e)
+	if len(o.covered) < promptSlices {
+		o.flush(blocks)
 	}
 }
 

@@ -55,7 +55,7 @@ func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
 	for _, r := range roots {
 		s.index.Intern(&into.blocks, block{At: r.At, Plan: r.Plan, Count: 1})
 	}
-	for i := 0; s.hasBlock(i); i++ {
+	for i := 0; i < len(into.blocks) || s.flush(i); i++ {
 		switch b := into.blocks[i]; b.Role {
 		case inMemory:
 			into.copyMemory(b)
@@ -79,8 +79,7 @@ func (s *Saver) SaveShallow(into *Snapshot, roots []Root, shared func(mem.Ptr) b
 	s.shallow = false
 }
 
-func (s *Saver) hasBlock(i int) bool { return i < len(s.into.blocks) || s.flush(i) }
-
+// flush queues the slices that wait, until there is a block i.
 func (s *Saver) flush(i int) bool {
 	for s.overlaps.flush(&s.into.blocks) {
 		if i < len(s.into.blocks) {
@@ -109,7 +108,7 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 				if size := elements.Cap * l.plan.elem.size; size <= smallSlice {
 					s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
 				} else if s.wants(elements.Data, l.plan.elem) {
-					s.overlaps.add(extent{elements.Data, size, l.plan.elem})
+					s.overlaps.add(extent{elements.Data, size, l.plan.elem}, &s.into.blocks)
 				}
 			case toEntries:
 				s.queue(*mem.As[mem.Ptr](field), l.plan, 1, inMap)

@@ -16,11 +16,12 @@ type Tables struct {
 	// Image is the tables as they were when they were indexed.
 	Image func() (*wire.Image, error)
 
-	digest  uint64
-	blocks  []block
-	regions regionFinder
-	maps    map[mem.Ptr]int
-	hosts   func() []host
+	digest   uint64
+	blocks   []block
+	regions  regionFinder
+	maps     map[mem.Ptr]int
+	hosts    func() []host
+	byNumber func() map[int]host
 }
 
 // NewTables indexes all that the roots lead to.
@@ -36,6 +37,13 @@ func NewTables(compiler *plan.Compiler, roots []Root) *Tables {
 		}
 	}
 	t.hosts = sync.OnceValue(func() []host { return findHosts(t.blocks, t.regions.aliases, func(*plan.Plan) bool { return true }) })
+	t.byNumber = sync.OnceValue(func() map[int]host {
+		hosts := map[int]host{}
+		for _, h := range t.hosts() {
+			hosts[h.number] = h
+		}
+		return hosts
+	})
 	var names []string
 	for _, r := range roots {
 		names = append(names, r.Name)
@@ -88,14 +96,11 @@ func (t *Tables) Resolve(b *wire.Block, p *plan.Plan) (mem.Ptr, error) {
 
 // Block returns the memory of the tables' block with a number, with the blocks that run past its end.
 func (t *Tables) Block(number int) (at mem.Ptr, p *plan.Plan, count int) {
-	if t != nil {
-		for _, h := range t.hosts() {
-			if h.number == number {
-				return h.at, h.plan, h.count
-			}
-		}
+	if t == nil {
+		return nil, nil, 0
 	}
-	return nil, nil, 0
+	h := t.byNumber()[number]
+	return h.at, h.plan, h.count
 }
 
 func (w *Walker) markIfShared(b *block) {

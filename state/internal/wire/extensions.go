@@ -65,7 +65,7 @@ func appendInts(b []byte, numbers ...int) []byte {
 	return b
 }
 
-func (e *Extensions) labels() []Label {
+func (e *Extensions) extensionLabels() []Label {
 	var labels []Label
 	add := func(name string, data []byte) {
 		labels = append(labels, Label{Path: name + " " + base64.RawStdEncoding.EncodeToString(data)})
@@ -99,7 +99,7 @@ func (c *Capacities) append(b []byte) []byte {
 	return b
 }
 
-func (e *Extensions) read(label string) error {
+func (e *Extensions) readExtension(label string) error {
 	name, text, _ := strings.Cut(label, " ")
 	if name != capacitiesName && name != untypedName {
 		return nil

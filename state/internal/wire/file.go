@@ -88,7 +88,7 @@ func (f *File) Encode() []byte {
 	for _, s := range f.Spares {
 		notes = appendInt(appendInt(appendInt(appendInt(notes, s.At), s.Host), s.Offset), s.Cap)
 	}
-	labels := slices.Concat(f.Labels, f.Extensions.labels())
+	labels := slices.Concat(f.Labels, f.extensionLabels())
 	notes = appendInt(notes, len(labels))
 	for _, l := range labels {
 		notes = appendString(appendInt(notes, l.Block), l.Path)

@@ -164,7 +164,7 @@ func (im *Image) readNotes(r *reader) error {
 		block, text := r.int(), r.name()
 		if block != 0 {
 			im.labels[block] = text
-		} else if err := im.Extensions.read(text); err != nil {
+		} else if err := im.readExtension(text); err != nil {
 			return err
 		}
 	}
