@@ -19,6 +19,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/harness/trial"
 )
 
@@ -69,6 +70,7 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], config Config) {
 		return
 	}
 	r := result.Report
+	r.Skip(report.Outside, "it needs the source, so only lockstep check can tell whether options, keys or the environment reach the state, or Step has side effects")
 	for i, f := range r.Findings {
 		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with check.Config{Seed: %d}", pattern(t), f.Seed)
 	}

@@ -62,7 +62,7 @@ func load(ctx context.Context, options Options) (*loaded, error) {
 	l := &loaded{}
 	all, err := options.list(ctx, append(slices.Clip(options.Patterns), filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "..."))...)
 	if err != nil { // if the fault is in what was asked for, loading that says so
-		l.unseen = []Unseen{{"the front end", "the module's other packages cannot be listed, so what they write was not read"}}
+		l.unseen = []Unseen{{"the front end", "the module's other packages cannot be listed, so what they write was not read", true}}
 		all, _ = options.list(ctx, options.Patterns...)
 	}
 	frontEnds, isBodiless := sortListed(all, options.Patterns)
@@ -78,7 +78,7 @@ func load(ctx context.Context, options Options) (*loaded, error) {
 		if !slices.Contains(frontEnds, pkg.PkgPath) {
 			l.roots = append(l.roots, pkg)
 		} else if problems := problemsIn(pkg); len(problems) > 0 {
-			l.unseen = append(l.unseen, Unseen{pkg.PkgPath, "it does not compile, so what it writes was not read: " + problems[0]})
+			l.unseen = append(l.unseen, Unseen{pkg.PkgPath, "it does not compile, so what it writes was not read: " + problems[0], true})
 		} else {
 			l.frontEnds = append(l.frontEnds, pkg)
 		}

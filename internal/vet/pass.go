@@ -78,12 +78,12 @@ func NewAnalyzer() *analysis.Analyzer {
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		all := pass.ResultOf[summarizer].(program)
 		if own := all[pass.Pkg.Path()]; own != nil {
-			findings, complete := all.findings(own.Path, own.Declares, *strict)
+			findings, gap := all.findings(own.Path, own.Declares, Options{Strict: *strict})
 			for _, finding := range findings {
 				pass.Report(diagnostic(pass, finding))
 			}
-			if !complete {
-				pass.Reportf(pass.Files[0].Package, "%s", tooLarge)
+			if gap != "" {
+				pass.Reportf(pass.Files[0].Package, "%s", gap)
 			}
 		}
 		return nil, nil
@@ -91,19 +91,19 @@ func NewAnalyzer() *analysis.Analyzer {
 	return a
 }
 
-const tooLarge = "the program is too large to follow to the end, so findings may be missing; keep the rules in a package that imports less"
-
 const strictUsage = "also report float to signed integer, int overflow and unstable sorts"
 
-func (p program) findings(path string, linked, strict bool) (findings []link.Finding, complete bool) {
-	if complete = true; linked {
-		findings, complete = link.Findings(path, p)
+func (p program) findings(path string, linked bool, options Options) (findings []link.Finding, gap string) {
+	if linked {
+		findings, gap = link.Findings(path, options.Game, p)
 	}
 	for _, mistake := range p[path].Mistakes {
 		findings = append(findings, link.Finding{Site: mistake})
 	}
 	// Lockstep's own code is checked with its own games, and is not a user's to mend.
-	return slices.DeleteFunc(findings, func(f link.Finding) bool { return f.Strict && !strict || isLockstep(f.Package) && !isLockstep(path) }), complete
+	return slices.DeleteFunc(findings, func(f link.Finding) bool {
+		return f.Strict && !options.Strict || isLockstep(f.Package) && !isLockstep(path)
+	}), gap
 }
 
 func isLockstep(path string) bool { return strings.HasPrefix(path, report.Module+"/") }

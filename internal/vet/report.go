@@ -65,8 +65,9 @@ type Place struct {
 
 // Unseen is code that could not be read.
 type Unseen struct {
-	Path string `json:"path"`
-	Why  string `json:"why"`
+	Path       string `json:"path"`
+	Why        string `json:"why"`
+	IsFrontEnd bool   `json:"-"`
 }
 
 func newFinding(f link.Finding, module *packages.Module, lines []string) Finding {

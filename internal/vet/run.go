@@ -23,6 +23,7 @@ type Options struct {
 	Patterns []string
 	Tags     string
 	Strict   bool
+	Game     string // the one variable to check, if a package has several
 
 	Env, BuildFlags []string // for the go command; a nil Env is this process's
 }
@@ -57,10 +58,10 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		if games != "" {
 			r.Packages = append(r.Packages, path)
 		}
-		findings, complete := all.findings(path, !linked[games], options.Strict)
+		findings, gap := all.findings(path, !linked[games], options)
 		found, linked[games] = append(found, findings...), true
-		if !complete {
-			r.Skipped = append(r.Skipped, report.Skip{Check: report.Vet, Why: path + ": " + tooLarge})
+		if gap != "" {
+			r.Skipped = append(r.Skipped, report.Skip{Check: report.Vet, Why: path + ": " + gap})
 		}
 	}
 	if len(r.Packages) == 0 && len(found) == 0 {
@@ -114,9 +115,9 @@ func (r *Report) noteUnseen(pkg *packages.Package) {
 		return !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go")
 	})
 	if len(ignored) > 0 {
-		r.Unseen = append(r.Unseen, Unseen{pkg.PkgPath, report.Count(len(ignored), "file") + " for other systems or tags; set GOOS, GOARCH or --tags to check there"})
+		r.Unseen = append(r.Unseen, Unseen{pkg.PkgPath, report.Count(len(ignored), "file") + " for other systems or tags; set GOOS, GOARCH or --tags to check there", false})
 	}
 	if len(pkg.OtherFiles) > 0 {
-		r.Unseen = append(r.Unseen, Unseen{pkg.PkgPath, "assembly and C are not read"})
+		r.Unseen = append(r.Unseen, Unseen{pkg.PkgPath, "assembly and C are not read", false})
 	}
 }

@@ -17,6 +17,7 @@ const Seats Check = "seats"
 
 // The checks of a flag or of another command.
 const (
+	Outside   Check = "outside"
 	Cover     Check = "cover"
 	Vet       Check = "vet"
 	Verify    Check = "verify"

@@ -83,7 +83,7 @@ const (
 // instance returns the instance of a function for a call, which is nil for a root.
 func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *Instance {
 	code := p.code[c.symbol]
-	if code == nil || code.Entry && !phase.Simulates() { // a marked function is a root of its own
+	if code == nil || code.Entry && p.only == "" && !phase.Simulates() { // a marked function is a root of its own
 		return nil
 	}
 	key := instanceKey{symbol: c.symbol, typeArgs: summary.Spell(c.typeArgs...), closure: c.closure, phase: phase, forResult: forResult}

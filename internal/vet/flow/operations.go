@@ -57,7 +57,7 @@ func (p *Program) run(s *Step) {
 	case summary.Mark:
 		p.Marks[op.Name] = append(p.Marks[op.Name], s)
 	case summary.Hook:
-		p.hook(s, from)
+		p.hooks = append(p.hooks, s)
 	}
 	if variable, ok := s.Code.Globals[op.From]; ok && op.Direct {
 		p.Mentions[to] = Mention{s, variable}

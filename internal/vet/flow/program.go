@@ -49,6 +49,8 @@ type Program struct {
 	costs         map[summary.Symbol]int
 	size, ran     int
 	offered       []*Node // the closures and interface values that the front end has made
+	only          summary.Symbol
+	hooks         []*Step
 	shown         []shownHook
 }
 
@@ -59,7 +61,8 @@ type Mention struct {
 }
 
 // Analyze follows the hooks and marked functions of some packages, and then the other code of their module.
-func Analyze(game []*summary.Package, packages map[string]*summary.Package) *Program {
+// If a variable is given, the hooks and marked functions that are not its own are left out.
+func Analyze(game []*summary.Package, only summary.Symbol, packages map[string]*summary.Package) *Program {
 	p := newProgram(game, packages)
 	for queue := slices.Clone(game); len(queue) > 0; queue = queue[1:] {
 		if pkg := queue[0]; pkg != nil && !p.isImported[pkg] {
@@ -69,6 +72,7 @@ func Analyze(game []*summary.Package, packages map[string]*summary.Package) *Pro
 			}
 		}
 	}
+	p.only = only
 	p.initialize(Startup)
 	p.solve()
 	p.startGames()

@@ -21,10 +21,22 @@ func (p *Program) state(t summary.Type) *Node {
 	return p.states[key]
 }
 
-func (p *Program) hook(s *Step, function *Node) {
-	if !slices.Contains(p.game, s.Package) || s.Phase.Simulates() {
-		return
+// startHooks runs the hooks that have been found, apart from those of other games.
+func (p *Program) startHooks() {
+	var held []*Node
+	if p.only != "" {
+		held = Reachable([]*Node{p.Variable(p.only)}, map[*Node]bool{}, nil)
 	}
+	for _, s := range p.hooks {
+		function := s.Node(s.Op.From)
+		isHeld := slices.ContainsFunc(function.Targets, func(closure *Node) bool { return slices.Contains(held, closure) })
+		if isHeld || p.only == "" && slices.Contains(p.game, s.Package) {
+			p.hook(s, function)
+		}
+	}
+}
+
+func (p *Program) hook(s *Step, function *Node) {
 	state, hook := p.state(s.Op.Types[0].With(s.typeArgs)), report.Hook(s.Op.Name)
 	if hook != report.New && hook != report.Step && hook != report.Loaded {
 		p.shown = append(p.shown, shownHook{function, state})
@@ -71,11 +83,13 @@ func functions(packages []*summary.Package, wanted func(*summary.Package, summar
 // startGames finds the games that no package variable holds, and the marked functions.
 func (p *Program) startGames() {
 	for _, symbol := range functions(p.game, func(pkg *summary.Package, symbol summary.Symbol) bool {
-		return !p.isUsed[symbol] && !pkg.Code[symbol].Entry && slices.ContainsFunc(pkg.Code[symbol].Ops, func(op summary.Op) bool { return op.Kind == summary.Hook })
+		return p.only == "" && !p.isUsed[symbol] && !pkg.Code[symbol].Entry && slices.ContainsFunc(pkg.Code[symbol].Ops, func(op summary.Op) bool { return op.Kind == summary.Hook })
 	}) {
 		p.frontEnd(symbol)
 	}
-	for _, symbol := range functions(p.game, func(pkg *summary.Package, symbol summary.Symbol) bool { return pkg.Code[symbol].Entry }) {
+	p.solve()
+	p.startHooks()
+	for _, symbol := range functions(p.game, func(pkg *summary.Package, symbol summary.Symbol) bool { return pkg.Code[symbol].Entry && p.only == "" }) {
 		p.entry(p.instance(callee{symbol: symbol}, Stepping, nil, false))
 	}
 	p.solve()
@@ -140,7 +154,9 @@ func (p *Program) startFrontEnd() {
 		for _, symbol := range functions(own, func(pkg *summary.Package, symbol summary.Symbol) bool {
 			return !p.isUsed[symbol] && isRoot(pkg, symbol)
 		}) {
-			p.frontEnd(symbol).isDoubtful = !slices.Contains(p.game, p.home[symbol]) && !isMain(p.home[symbol], symbol)
+			if in := p.frontEnd(symbol); in != nil {
+				in.isDoubtful = !slices.Contains(p.game, in.Package) && !isMain(in.Package, symbol)
+			}
 		}
 	}
 	p.solveFrontEnd()

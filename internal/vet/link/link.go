@@ -42,14 +42,19 @@ type declaration struct {
 }
 
 // Findings returns the findings of the entry points in one package, in order of position.
-// If they are not complete, the program was too large.
-func Findings(path string, packages map[string]*summary.Package) (findings []Finding, complete bool) {
+// If a variable is named, only the hooks that it holds count.
+// The gap, if there is one, says why some may be missing.
+func Findings(path, variable string, packages map[string]*summary.Package) (findings []Finding, gap string) {
 	game := Games(path, packages)
 	if len(game) == 0 {
-		return nil, true
+		return nil, ""
+	}
+	var only summary.Symbol
+	if variable != "" {
+		only = summary.Symbol(path + "." + variable)
 	}
 	l := &linker{
-		Program: flow.Analyze(game, packages), allowed: map[summary.Allowance]bool{},
+		Program: flow.Analyze(game, only, packages), allowed: map[summary.Allowance]bool{},
 		held: map[summary.Symbol]nodes{}, variables: map[summary.Symbol]declaration{},
 	}
 	for _, pkg := range l.Packages {
@@ -64,7 +69,13 @@ func Findings(path string, packages map[string]*summary.Package) (findings []Fin
 	l.judgeSites()
 	l.findGlobals()
 	l.findLocalData()
-	return Merge(l.findings), !l.GaveUp()
+	switch {
+	case l.GaveUp():
+		gap = "the program is too large to follow to the end, so findings may be missing; keep the rules in a package that imports less"
+	case variable != "" && !slices.ContainsFunc(l.Instances, func(in *flow.Instance) bool { return in.Phase == flow.Stepping }):
+		gap = "the function that is " + variable + "'s Step could not be found in the source"
+	}
+	return Merge(l.findings), gap
 }
 
 // Games returns a package, if it has entry points, and those with any that it takes a game from.

@@ -48,7 +48,8 @@ func (a *app) checkCommand() *cobra.Command {
   process       a fresh process, with another time zone, environment and number of CPUs
   rollback      a run that goes ahead on wrong inputs and is restored
   saveload      a run that is saved and loaded into new games, and in a fresh process
-  presentation  a run that is not headless, and is drawn`,
+  presentation  a run that is not headless, and is drawn
+  outside       what reaches the state but is not an input, such as an option or a key, and side effects in Step`,
 		Example: "  lockstep check ./game\n  lockstep check ./game --on all --for 10m",
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -63,7 +64,7 @@ func (a *app) checkCommand() *cobra.Command {
 			}
 			for i := range r.Findings {
 				r.Findings[i].Reproduce = c.reproduce(cmd, "check", args, r.Findings[i])
-				if r.Findings[i].Path != "" {
+				if r.Findings[i].Path != "" && r.Findings[i].Cause == "" {
 					r.Findings[i].Next = c.reproduce(cmd, "why", args, r.Findings[i])
 				}
 			}
@@ -85,6 +86,7 @@ type checker struct {
 	reference build.Side   // the request's Self
 	sides     []build.Side // and its Peers
 	skipped   []report.Skip
+	reading   *reading
 
 	answer     job.Result      // the first, which is that of the checks
 	checkpoint *job.Checkpoint // from the last run, if the request asks for one
@@ -108,7 +110,7 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{project: p, flags: f, request: request, reference: p.hostSide()}
+	c := &checker{project: p, flags: f, request: request, reference: p.hostSide(), reading: p.startReading(ctx)}
 	if c.request.Self, err = p.host(ctx, nil); err == nil {
 		c.reference.Program = c.request.Self
 		c.request.Reads, err = p.EnvironmentReads(ctx)
@@ -129,6 +131,9 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkOutside(ctx, r); err != nil {
+		return nil, err
+	}
 	if c.flags.cover {
 		if err := c.addCoverage(ctx, r); err != nil {
 			return nil, err
@@ -136,7 +141,7 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 	}
 	r.Skipped, r.Warnings = append(r.Skipped, c.skipped...), append(r.Warnings, c.Warnings...)
 	for _, skip := range r.Skipped {
-		if !slices.Contains(report.Local, skip.Check) && skip.Check != report.Cover && skip.Check != report.Seats {
+		if !slices.Contains(report.Local, skip.Check) && !slices.Contains([]report.Check{report.Cover, report.Seats, report.Outside}, skip.Check) {
 			r.Targets = append(r.Targets, report.Target{Name: skip.Check, How: "-", Checksum: "-", Result: "skipped"})
 		}
 	}

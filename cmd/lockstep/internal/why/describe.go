@@ -3,7 +3,6 @@ package why
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +20,7 @@ func (l *lab) describe(c *cause) report.Finding {
 	}
 	if len(c.sites) == 0 {
 		f.SetStack(c.stack)
-		f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), excerpt(f.File, f.Line)
+		f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), report.Excerpt(f.File, f.Line)
 		if len(c.suspects) > 0 {
 			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment can clear them: " + list(c.suspects) + ".")
 		}
@@ -31,7 +30,7 @@ func (l *lab) describe(c *cause) report.Finding {
 	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
 		site.Cause = hazard.GlobalVar
 	}
-	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, excerpt(site.File, site.Line)
+	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, report.Excerpt(site.File, site.Line)
 	if f.Explanation, f.Advice = words(site, f); len(c.sites) > 1 {
 		f.Explanation += ", together with " + list(c.sites[1:])
 	}
@@ -176,16 +175,4 @@ func (l *lab) adviceForDependency(module string, s rewrite.Site, f report.Findin
 		return fmt.Sprintf("The line is in %s. If the rules never read %s, leave it out with state.Skip in Rules. Otherwise %smend the line.", module, f.Path, fork)
 	}
 	return fmt.Sprintf("The line is in %s. To change it, %sedit that. %s", module, fork, f.Advice)
-}
-
-const excerptMargin = 4
-
-func excerpt(file string, line int) (lines []report.SourceLine) {
-	source, _ := os.ReadFile(file) // without it, the finding still has its place
-	for i, text := range strings.Split(string(source), "\n") {
-		if len(source) > 0 && i+1 >= line-excerptMargin && i+1 <= line+excerptMargin {
-			lines = append(lines, report.SourceLine{Line: i + 1, Text: strings.TrimSuffix(text, "\r")})
-		}
-	}
-	return lines
 }

@@ -42,6 +42,9 @@ const (
 // Explain replaces the findings of a check with their causes, the earliest first.
 // The checkpoint, which may be nil, is from shortly before the first of them.
 func Explain(ctx context.Context, c Case, r *report.Report, checkpoint *job.Checkpoint) error {
+	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Check == report.Outside }) {
+		return nil // these have their lines already, and stand alone
+	}
 	l := newLab(ctx, c)
 	latest := outcome{Report: r, checkpoint: checkpoint}
 	if r.Finish(); len(r.Findings) == 0 {

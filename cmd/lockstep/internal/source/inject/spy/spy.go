@@ -33,6 +33,8 @@ type Config struct {
 	// Goroutines is set if a site that orders them is pinned.
 	Goroutines bool
 
+	Vary *Variation `json:",omitempty"`
+
 	Watch    string // a path in the state
 	From, To int64  // the ticks to watch it in
 }
@@ -54,11 +56,12 @@ func (s Set) With(sites ...int) Set {
 
 // Log is what one process saw.
 type Log struct {
-	Child   bool    // it was started by another harness
-	Ran     []int   // the sites that could have made a difference, in the order of their first time
-	Visits  []Visit // to the sites in focus
-	Writes  []Write
-	Dropped int // writes past the limit
+	Child     bool             // it was started by another harness
+	Ran       []int            // the sites that could have made a difference, in the order of their first time
+	Visits    []Visit          // to the sites in focus
+	Sightings map[int]Sighting // by site
+	Writes    []Write
+	Dropped   int // writes past the limit
 	// Resolved is the longest start of the watched path that ever led to a value.
 	Resolved string
 	Whole    bool // that is all of it

@@ -1,0 +1,121 @@
+// Package outside finds what reaches a game's state from outside its inputs, and what Step does to the outside.
+//
+// Two runs on one machine share its options, language and keys, so they cannot show these. The static analysis says what
+// can flow to the state, a run says what was read, and a run with another value confirms it.
+package outside
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/inject/spy"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/internal/vet"
+)
+
+// Case is a game that has passed the other checks.
+type Case struct {
+	Workspace *build.Workspace
+	Request   job.Check
+	Timeout   time.Duration
+	Host      build.Side
+	Progress  func(format string, args ...any)
+}
+
+// suspect is a static finding that the match may bear out.
+type suspect struct {
+	vet.Finding
+	// needsProof is set for what differs between runs already, so that two equal runs speak for it.
+	needsProof bool
+}
+
+// Check adds its findings to a report, or notes that it passed or was skipped.
+func Check(ctx context.Context, c Case, static *vet.Report, r *report.Report) error {
+	for _, skip := range static.Skipped {
+		r.Skip(report.Outside, skip.Why)
+	}
+	for _, unseen := range static.Unseen {
+		if unseen.IsFrontEnd {
+			r.Skip(report.Outside, unseen.Path+": "+unseen.Why)
+		}
+	}
+	r.Passed = slices.Insert(r.Passed, min(len(r.Passed), len(report.Local)), report.Outside)
+	suspects := suspectsIn(static, r)
+	if len(suspects) == 0 {
+		return nil
+	}
+	c.Progress("building the game to see what it reads from outside")
+	e, err := prepare(ctx, c, suspects)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
+		r.Skip(report.Outside, fmt.Sprintf("%s from lockstep vet could not be tried: %v", report.Count(len(suspects), "finding"), err))
+		return nil
+	}
+	for _, s := range suspects {
+		if f, found := e.judge(ctx, s); found && (*f.Confirmed || !s.needsProof) {
+			r.Findings = append(r.Findings, f)
+		} else if found {
+			r.Warn(fmt.Sprintf("%s:%d: %s, and may reach the state, though other values changed nothing in this match", filepath.Base(s.File), s.Line, s.Message))
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func suspectsIn(static *vet.Report, r *report.Report) (suspects []suspect) {
+	for _, f := range static.Findings {
+		switch row, listed := hazard.Lookup(f.Name); {
+		case row.Shipped:
+			r.Warn(fmt.Sprintf("the rules read files, as at %s:%d, which must be the same on every machine; Game.Assets has that checked", filepath.Base(f.File), f.Line))
+		case f.Cause == hazard.LocalData, f.Cause == hazard.SideEffect, f.Cause == hazard.Environment:
+			suspects = append(suspects, suspect{f, row.Varied})
+		case f.Name == "", row.Pin.Reach == hazard.Drastic:
+		case f.Cause == hazard.Clock, f.Cause == hazard.GlobalRand, f.Cause == hazard.Address && row.Declined != "":
+			suspects = append(suspects, suspect{f, listed && row.Declined == ""})
+		}
+	}
+	return suspects
+}
+
+// judge describes a suspect, if the simulation ran it.
+func (e *experiments) judge(ctx context.Context, s suspect) (f report.Finding, ran bool) {
+	for _, place := range s.Places {
+		site, canBeSeen := e.sites[spanOf(place)]
+		seen, wasSeen := e.sightings[site]
+		if canBeSeen && (!wasSeen || s.Cause == hazard.SideEffect && seen.Hook != spy.Step) {
+			continue
+		}
+		if !canBeSeen {
+			seen = spy.Sighting{}
+		}
+		found := e.describe(s, place, seen)
+		if s.Cause != hazard.SideEffect && e.confirm(ctx, seen, &found) {
+			return found, true
+		}
+		if !ran {
+			f, ran = found, true
+		}
+	}
+	return f, ran
+}
+
+func (e *experiments) describe(s suspect, place vet.Place, seen spy.Sighting) report.Finding {
+	f := report.Finding{
+		Check: report.Outside, Seed: e.Request.Seed, Tick: seen.Tick, Cause: s.Cause, Confirmed: new(false), Explanation: s.Message, Advice: s.Advice,
+		File: place.File, Line: place.Line, Excerpt: report.Excerpt(place.File, place.Line), Stack: report.GameFrames(seen.Stack),
+		Message: fmt.Sprintf("what is read at tick %d can differ between machines, and can reach the state", seen.Tick),
+	}
+	if s.Cause == hazard.SideEffect {
+		f.Message, f.Confirmed = fmt.Sprintf("Step has a side effect at tick %d", seen.Tick), new(seen.Hook == spy.Step)
+	}
+	for i, frame := range f.Stack {
+		f.Stack[i].File = e.Workspace.Original(frame.File)
+	}
+	return f
+}
