@@ -51,14 +51,14 @@ func TestCheckNamesEachFault(t *testing.T) {
 }
 
 func TestCheckPassesCleanGames(t *testing.T) {
-	for game, skipped := range map[string]int{"./ark": 1, "./box2d": 1, "./cleangraph": 1, "./commands": 0, "./shipped": 0, motesPackage: 0} {
+	for game, skipped := range map[string]int{"./ark": 0, "./box2d": 1, "./cleangraph": 1, "./commands": 0, "./shipped": 0, motesPackage: 0} {
 		t.Run(game, func(t *testing.T) {
 			if game != motesPackage && game != "./cleangraph" {
 				needSlow(t)
 			}
 			t.Parallel()
 			r := reportOf(t, games, 0, "check", game)
-			if len(r.Skipped) != skipped || len(r.Passed) != 5-skipped || (len(r.Unseen) > 0) != (skipped > 0 && game != "./box2d") || len(r.Checksum) != 16 {
+			if len(r.Skipped) != skipped || len(r.Passed) != 6-skipped || (len(r.Unseen) > 0) != (skipped > 0 && game != "./box2d") || len(r.Checksum) != 16 {
 				t.Errorf("got %+v", r)
 			}
 		})
@@ -84,7 +84,7 @@ func TestAGameThatStopsIsAFinding(t *testing.T) {
 			t.Parallel()
 			r := reportOf(t, games, 1, "check", "./stops", "--game", game, "--timeout", "1s")
 			f := r.Findings[0]
-			if contains(t, f.Message, c.message); f.Tick != 9 || f.Line != c.line || c.line > 0 && f.File != "stops/game.go" || len(r.Skipped) != 4 {
+			if contains(t, f.Message, c.message); f.Tick != 9 || f.Line != c.line || c.line > 0 && f.File != "stops/game.go" || len(r.Skipped) != 5 {
 				t.Errorf("got %+v", r)
 			}
 		})

@@ -93,6 +93,9 @@ func (p *Program) choose(s *Step, base, result *Node) {
 }
 
 func (p *Program) store(s *Step, from, base *Node) {
+	if s.Phase.Simulates() && !s.Op.Direct {
+		p.stores = append(p.stores, s)
+	}
 	for _, field := range s.Op.Path {
 		p.Assigned[field] = true
 	}

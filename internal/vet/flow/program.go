@@ -51,6 +51,7 @@ type Program struct {
 	offered       []*Node // the closures and interface values that the front end has made
 	only          summary.Symbol
 	hooks         []*Step
+	stores        []*Step // by the simulation, through pointers
 	shown         []shownHook
 }
 
@@ -78,6 +79,7 @@ func Analyze(game []*summary.Package, only summary.Symbol, packages map[string]*
 	p.startGames()
 	p.startFrontEnd()
 	p.fillEmpty()
+	p.catchStrayStores()
 	return p
 }
 

@@ -35,7 +35,7 @@ type world struct {
 type hire struct{ skill int }
 
 // fault is planted by the tests. It shows at tick 77, and only after a secret order that no bot gives.
-var fault = os.Getenv("LOCKSTEP_TEST_FAULT")
+var fault = os.Getenv("LOCKSTEP_TEST_FAULT") //lockstep:allow environment it stands for an edit to the source
 
 const secretSkill = 777
 
