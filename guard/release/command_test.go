@@ -11,7 +11,7 @@ func TestTheNewCommandChecksAGameOnTheReleasedLibrary(t *testing.T) {
 	game := release.game(t)
 	want := release.lockstep(t).In(game).Report(t, 0, "check", ".", "--ticks", "100")
 	got := tree.lockstep(t).In(game).Report(t, 0, "check", ".", "--ticks", "100")
-	if got.Checksum == "" || got.Checksum != want.Checksum || !slices.Equal(got.Passed, want.Passed) {
+	if got.Checksum == "" || got.Checksum != want.Checksum || !slices.Equal(got.Passed, append(want.Passed, "outside")) {
 		t.Errorf("the new command says %+v, and the release's %+v", got, want)
 	}
 }

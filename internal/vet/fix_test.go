@@ -46,3 +46,20 @@ func TestDiffIsAPatchThatGivesTheFixedFile(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestFixesAvoidTakenNamesAndSayWhatTheyLeave(t *testing.T) {
+	r := sampleFindings(t, "taken")
+	changes, err := r.Changes()
+	if err != nil || len(changes) != 1 {
+		t.Fatalf("%d changes, %v", len(changes), err)
+	}
+	r.Mending = true
+	for _, want := range []string{
+		`dmath2 "` + dmathPath, "dmath2.Sin(float64(dmath.OnesCount(slices)))", `slices2 "slices"`, "slices2.Sorted(maps.Keys(w.maps))",
+		"--fix cannot mend this: the keys are not integers or strings",
+	} {
+		if got := string(changes[0].New) + r.Text(); !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}

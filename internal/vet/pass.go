@@ -80,7 +80,9 @@ func NewAnalyzer() *analysis.Analyzer {
 		if own := all[pass.Pkg.Path()]; own != nil {
 			findings, gap := all.findings(own.Path, own.Declares, Options{Strict: *strict})
 			for _, finding := range findings {
-				pass.Report(diagnostic(pass, finding))
+				if !finding.Excused {
+					pass.Report(diagnostic(pass, finding))
+				}
 			}
 			if gap != "" {
 				pass.Reportf(pass.Files[0].Package, "%s", gap)

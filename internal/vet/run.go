@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,6 +80,11 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	}
 	sources := map[string][]string{}
 	for _, f := range link.Merge(found) {
+		if f.Excused {
+			r.Unseen = append(r.Unseen, Unseen{Path: fmt.Sprintf("%s/%s:%d", f.Package, filepath.Base(f.At.File), f.At.Line),
+				Why: "what this writes outlives the match; whether the game's Restored deals with that, only lockstep check can tell"})
+			continue
+		}
 		if sources[f.At.File] == nil {
 			text, err := os.ReadFile(f.At.File)
 			if err != nil {

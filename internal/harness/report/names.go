@@ -39,13 +39,14 @@ type Hook string
 
 // The hooks.
 const (
-	New     Hook = "New"
-	Step    Hook = "Step"
-	Loaded  Hook = "Loaded"
-	Draw    Hook = "Draw"
-	Outcome Hook = "Outcome"
-	Bot     Hook = "Bot"
-	Predict Hook = "Predict"
+	New      Hook = "New"
+	Step     Hook = "Step"
+	Loaded   Hook = "Loaded"
+	Restored Hook = "Restored"
+	Draw     Hook = "Draw"
+	Outcome  Hook = "Outcome"
+	Bot      Hook = "Bot"
+	Predict  Hook = "Predict"
 )
 
 // Headless is the culprit, in place of a hook, when Setup.Headless changes the state.

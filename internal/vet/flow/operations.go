@@ -184,6 +184,9 @@ func (p *Program) assert(s *Step, from, to *Node) {
 		p.copy(from, to, s)
 		return
 	}
+	if s.Op.Name == summary.Untyped && s.Phase.Simulates() {
+		p.Untyped = append(p.Untyped, to)
+	}
 	wanted := summary.Spell(t)
 	p.edge(from, to, Choice, s)
 	p.watch(from, func(target *Node) {

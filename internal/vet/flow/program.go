@@ -21,6 +21,8 @@ type Program struct {
 	Assigned  map[summary.Symbol]bool // the fields that any code sets
 	States    []*Node                 // each points to a state
 	Given     []*Node                 // the setups and ticks
+	Untyped   []*Node                 // the pointers that the simulation makes of unsafe.Pointers
+	Restores  bool                    // the game has a Restored hook
 	Asked     []*Node                 // what functions of the front end are given by callers that are not read
 	// Anywhere stands for what a function in the state may change, where that function is not known.
 	Anywhere *Node

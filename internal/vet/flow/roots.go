@@ -38,11 +38,12 @@ func (p *Program) startHooks() {
 
 func (p *Program) hook(s *Step, function *Node) {
 	state, hook := p.state(s.Op.Types[0].With(s.typeArgs)), report.Hook(s.Op.Name)
-	if hook != report.New && hook != report.Step && hook != report.Loaded {
+	if hook == report.Draw || hook == report.Outcome || hook == report.Bot {
 		p.shown = append(p.shown, shownHook{function, state})
 		return
 	}
 	phase := Making
+	p.Restores = p.Restores || hook == report.Restored
 	if hook == report.Step {
 		phase = Stepping
 	}
@@ -52,7 +53,9 @@ func (p *Program) hook(s *Step, function *Node) {
 			return
 		}
 		in.Dynamic = true
-		p.give(in, len(in.Code.Params)-1)
+		if last := len(in.Code.Params) - 1; last > 0 || hook == report.New {
+			p.give(in, last)
+		}
 		if hook == report.New {
 			p.copy(in.Node(in.Code.Results[0]), state, nil)
 			p.isMade[state] = true

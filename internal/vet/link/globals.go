@@ -52,7 +52,7 @@ func (l *linker) findGlobals() {
 		if judged[w.Cell] = true; !reported[key] {
 			reported[key] = true
 			message, advice := l.wordsForGlobal(w, at, variable, key.code != nil)
-			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance)})
+			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance), Excused: l.Restores && !l.IsOwn(at.Package)})
 		}
 	}
 }
@@ -68,7 +68,7 @@ func (l *linker) wordsForGlobal(w flow.Write, at *flow.Step, variable summary.Sy
 		return "this callback is made before the match, so the variable that it changes outlives the match and is not rolled back", "Move it into the state."
 	case isHabit:
 		return "this writes to objects that package variables such as " + name + " hold, which outlive the match and are not rolled back",
-			"Make those objects in New, and keep them in the state."
+			"Keep those objects in the state, or have the game's Restored drop what they remember. Lockstep's docs/libraries.md has recipes."
 	case l.state[w.Cell] && at != w.Step && w.Cell.Object.Variable == "":
 		return "this shares the memory of " + name + " between matches, and the simulation writes to it at " + where, "Give each match a copy of its own."
 	}

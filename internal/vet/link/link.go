@@ -18,6 +18,8 @@ type Finding struct {
 	Chain []Call // from the entry point
 	// Others are further places that read the same local data.
 	Others []summary.Site
+	// Excused is set for a library's own memory in a game with a Restored hook, which may well deal with it.
+	Excused bool
 }
 
 // Call is a function on the way to a finding, and the place that leads to it.
@@ -126,12 +128,13 @@ func (l *linker) judgeSites() {
 }
 
 func (l *linker) holds(site summary.Site, phase flow.Phase) bool {
-	if site.When == summary.IfStepped {
-		return phase == flow.Stepping
-	}
-	return site.When == summary.IfSimulated && phase.Simulates() || slices.ContainsFunc(l.Marks[site.Value], func(mark *flow.Step) bool {
+	return slices.ContainsFunc(l.Marks[site.Value], func(mark *flow.Step) bool {
 		subject := mark.Node(mark.Op.From)
 		switch {
+		case site.When == summary.IfStepped:
+			return phase == flow.Stepping
+		case site.When == summary.IfSimulated && phase.Simulates():
+			return true
 		case !l.matters[mark.Node(mark.Op.To)] || mark.Phase == flow.FrontEnd:
 			return false
 		case site.When == summary.IfKept:

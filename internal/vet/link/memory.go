@@ -32,6 +32,9 @@ func survey(p *flow.Program) *memory {
 		for _, variable := range pkg.Globals {
 			roots = append(roots, p.Variable(variable))
 		}
+		if pkg.HasPointees {
+			roots = append(roots, p.Untyped...)
+		}
 		for _, variable := range pkg.Declared {
 			flow.Reachable([]*flow.Node{p.Variable(variable)}, m.ruled, nil)
 		}

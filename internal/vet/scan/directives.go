@@ -122,6 +122,8 @@ func (s *scanner) findRule(n ast.Node) {
 				}
 			}
 		}
+	case "Pointees":
+		s.out.HasPointees = true
 	case "Skip", "Unhashed":
 		s.exempt(typeSymbol(s.info.Instances[nameIn(call.Fun)].TypeArgs.At(0)), call.Args)
 	case "SkipNamed", "UnhashedNamed":

@@ -248,7 +248,7 @@ func (l *lowerer) conversion(call *ast.CallExpr) value {
 	case toUnsafe && !fromUnsafe:
 		return l.box(v, from)
 	case fromUnsafe && is[*types.Pointer](to):
-		return l.assert(v, to, call)
+		return l.produce(summary.Op{Kind: summary.Assert, Name: summary.Untyped, From: v, Types: []summary.Type{l.typeOf(to)}}, call)
 	case isScalar(to) && is[*types.Slice](from):
 		return l.load(through(v, summary.Element), to, call)
 	case isScalar(to) && !isScalar(from):

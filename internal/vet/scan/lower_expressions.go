@@ -214,7 +214,7 @@ func (l *lowerer) composite(n *ast.CompositeLit) value {
 // hook notes that a value is put in a field, if that is one of a Game's functions.
 func (l *lowerer) hook(field summary.Symbol, v value, owner types.Type) {
 	name, isHook := strings.CutPrefix(string(field), report.Module+".Game.")
-	if !isHook || v == 0 || !oneOf(name, "New Step Loaded Draw Outcome Bot") {
+	if !isHook || v == 0 || !oneOf(name, "New Step Loaded Restored Draw Outcome Bot") {
 		return
 	}
 	state := types.NewPointer(asGame(owner).TypeArgs().At(0))

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -150,8 +151,8 @@ func (l *lowerer) ifStatement(n *ast.IfStmt) {
 	start := len(l.code.Ops)
 	l.statement(n.Init, "")
 	condition, exits := l.value(n.Cond), len(l.exits)
-	for _, body := range []ast.Stmt{n.Body, n.Else} {
-		if body == nil {
+	for i, body := range []ast.Stmt{n.Body, n.Else} {
+		if body == nil || l.isAlways(n.Cond, i == 1) {
 			continue
 		}
 		restore := l.under(condition)
@@ -164,6 +165,15 @@ func (l *lowerer) ifStatement(n *ast.IfStmt) {
 	if l.passesErrorOn(n) { // a match that cannot start does not desync
 		l.exits = l.exits[:exits]
 	}
+}
+
+// isAlways reports whether constants settle a condition, as a debugging switch does. One that depends on the machine does not.
+func (l *lowerer) isAlways(condition ast.Expr, truth bool) bool {
+	if v := l.info.Types[condition].Value; v != nil {
+		return constant.BoolVal(v) == truth && !slices.ContainsFunc(slices.Collect(ast.Preorder(condition)), func(n ast.Node) bool { return l.marks[n] != "" })
+	}
+	both, ok := ast.Unparen(condition).(*ast.BinaryExpr)
+	return ok && (both.Op == token.LAND && !truth || both.Op == token.LOR && truth) && (l.isAlways(both.X, truth) || l.isAlways(both.Y, truth))
 }
 
 // passesErrorOn recognises "if err != nil { return ..., err }".

@@ -91,6 +91,9 @@ const (
 // OfSession is the Name of a Mark on what a network session says, such as which slots are this machine's.
 const OfSession Symbol = "session"
 
+// Untyped is the Name of an Assert that converts an unsafe.Pointer.
+const Untyped Symbol = "untyped"
+
 // AMap is the Name of an Alloc that makes a map.
 const AMap Symbol = "map"
 

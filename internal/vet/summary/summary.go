@@ -20,15 +20,16 @@ type Package struct {
 	Fields       map[Symbol]Field
 	Variables    map[Symbol]Variable
 
-	Starts     []Symbol // init functions and the initializers of variables
-	Borrows    []string // packages whose Game it uses
-	HasEntries bool     // it sets a game's hooks, or marks a function
-	Declares   bool     // it has entries, or a package variable that is a Game
-	Declared   []Symbol // package variables that a rule covers
-	Globals    []Symbol // those of them that are state
-	Exempt     []Symbol // types and fields that a Skip or Unhashed rule covers
-	Allowed    []Allowance
-	Mistakes   []Site // malformed directives
+	Starts      []Symbol // init functions and the initializers of variables
+	Borrows     []string // packages whose Game it uses
+	HasEntries  bool     // it sets a game's hooks, or marks a function
+	Declares    bool     // it has entries, or a package variable that is a Game
+	Declared    []Symbol // package variables that a rule covers
+	Globals     []Symbol // those of them that are state
+	Exempt      []Symbol // types and fields that a Skip or Unhashed rule covers
+	HasPointees bool     // a rule makes state of what untyped pointers lead to
+	Allowed     []Allowance
+	Mistakes    []Site // malformed directives
 }
 
 // Node is what a function's syntax shows.

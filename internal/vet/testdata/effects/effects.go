@@ -24,6 +24,8 @@ type world struct {
 	next           func() int32
 }
 
+const tracing = false
+
 var logFile, scores *os.File
 
 var Game = lockstep.Game[world, bool]{
@@ -49,6 +51,9 @@ func digest(v any) uint32 {
 }
 
 func harmless(w *world) {
+	if tracing && w.n > 0 {
+		_ = os.WriteFile("trace", nil, 0o600)
+	}
 	slog.Info("tick", "n", w.n)
 	fmt.Fprintln(logFile, w.n)
 	_, _ = os.Stderr.WriteString("tick")

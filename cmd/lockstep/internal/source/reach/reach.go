@@ -33,7 +33,7 @@ type reach struct {
 
 // The hooks of a Game, by what they are for.
 var (
-	Simulation   = []report.Hook{report.New, report.Step, report.Loaded}
+	Simulation   = []report.Hook{report.New, report.Step, report.Loaded, report.Restored}
 	Presentation = []report.Hook{report.Draw, report.Outcome, report.Bot}
 )
 
