@@ -214,16 +214,24 @@ func (g *graph) propagate() {
 	}
 }
 
+var ofWholes = &Object{}
+
+// IsWhole reports whether a node only stands for all the parts of another.
+func (n *Node) IsWhole() bool { return n.Object == ofWholes }
+
 // whole returns a node that all of another's compared parts influence and, if deep, all that those lead to.
 func (g *graph) whole(n *Node, deep bool) *Node {
 	reach := 0
 	if deep {
 		reach = 1
 	}
-	if n == nil || n.wholes[reach] != nil {
-		return n.wholeOrNil(reach)
+	if n == nil {
+		return nil
 	}
-	whole := g.node(&Object{Phase: Startup})
+	if n.wholes[reach] != nil {
+		return n.wholes[reach]
+	}
+	whole := g.node(ofWholes)
 	n.wholes[reach] = whole
 	g.edge(n, whole, Data, nil)
 	for _, c := range n.Children {
@@ -235,13 +243,6 @@ func (g *graph) whole(n *Node, deep bool) *Node {
 		g.watch(n, func(target *Node) { g.edge(g.whole(target, true), whole, Data, nil) })
 	}
 	return whole
-}
-
-func (n *Node) wholeOrNil(reach int) *Node {
-	if n == nil {
-		return nil
-	}
-	return n.wholes[reach]
 }
 
 // Reachable marks and returns some nodes, their parts and what they point to, apart from those already marked.

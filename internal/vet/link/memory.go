@@ -12,19 +12,19 @@ type nodes = map[*flow.Node]bool
 
 // memory says whose each piece of memory is.
 type memory struct {
-	state    nodes                         // what a checksum covers
-	ofMatch  nodes                         // that, and what skipped fields and callbacks hold
-	owned    nodes                         // that, apart from what lies behind older memory
-	ruled    nodes                         // what a rule such as Global or Shared covers
-	matters  nodes                         // what can influence the state
-	holder   map[*flow.Node]summary.Symbol // a package variable that leads to it
-	writes   map[*flow.Node][]flow.Write   // by the simulation
-	isAnswer nodes                         // the setups and ticks
+	state   nodes                         // what a checksum covers
+	ofMatch nodes                         // that, and what skipped fields and callbacks hold
+	owned   nodes                         // that, apart from what lies behind older memory
+	ruled   nodes                         // what a rule such as Global or Shared covers
+	matters nodes                         // what can influence the state
+	holder  map[*flow.Node]summary.Symbol // a package variable that leads to it
+	writes  map[*flow.Node][]flow.Write   // by the simulation
+	isGiven nodes                         // the setups and ticks
 }
 
 func survey(p *flow.Program) *memory {
 	m := &memory{
-		state: nodes{}, ofMatch: nodes{}, owned: nodes{}, ruled: nodes{}, matters: nodes{}, isAnswer: nodes{},
+		state: nodes{}, ofMatch: nodes{}, owned: nodes{}, ruled: nodes{}, matters: nodes{}, isGiven: nodes{},
 		holder: map[*flow.Node]summary.Symbol{}, writes: map[*flow.Node][]flow.Write{},
 	}
 	roots, held := append(slices.Clone(p.States), p.Anywhere), nodes{}
@@ -57,7 +57,7 @@ func survey(p *flow.Program) *memory {
 		}
 	}
 	for _, n := range p.Given {
-		m.isAnswer[n] = true
+		m.isGiven[n] = true
 	}
 	flow.Reachable(roots, m.ofMatch, nil)
 	flow.Reachable(p.States, m.owned, func(n *flow.Node) bool { return n.Object.Phase.Simulates() })

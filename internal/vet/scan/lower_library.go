@@ -138,11 +138,11 @@ func (l *lowerer) atomic(c invocation, args []operand) (results []value) {
 
 // once lowers sync.Once.Do as the test of a flag that it is.
 func (l *lowerer) once(once, action value, c invocation) {
-	done, start := through(once, "sync.Once.done"), len(l.code.Ops)
+	done, start := through(once, summary.OnceFlag), len(l.code.Ops)
 	defer l.under(l.load(done, types.Typ[types.Bool], c.at))()
 	l.code.Ops[len(l.code.Ops)-1].Index = value(start)
 	l.store(done, 0, types.Typ[types.Bool], summary.Plainly, c.at)
-	l.emit(summary.Op{Kind: summary.CallValue, From: action}, c.at)
+	l.emit(summary.Op{Kind: summary.CallValue, From: action, Manner: summary.Once}, c.at)
 }
 
 func decodes(f *types.Func) bool {

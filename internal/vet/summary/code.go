@@ -68,7 +68,7 @@ const (
 	Hook                  // From is the hook Name of a game whose state has the pointer type Types[0]
 )
 
-// Manner refines a Store or an Invoke.
+// Manner refines a Store or a call.
 type Manner uint8
 
 // The manners.
@@ -76,16 +76,18 @@ const (
 	Plainly  Manner = iota
 	Building        // the object is new, so nothing is overwritten; or a library calls the method, if there is one
 	Removing        // it only deletes
+	Once            // the call is sync.Once's
 	Foreign         // the interface is a library's
 	Mutating        // it is a library's, and the method may change its receiver
 )
 
 // The steps of a path that are not fields.
 const (
-	Element Symbol = "[]"
-	Key     Symbol = "[key]"
-	Kept    Symbol = "[kept]"  // what a library's container holds
-	Wrapped Symbol = "[inner]" // what a library's object writes to
+	Element  Symbol = "[]"
+	Key      Symbol = "[key]"
+	Kept     Symbol = "[kept]"  // what a library's container holds
+	OnceFlag Symbol = "[done]"  // of a sync.Once
+	Wrapped  Symbol = "[inner]" // what a library's object writes to
 )
 
 // OfSession is the Name of a Mark on what a network session says, such as which slots are this machine's.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/outside"
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -26,6 +27,9 @@ func (p *project) startReading(ctx context.Context) *reading {
 	return r
 }
 
+// maxReading is how long the analysis may keep the report waiting.
+const maxReading = 3 * time.Minute
+
 // checkOutside goes last, because its experiments need a match that repeats.
 func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 	if len(r.Findings) > 0 {
@@ -36,6 +40,9 @@ func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 	select {
 	case <-ctx.Done():
 		return context.Cause(ctx)
+	case <-time.After(maxReading):
+		r.Skip(report.Outside, fmt.Sprintf("following the source took more than %v; run lockstep vet, which has no limit", maxReading))
+		return nil
 	case <-c.reading.done:
 	}
 	if c.reading.err != nil {
