@@ -1,7 +1,6 @@
 package hazard
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 )
@@ -18,17 +17,15 @@ var (
 	engineEffect = Row{Fault: ActsOutside, Declined: givesNoAnswer}
 )
 
-// Of is [Lookup] for a name whose declaration is at hand, which also covers Ebitengine. There a function
-// with results reads a device, and one with none acts on it, unless it makes or draws an image.
-func Of(name string, object types.Object) (Row, bool) {
-	f, isFunction := object.(*types.Func)
+// Of is [Lookup] for a function, and also covers Ebitengine. There one that answers, with more than an error, reads a device.
+// One that does not acts on it, unless it draws an image.
+func Of(name string, answers bool) (Row, bool) {
 	rest, isEngines := strings.CutPrefix(name, Ebitengine)
-	if !isFunction || !isEngines {
+	if !isEngines {
 		return Lookup(name)
 	}
-	owner, member := rest[:strings.LastIndex(rest, ".")], f.Name()
-	results := f.Signature().Results()
-	answers := results.Len() > 0 && results.At(0).Type().String() != "error"
+	dot := strings.LastIndex(rest, ".")
+	owner, member := rest[:dot], rest[dot+1:]
 	switch {
 	case owner == ".Image":
 		return engineDevice, slices.Contains([]string{"At", "RGBA64At", "ReadPixels"}, member) // graphics cards differ

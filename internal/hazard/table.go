@@ -167,6 +167,7 @@ func (t rows) addMachine() {
 	t.add(files.acting(), "path/filepath", "Walk WalkDir")
 	t.add(outside.acting(), "fmt", "Scan Scanf Scanln")
 	t.add(outside, "flag", "Arg Args NArg Bool Int Int64 Uint Uint64 Float64 String Duration")
+	t.add(outside.acting(), "flag", "BoolVar IntVar Int64Var UintVar Uint64Var Float64Var StringVar DurationVar TextVar Var Func BoolFunc")
 	t.add(outside, "net", "Dial DialTimeout DialTCP DialUDP Dialer.Dial Dialer.DialContext Listen ListenPacket ListenTCP ListenUDP "+
 		"LookupHost LookupIP LookupAddr Interfaces InterfaceAddrs")
 	t.add(outside.acting(), "net", "Conn.Read PacketConn.ReadFrom conn.Read UDPConn.ReadFrom UDPConn.ReadFromUDP")
@@ -175,7 +176,7 @@ func (t rows) addMachine() {
 
 func (t rows) addEffects() {
 	effect := Row{Fault: ActsOutside}.declined(givesNoAnswer)
-	t.add(effect, "os", "WriteFile Create CreateTemp Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Truncate Symlink Link Setenv Unsetenv Chdir")
+	t.add(effect, "os", "WriteFile Create CreateTemp Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Truncate Symlink Link Setenv Unsetenv Chdir Exit")
 	t.add(effect, "os.File", "Write WriteAt WriteString Truncate")
 	t.add(effect, "io/ioutil", "WriteFile")
 	t.add(effect, "os/exec.Cmd", "Run Start")

@@ -19,7 +19,8 @@ import (
 	"github.com/lockstep/lockstep/internal/vet/scan"
 )
 
-// loaded is the packages that were asked for, and the front ends: the other packages of their module that import them.
+// loaded is the packages that were asked for, and the front ends: the other packages of their module that import them,
+// or a package of the module that they import.
 type loaded struct {
 	roots, frontEnds []*packages.Package
 	unseen           []Unseen
@@ -91,13 +92,23 @@ func load(ctx context.Context, options Options) (*loaded, error) {
 
 // sortListed returns the front ends, and the folders whose function bodies are never read, which are most of the work.
 func sortListed(all []listed, patterns []string) (frontEnds []string, isBodiless map[string]bool) {
-	isBodiless, isAsked := map[string]bool{}, map[string]bool{}
-	for _, p := range all { // in which a package follows those that it imports
+	isBodiless = map[string]bool{}
+	isAsked, isShared := map[string]bool{}, map[string]bool{}
+	for _, p := range all {
 		isBodiless[p.Dir] = p.Standard && !scan.IsContainer(p.ImportPath) || scan.IsListed(p.ImportPath)
 		isAsked[p.ImportPath] = slices.ContainsFunc(p.Match, func(match string) bool {
 			return slices.ContainsFunc(patterns, func(pattern string) bool { return filepath.Clean(pattern) == filepath.Clean(match) })
 		})
-		if !p.DepOnly && !isAsked[p.ImportPath] && slices.ContainsFunc(p.Deps, func(path string) bool { return isAsked[path] }) {
+		if isAsked[p.ImportPath] {
+			for _, path := range append(p.Deps, p.ImportPath) {
+				isShared[path] = true
+			}
+		}
+	}
+	isOwn := map[string]bool{}
+	for _, p := range all { // in which a package follows those that it imports
+		isOwn[p.ImportPath] = isAsked[p.ImportPath] || isShared[p.ImportPath] && !p.DepOnly && !isLockstep(p.ImportPath+"/")
+		if !p.DepOnly && !isShared[p.ImportPath] && slices.ContainsFunc(p.Deps, func(path string) bool { return isOwn[path] }) {
 			frontEnds = append(frontEnds, p.ImportPath)
 		}
 	}

@@ -199,11 +199,12 @@ func writeDependency(b *strings.Builder, module string, findings []Finding) {
 			fmt.Fprintf(b, "and %d more of %s, which --json lists\n", counts[cause]-shownOfCause, cause)
 		}
 	}
-	if counts[hazard.GlobalVar] == len(findings) {
+	switch {
+	case counts[hazard.GlobalVar] == len(findings):
 		fmt.Fprintf(b, "\n  %s\n", findings[0].Advice)
-	} else if findings[0].editable {
+	case findings[0].editable:
 		b.WriteString("\n  This is a local copy, so you and --fix can edit it.\n")
-	} else {
+	default:
 		fmt.Fprintf(b, "\n  To mend it, copy it to a folder, run go mod edit -replace %s=FOLDER, then lockstep vet --fix.\n", module)
 	}
 	if counts[hazard.FMA] > 0 {

@@ -97,12 +97,18 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	return r, nil
 }
 
-// withFrontEnds returns the summaries of a package, of those that import it, and of all that either imports.
+// withFrontEnds returns the summaries of a package, of those that share one of its module's with it, and of all that they import.
 func withFrontEnds(game *checker.Action, roots []*checker.Action) program {
-	all := program{}
+	path, imports := game.Package.PkgPath, game.Result.(program)
+	all := maps.Clone(imports)
 	for _, root := range roots {
-		if imported := root.Result.(program); root == game || imported[game.Package.PkgPath] != nil {
-			maps.Copy(all, imported)
+		other := root.Result.(program)
+		for shared, pkg := range imports {
+			isOwn := imports[path] != nil && pkg.Module == imports[path].Module && (!isLockstep(shared) || strings.HasPrefix(shared+"/", path+"/"))
+			if isOwn && other[shared] != nil && (other[path] != nil || len(link.Games(root.Package.PkgPath, other)) == 0) {
+				maps.Copy(all, other)
+				break
+			}
 		}
 	}
 	return all

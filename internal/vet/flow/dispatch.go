@@ -49,6 +49,7 @@ func (p *Program) invoke(s *Step, box *Node) {
 	if implements(methods, s.Op.Path) && isRead {
 		p.call(s, callee{symbol: methods[s.Op.Name], typeArgs: t.Args}, receiver)
 	} else if !isRead && s.Op.Manner != summary.Building {
+		p.LibraryCalls = append(p.LibraryCalls, LibraryCall{s, string(t.Name + "." + s.Op.Name)})
 		p.callUnknown(s, box)
 	}
 }
@@ -121,7 +122,9 @@ func (p *Program) callBack(s *Step, callback, input *Node) {
 		p.control(s, in.Entry)
 		p.edge(input, in.Entry, Choice, s)
 		for _, param := range in.Code.Params {
-			p.copy(input, in.Node(param), s)
+			if p.copy(input, in.Node(param), s); s.Phase == FrontEnd {
+				p.Asked = append(p.Asked, in.Node(param))
+			}
 		}
 	}
 }

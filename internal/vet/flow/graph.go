@@ -32,6 +32,7 @@ type Object struct {
 	Variable summary.Symbol // if it is a package variable
 	Owner    *Instance      // if it is a local variable or an intermediate result
 	Maker    *Instance      // if it is made by an operation
+	IsOutlet bool           // a file or a connection
 	IsMap    bool
 	Captures []*Node // if it is a closure
 

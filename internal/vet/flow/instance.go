@@ -201,6 +201,9 @@ func (p *Program) call(s *Step, c callee, receiver *Node) {
 			p.copy(args[i], in.Node(param), s)
 		} else {
 			p.edge(s.Node(s.Op.Index), in.Node(param), Data, s)
+			if s.Phase == FrontEnd { // as an engine gives the window's size
+				p.Asked = append(p.Asked, in.Node(param))
+			}
 		}
 	}
 	p.control(s, in.Entry)

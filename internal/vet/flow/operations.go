@@ -149,7 +149,7 @@ func (p *Program) made(s *Step, build func() *Node) *Node {
 func (p *Program) fromLibrary(s *Step) *Node {
 	return p.made(s, func() *Node {
 		object := p.unknown(&Origin{Phase: s.Phase}, summary.Type{})
-		object.Object.Maker = s.Instance
+		object.Object.Maker, object.Object.IsOutlet = s.Instance, s.Op.Name == summary.AnOutlet
 		return object
 	})
 }
@@ -169,7 +169,9 @@ func (p *Program) box(s *Step, from, to *Node) {
 		p.copy(from, to, s)
 		return
 	}
-	box := p.made(s, func() *Node { return p.node(&Object{Phase: s.Phase, Maker: s.Instance, held: &t}) })
+	box := p.made(s, func() *Node {
+		return p.node(&Object{Phase: s.Phase, Maker: s.Instance, IsMap: s.Op.Name == summary.AMap, held: &t})
+	})
 	p.copy(from, box, s)
 	p.edge(from, to, Data, s)
 	p.point(to, box)

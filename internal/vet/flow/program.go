@@ -11,19 +11,20 @@ import (
 
 // Program is a game, with all that it imports and the front end that imports it.
 type Program struct {
-	Packages  []*summary.Package // by path
-	Instances []*Instance
-	Writes    []Write
-	Resets    []Write
-	Branches  []*Step
-	Marks     map[summary.Symbol][]*Step
-	Mentions  map[*Node]Mention       // the values that are read from package variables
-	Assigned  map[summary.Symbol]bool // the fields that any code sets
-	States    []*Node                 // each points to a state
-	Given     []*Node                 // the setups and ticks
-	Untyped   []*Node                 // the pointers that the simulation makes of unsafe.Pointers
-	Restores  bool                    // the game has a Restored hook
-	Asked     []*Node                 // what functions of the front end are given by callers that are not read
+	Packages     []*summary.Package // by path
+	Instances    []*Instance
+	Writes       []Write
+	Resets       []Write
+	Branches     []*Step
+	Marks        map[summary.Symbol][]*Step
+	Mentions     map[*Node]Mention       // the values that are read from package variables
+	Assigned     map[summary.Symbol]bool // the fields that any code sets
+	States       []*Node                 // each points to a state
+	Given        []*Node                 // the setups and ticks
+	Untyped      []*Node                 // the pointers that the simulation makes of unsafe.Pointers
+	Restores     bool                    // the game has a Restored hook
+	LibraryCalls []LibraryCall
+	Asked        []*Node // what functions of the front end are given by callers that are not read
 	// Anywhere stands for what a function in the state may change, where that function is not known.
 	Anywhere *Node
 
@@ -55,6 +56,12 @@ type Program struct {
 	hooks         []*Step
 	stores        []*Step // by the simulation, through pointers
 	shown         []shownHook
+}
+
+// LibraryCall is a call through an interface that leads to a method which is not read.
+type LibraryCall struct {
+	*Step
+	Method string
 }
 
 // Mention is a step that names a package variable.
@@ -141,6 +148,9 @@ func (p *Program) IsExempt(field summary.Symbol) bool {
 
 // Field returns what is known of a field.
 func (p *Program) Field(symbol summary.Symbol) summary.Field { return p.fields[symbol] }
+
+// HasHooks reports whether there is a Game, and not only marked functions.
+func (p *Program) HasHooks() bool { return len(p.hooks) > 0 }
 
 // Variable returns the node of a package variable.
 func (p *Program) Variable(symbol summary.Symbol) *Node {

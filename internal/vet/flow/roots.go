@@ -200,7 +200,7 @@ func (p *Program) runUnused(c callee, receiver *Node) {
 // catchStrayStores is for marked functions, whose state is not known. What they store where no pointer leads may be in it.
 func (p *Program) catchStrayStores() {
 	for _, s := range p.stores {
-		if base := s.Node(s.Op.To); len(p.hooks) == 0 && base != nil && len(base.Targets) == 0 {
+		if base := s.Node(s.Op.To); !p.HasHooks() && base != nil && len(base.Targets) == 0 {
 			p.edge(s.Node(s.Op.From), p.Anywhere, Data, s)
 			p.control(s, p.Anywhere)
 		}

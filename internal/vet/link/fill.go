@@ -80,7 +80,7 @@ func (f *fill) isHarmless(tests []*flow.Step) bool {
 	if !slices.ContainsFunc(f.writes, func(w flow.Write) bool { return w.Op.Manner != summary.Removing }) {
 		return true
 	}
-	return f.dependsOnKeyAlone() && !f.changesLater() && f.precedesReads(tests) && !f.leaksMiss()
+	return f.dependsOnKeyAlone(tests) && !f.countsEntries() && !f.changesLater() && f.precedesReads(tests) && !f.leaksMiss()
 }
 
 // makes reports whether some memory is made for the fill.
@@ -89,19 +89,14 @@ func (f *fill) makes(n *flow.Node) bool {
 	return maker != nil && n.Object.Phase.Simulates() && (f.guards[maker.Entry] || maker.Code == f.test.Code)
 }
 
-func (f *fill) fills(n *flow.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if f.cells[n] {
-			return true
-		}
-	}
-	return false
-}
+func (f *fill) fills(n *flow.Node) bool { return isPartOf(n, f.cells) }
 
-func (f *fill) dependsOnKeyAlone() bool {
+func (f *fill) dependsOnKeyAlone(tests []*flow.Step) bool {
 	keys, values := nodes{}, []*flow.Node{f.test.Node(f.test.Op.From)}
-	for _, v := range f.test.Op.Args {
-		keys[f.test.Node(v)] = true
+	for _, test := range tests { // a recursive call has another
+		for _, v := range test.Op.Args {
+			keys[test.Node(v)] = true
+		}
 	}
 	for _, w := range f.writes {
 		values = append(values, w.Node(w.Op.From), w.Node(w.Op.Index), guardOf(w.Step))
@@ -109,10 +104,27 @@ func (f *fill) dependsOnKeyAlone() bool {
 	// What decides whether the test is made at all does not decide what is stored.
 	follows := func(e *flow.Edge) bool { return isSimulated(e) && (e.Kind != flow.Control || f.guards[e.From]) }
 	return !sources(values, follows, func(n *flow.Node) (varies, end bool) {
-		if keys[n] || f.fills(n) {
+		isJudgedApart := f.makes(n) && f.outlivesMatch(n) && len(f.memory.writes[n]) > 0 // as the entries of a map that is made on demand
+		if isPartOf(n, keys) || f.fills(n) || isJudgedApart {
 			return false, true
 		}
 		return f.varies(n), n.Object.Variable != ""
+	})
+}
+
+// countsEntries reports whether what is stored under a key is made from the cache as a whole, as an id from its length is.
+func (f *fill) countsEntries() bool {
+	var stored []*flow.Node
+	for _, w := range f.writes {
+		if w.Op.Index != 0 && w.Op.Scalar && len(f.test.Op.Args) > 0 && f.test.Op.Manner != summary.Growing {
+			stored = append(stored, w.Node(w.Op.From))
+		}
+	}
+	return sources(stored, func(e *flow.Edge) bool { return isSimulated(e) && e.Kind == flow.Data }, func(n *flow.Node) (counts, end bool) {
+		isCount := func(e *flow.Edge) bool {
+			return f.cells[e.From] && e.Step != nil && e.Step.Op.Kind == summary.Load && e.Step.Op.Index == 0
+		}
+		return slices.ContainsFunc(n.In, isCount), f.outlivesMatch(n) || f.ofMatch[n]
 	})
 }
 
@@ -125,7 +137,7 @@ func (f *fill) changesLater() bool {
 		}
 	}
 	for _, n := range flow.Reachable(stored, nodes{}, func(n *flow.Node) bool { return n.Object.Phase.Simulates() }) {
-		if f.makes(n) && slices.ContainsFunc(f.memory.writes[n], func(w flow.Write) bool { return w.Code == f.test.Code && !f.guards[guardOf(w.Step)] && !f.ops[w.Op] }) {
+		if f.makes(n) && !f.outlivesMatch(n) && slices.ContainsFunc(f.memory.writes[n], func(w flow.Write) bool { return w.Code == f.test.Code && !f.guards[guardOf(w.Step)] && !f.ops[w.Op] }) {
 			return true
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func (l *linker) findGlobals() {
 	var writes []flow.Write
 	for _, w := range l.Writes {
-		if w.Phase.Simulates() && l.outlivesMatch(w.Cell) && !l.ruled[w.Cell] && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
+		if w.Phase.Simulates() && l.outlivesMatch(w.Cell) && !l.ruled[w.Cell] && !w.Cell.Object.IsOutlet && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
 			(l.state[w.Cell] || len(l.readers(w.Cell)) > 0) {
 			writes = append(writes, w)
 		}

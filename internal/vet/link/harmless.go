@@ -21,17 +21,34 @@ func (l *linker) harmless(writes []flow.Write) map[flow.Write]bool {
 			byGuard[guardOf(w.Step)] = append(byGuard[guardOf(w.Step)], w)
 		}
 	}
-	isScratch, isWanted := map[*flow.Node]bool{}, nodes{}
+	isScratch := nodes{}
 	for _, w := range writes {
 		if _, known := isScratch[w.Cell]; !known {
 			isScratch[w.Cell] = l.isScratch(w.Cell, resets)
 		}
 		found[w] = isScratch[w.Cell] || w.Phase == flow.Making && l.isSameInEveryNew(w)
+	}
+	// One cache may lie in another, or be filled from it.
+	for settled := -1; settled < len(l.settled); {
+		settled = len(l.settled)
+		l.findFills(writes, found, byGuard)
+		for _, w := range writes {
+			if !isScratch[w.Cell] && !slices.ContainsFunc(l.writes[w.Cell], func(w flow.Write) bool { return !found[w] }) {
+				l.settled[w.Cell] = true
+			}
+		}
+	}
+	return found
+}
+
+// findFills adds the writes that fill a cache or a table to those found.
+func (l *linker) findFills(writes []flow.Write, found map[flow.Write]bool, byGuard map[*flow.Node][]flow.Write) {
+	isWanted, tests := nodes{}, map[*summary.Op][]*flow.Step{}
+	for _, w := range writes {
 		isWanted[w.Cell] = isWanted[w.Cell] || !found[w]
 	}
-	tests := map[*summary.Op][]*flow.Step{}
 	for _, branch := range l.Branches {
-		if branch.Phase.Simulates() && branch.Op.From != 0 {
+		if branch.Phase.Simulates() && branch.Op.From != 0 && len(writes) > 0 {
 			tests[branch.Op] = append(tests[branch.Op], branch)
 		}
 	}
@@ -41,14 +58,13 @@ func (l *linker) harmless(writes []flow.Write) map[flow.Write]bool {
 			if !slices.ContainsFunc(tested, func(n *flow.Node) bool { return isWanted[n] }) {
 				continue
 			}
-			if f := l.newFill(test, byGuard); slices.ContainsFunc(tested, func(n *flow.Node) bool { return f.cells[n] }) && f.isHarmless(instances) {
+			if f := l.newFill(test, byGuard); slices.ContainsFunc(tested, f.fills) && f.isHarmless(instances) {
 				for _, w := range f.writes {
 					found[w] = true
 				}
 			}
 		}
 	}
-	return found
 }
 
 // guardOf returns the innermost guard of a step.
@@ -64,7 +80,9 @@ func (l *linker) isScratch(cell *flow.Node, resets map[*flow.Node][]point) bool 
 	for n := cell; n != nil; n = n.Parent {
 		points = append(points, resets[n]...)
 	}
-	return len(points) > 0 && !l.state[cell] && newOrder(points, false).precedesAll(l.readers(cell))
+	isKept := slices.ContainsFunc(points, func(p point) bool { return p.Op.Manner == summary.Removing }) &&
+		slices.ContainsFunc(cell.Targets, func(array *flow.Node) bool { return l.state[array] })
+	return len(points) > 0 && !l.state[cell] && !isKept && newOrder(points, false).precedesAll(l.readers(cell))
 }
 
 // isSameInEveryNew reports whether a write by New owes nothing to the match, or to an earlier one.
@@ -78,7 +96,7 @@ func (l *linker) isSameInEveryNew(w flow.Write) bool {
 // varies reports whether a node may be different in another match, or at another tick.
 func (l *linker) varies(n *flow.Node) bool {
 	if l.outlivesMatch(n) {
-		return l.isWritten(n, isStepping)
+		return l.isWritten(n, isStepping) && !isPartOf(n, l.settled)
 	}
 	return l.isGiven[n] || l.ofMatch[n] && l.holder[n] == ""
 }

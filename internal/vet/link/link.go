@@ -35,6 +35,7 @@ type linker struct {
 	allowed   map[summary.Allowance]bool
 	variables map[summary.Symbol]declaration
 	held      map[summary.Symbol]nodes // by each variable, as far as that has been asked
+	settled   nodes                    // lasting memory that is written, and always holds the same
 	findings  []Finding
 }
 
@@ -57,7 +58,7 @@ func Findings(path, variable string, packages map[string]*summary.Package) (find
 	}
 	l := &linker{
 		Program: flow.Analyze(game, only, packages), allowed: map[summary.Allowance]bool{},
-		held: map[summary.Symbol]nodes{}, variables: map[summary.Symbol]declaration{},
+		settled: nodes{}, held: map[summary.Symbol]nodes{}, variables: map[summary.Symbol]declaration{},
 	}
 	for _, pkg := range l.Packages {
 		for _, allowance := range pkg.Allowed {
@@ -69,6 +70,7 @@ func Findings(path, variable string, packages map[string]*summary.Package) (find
 	}
 	l.memory = survey(l.Program)
 	l.judgeSites()
+	l.findHiddenEffects()
 	l.findGlobals()
 	l.findLocalData()
 	switch {
@@ -137,8 +139,11 @@ func (l *linker) holds(site summary.Site, phase flow.Phase) bool {
 			return true
 		case !l.matters[mark.Node(mark.Op.To)] || mark.Phase == flow.FrontEnd:
 			return false
+		case site.When == summary.IfDisordered:
+			return l.callsInOrder(mark.Node(mark.Op.To))
 		case site.When == summary.IfKept:
-			return slices.ContainsFunc(subject.Targets, func(n *flow.Node) bool { return l.ofMatch[n] || l.holder[n] != "" })
+			isKept := func(n *flow.Node) bool { return n != subject && (l.ofMatch[n] || l.holder[n] != "") }
+			return (site.Variable == "" || !l.ruled[l.Variable(site.Variable)]) && slices.ContainsFunc(flow.Reachable([]*flow.Node{subject}, nodes{}, isOwnPart(subject)), isKept)
 		case site.When == summary.IfGivenMap:
 			seen := nodes{}
 			isEncoded := func(n *flow.Node) bool { return !seen[n.Parent] || isExported(n) }
@@ -146,6 +151,26 @@ func (l *linker) holds(site summary.Site, phase flow.Phase) bool {
 		}
 		return true
 	})
+}
+
+// callsInOrder reports whether the call under a guard changes something that matters, and is not known to commute.
+func (l *linker) callsInOrder(guard *flow.Node) bool {
+	return slices.ContainsFunc(guard.Out, func(e *flow.Edge) bool {
+		if e.Kind != flow.Control {
+			return l.callsInOrder(e.To) // from the mark to its guard
+		}
+		if callee := e.To.Object.Owner; e.To.IsGuard && callee.Package.Nodes[callee.Symbol] != nil && callee.Package.Nodes[callee.Symbol].Commutes {
+			return false
+		}
+		return l.matters[e.To]
+	})
+}
+
+// isOwnPart keeps a search to what one call of a library has made.
+func isOwnPart(result *flow.Node) func(*flow.Node) bool {
+	return func(n *flow.Node) bool {
+		return n == result || len(result.Targets) > 0 && n.Object.Unknown == result.Targets[0].Object.Unknown
+	}
 }
 
 func isExported(n *flow.Node) bool {

@@ -149,7 +149,7 @@ func (l *linker) localSources() nodes {
 			continue
 		}
 		for _, op := range in.Code.Ops {
-			if op.Kind == summary.Mark && slices.ContainsFunc(node.Sites, func(site summary.Site) bool { return site.Value == op.Name && isLocalSite(site) }) {
+			if op.Kind == summary.Mark && slices.ContainsFunc(node.Sites, func(site summary.Site) bool { return site.Value == op.Name && l.isLocalSite(site) }) {
 				local[in.Node(op.To)] = true
 			}
 			if op.Kind == summary.Mark && op.Name == summary.OfSession {
@@ -160,19 +160,23 @@ func (l *linker) localSources() nodes {
 	return local
 }
 
-func isLocalSite(site summary.Site) bool {
+// isLocalSite takes a file that only the front end reads for settings, since a game's hooks must find its assets without one.
+func (l *linker) isLocalSite(site summary.Site) bool {
 	row, _ := hazard.Lookup(site.Name)
-	return !row.Shipped && (site.Cause == hazard.Environment || site.Cause == hazard.Clock || site.Cause == hazard.GlobalRand)
+	return (!row.Shipped || l.HasHooks()) && (site.Cause == hazard.Environment || site.Cause == hazard.Clock || site.Cause == hazard.GlobalRand)
 }
 
 // isLocalWrite tells a choice from the loading of assets, which gives every machine the same.
 func (l *linker) isLocalWrite(w flow.Write, isLocal nodes) bool {
 	isSimulations := slices.ContainsFunc(l.Writes, func(other flow.Write) bool { return other.Op == w.Op && other.Phase != flow.FrontEnd })
-	if isSimulations && !l.IsOwn(w.Package) {
-		return false // a library at work on its own objects
+	if isSimulations && (!l.IsOwn(w.Package) || w.Op.Kind == summary.Change || !w.Op.Scalar) {
+		return false // a library at work on its own objects, or a loader that the simulation calls too
 	}
 	if w.Op.Kind == summary.Store && w.Op.Scalar && w.Op.From == 0 && w.Op.Index == 0 && !isSimulations {
 		return true // as a button sets a flag
+	}
+	if w.Op.Kind == summary.Change && w.Op.Manner == summary.Mutating && l.HasHooks() && w.Cell.Object.Phase != flow.FrontEnd {
+		return true // as a list is sorted for show
 	}
 	values := []*flow.Node{w.Node(w.Op.From), w.Node(w.Op.Index), w.Node(w.Op.Guard), w.Entry}
 	return sources(values, func(e *flow.Edge) bool { return e.Step == nil || e.Step.Phase == flow.FrontEnd }, func(n *flow.Node) (local, end bool) {
@@ -190,7 +194,11 @@ func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
 	}
 	if variable := l.holder[cell]; variable != "" && cell.Object.Owner == nil && (cell.Object.Variable != "" || !l.ofMatch[cell]) {
 		variable = cmp.Or(cell.Object.Variable, variable)
-		return variable + lastField(cell), localData{name: l.variables[variable].Name, declared: l.variables[variable].At}
+		name := shortName(variable)
+		if field := string(lastField(cell)); field != "" {
+			name += field[strings.LastIndexByte(field, '.'):]
+		}
+		return summary.Symbol(name), localData{name: name, declared: l.variables[variable].At}
 	}
 	if field := lastField(cell); field != "" {
 		return field, localData{name: "the field " + shortField(field), declared: l.Field(field).At}
@@ -198,7 +206,11 @@ func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
 	return "", localData{name: "memory that the front end shares"}
 }
 
+func shortName(symbol summary.Symbol) string {
+	return string(symbol[strings.LastIndexByte(string(symbol), '/')+1:])
+}
+
 func shortField(field summary.Symbol) string {
-	_, name, _ := strings.Cut(string(field[strings.LastIndexByte(string(field), '/')+1:]), ".")
+	_, name, _ := strings.Cut(shortName(field), ".")
 	return name
 }

@@ -167,3 +167,12 @@ func sources(values []*flow.Node, follows func(*flow.Edge) bool, judge func(*flo
 	}
 	return false
 }
+
+func isPartOf(n *flow.Node, wholes nodes) bool {
+	for ; n != nil; n = n.Parent {
+		if wholes[n] {
+			return true
+		}
+	}
+	return false
+}

@@ -74,7 +74,15 @@ var logName = regexp.MustCompile(`(?i:^log|debug|trace)|[a-z]Log|^Std(out|err)$`
 // isLog reports whether a writer is a standard stream, or a file that is named as a log.
 func (s *scanner) isLog(writer ast.Expr) bool {
 	object := s.objectOf(writer)
-	return object != nil && typeSymbol(object.Type()) == "os.File" && logName.MatchString(object.Name())
+	return object != nil && typeSymbol(object.Type()) == "os.File" && (logName.MatchString(object.Name()) || s.opensLog(s.lookups[s.variable(writer)]))
+}
+
+var logFile = regexp.MustCompile(`(?i)\blog|log\b|debug|trace`)
+
+// opensLog reports whether a call's arguments name a log.
+func (s *scanner) opensLog(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return logFile.MatchString(s.stringOf(e) + " " + types.ExprString(e)) })
 }
 
 // changedArgument returns which of the receiver and arguments a listed function writes to, or -1.
@@ -99,11 +107,24 @@ func changedArgument(f *types.Func) int {
 		return -1
 	case f.Pkg().Path() == "sync/atomic", receiver != nil && under(f.Pkg().Path(), "math/rand") && !strings.HasPrefix(f.Name(), "Marshal"):
 		return 0
-	case receiver != nil && isReference(receiver.Type()) &&
-		!oneOf(f.Name(), "Len Cap String Error Bytes Front Back Next Prev Range Cmp Sign Int64 Uint64 Sum Sum32 Sum64 Bounds At RGBA RGBAAt NRGBAAt GrayAt Has Size"):
+	case receiver != nil && isReference(receiver.Type()) && mayChangeReceiver(f):
 		return 0
 	}
 	return -1
+}
+
+var changingVerb = regexp.MustCompile(`^(Read|Write|Unread|Push|Pop|Remove|Insert|Move|Scan|Set|Add|Store|Swap|Delete|Seek|Take|Token|Load(Or|And)|CompareAnd)`)
+
+// mayChangeReceiver goes by a method's shape: one that only answers a question changes nothing.
+func mayChangeReceiver(f *types.Func) bool {
+	results := f.Signature().Results()
+	switch {
+	case oneOf(f.Name(), "Range Front Back Next Prev Execute ExecuteTemplate Error"):
+		return false
+	case results.Len() == 0, isError(results.At(results.Len() - 1).Type()):
+		return true
+	}
+	return types.Identical(results.At(0).Type(), f.Signature().Recv().Type()) || changingVerb.MatchString(f.Name())
 }
 
 func isSort(name string) bool {

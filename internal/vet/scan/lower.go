@@ -3,6 +3,7 @@ package scan
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/lockstep/lockstep/internal/vet/summary"
@@ -19,6 +20,8 @@ type lowerer struct {
 	typeParams []*types.TypeParam
 
 	variables map[*types.Var]value
+	depths    map[*types.Var]int // of the block that declares each local, for as long as it can be renewed
+	depth     int
 	captures  []*types.Var
 	guard     value
 	targets   []target
@@ -29,7 +32,7 @@ type lowerer struct {
 func (s *scanner) newLowerer(symbol summary.Symbol, name string, syntax ast.Node, typeParams []*types.TypeParam) *lowerer {
 	code := &summary.Code{Name: name, File: s.position(syntax.Pos()).File, At: s.span(syntax), Globals: map[value]summary.Symbol{}, Names: map[value]string{}}
 	s.out.Code[symbol] = code
-	return &lowerer{scanner: s, code: code, syntax: syntax, typeParams: typeParams, variables: map[*types.Var]value{}}
+	return &lowerer{scanner: s, code: code, syntax: syntax, typeParams: typeParams, variables: map[*types.Var]value{}, depths: map[*types.Var]int{}}
 }
 
 // lower writes the code of a declared function or an initializer.
@@ -53,7 +56,7 @@ func (l *lowerer) declareSignature(params []*types.Var, signature *types.Signatu
 	l.signature, l.code.Plain = signature, true
 	for i, v := range slices.AppendSeq(slices.Clone(params), signature.Results().Variables()) {
 		if l.variables[v] = l.fresh(); i < len(params) {
-			l.code.Params = append(l.code.Params, l.variables[v])
+			l.code.Params, l.depths[v] = append(l.code.Params, l.variables[v]), 1
 		} else {
 			l.code.Results = append(l.code.Results, l.variables[v])
 		}
@@ -184,9 +187,9 @@ func (l *lowerer) store(p location, v value, t types.Type, manner summary.Manner
 	}
 }
 
-func (l *lowerer) reset(p location) {
+func (l *lowerer) reset(p location, manner summary.Manner) {
 	if !p.isLocal() && p.index == 0 {
-		l.emit(summary.Op{Kind: summary.Reset, To: p.base, Direct: p.direct, Path: p.path}, nil)
+		l.emit(summary.Op{Kind: summary.Reset, To: p.base, Direct: p.direct, Path: p.path, Manner: manner}, nil)
 	}
 }
 
@@ -194,6 +197,7 @@ func (l *lowerer) address(p location, at ast.Node) value {
 	if !p.direct && len(p.path) == 0 {
 		return p.base
 	}
+	maps.DeleteFunc(l.depths, func(v *types.Var, _ int) bool { return p.direct && l.variables[v] == p.base })
 	return l.produce(summary.Op{Kind: summary.Address, From: p.base, Direct: p.direct, Path: p.path, Index: p.index}, at)
 }
 
@@ -224,7 +228,11 @@ func (l *lowerer) convert(v value, from, to types.Type) value {
 }
 
 func (l *lowerer) box(v value, t types.Type) value {
-	return l.produce(summary.Op{Kind: summary.Box, From: v, Types: []summary.Type{l.typeOf(t)}}, nil)
+	op := summary.Op{Kind: summary.Box, From: v, Types: []summary.Type{l.typeOf(t)}}
+	if holdsMap(t, map[types.Type]bool{}) {
+		op.Name = summary.AMap
+	}
+	return l.produce(op, nil)
 }
 
 func (l *lowerer) assert(v value, t types.Type, at ast.Node) value {

@@ -180,7 +180,7 @@ func (l *lowerer) functionValue(e ast.Expr, f *types.Func) value {
 	if selection == nil && l.hasCode(f) {
 		return l.produce(summary.Op{Kind: summary.Closure, Name: l.symbolOf(f), Types: typeArgs}, e)
 	}
-	symbol := l.symbolAt(nameIn(e).Pos()) + "()"
+	symbol := l.forwarder(nameIn(e))
 	inner := l.newLowerer(symbol, "", e, l.typeParams)
 	c := inner.forwarding(f, l.info.TypeOf(e).(*types.Signature))
 	closure := summary.Op{Kind: summary.Closure, Name: symbol}
@@ -196,9 +196,13 @@ func (l *lowerer) functionValue(e ast.Expr, f *types.Func) value {
 		c.receiver.value = inner.fresh()
 		inner.code.Free = []value{c.receiver.value}
 	}
+	c.mark = inner.mark(nameIn(e), 0)
 	inner.forward(c)
 	return l.produce(closure, e)
 }
+
+// forwarder names the code behind a function value.
+func (s *scanner) forwarder(name ast.Node) summary.Symbol { return s.symbolAt(name.Pos()) + "()" }
 
 // forwarding starts code that only calls a function with its own parameters.
 func (l *lowerer) forwarding(f *types.Func, signature *types.Signature) invocation {
@@ -298,7 +302,7 @@ func (l *lowerer) builtin(call *ast.CallExpr) value {
 		for _, step := range []summary.Symbol{summary.Element, summary.Key} {
 			p := location{base: args[0].value, path: []summary.Symbol{step}, index: l.whole(l.join(slices.Clone(all[1:])...), nil)}
 			if l.store(p, 0, types.Typ[types.Int], summary.Removing, call); name == "clear" {
-				l.reset(through(p.base, step))
+				l.reset(through(p.base, step), summary.Plainly)
 			}
 		}
 	case "len":

@@ -40,9 +40,9 @@ func isSelection(e ast.Expr) bool {
 	return ok
 }
 
-// ask is called just after the Branch of an if statement, whose own operations begin at start.
-func (k *keyIndex) ask(l *lowerer, n *ast.IfStmt, start int) {
-	test := keyedTest{branch: len(l.code.Ops) - 1}
+// ask notes the Branch of a statement with a condition, whose own operations begin at start.
+func (k *keyIndex) ask(l *lowerer, n ast.Stmt, condition ast.Expr, start, branch int) {
+	test := keyedTest{branch: branch}
 	first := n.Pos()
 	var search func(e ast.Node, depth int)
 	search = func(e ast.Node, depth int) {
@@ -59,10 +59,17 @@ func (k *keyIndex) ask(l *lowerer, n *ast.IfStmt, start int) {
 				if (node.Op == token.EQL || node.Op == token.NEQ) && !l.isConstant(node.X) && !l.isConstant(node.Y) {
 					keys = []ast.Expr{node.X, node.Y}
 				}
+				for _, sides := range [][2]ast.Expr{{node.X, node.Y}, {node.Y, node.X}} {
+					if depth == 0 && isOrdering(node.Op) && l.calleeName(sides[0]) == "len" && !l.isConstant(sides[1]) {
+						keys, l.code.Ops[branch].Manner = sides[1:], summary.Growing
+					}
+				}
 			case *ast.Ident:
-				if lookup := l.lookups[l.variable(node)]; lookup != nil && depth == 0 && within(lookup.Pos(), l.syntax) {
-					first = min(first, lookup.Pos())
-					search(lookup, 1)
+				if lookup := l.lookups[l.variable(node)]; lookup != nil && depth < 3 && within(lookup.Pos(), l.syntax) {
+					if depth == 0 {
+						first = min(first, lookup.Pos())
+					}
+					search(lookup, depth+1)
 				}
 			}
 			for _, key := range keys {
@@ -70,7 +77,7 @@ func (k *keyIndex) ask(l *lowerer, n *ast.IfStmt, start int) {
 			}
 		}
 	}
-	search(n.Cond, 0)
+	search(condition, 0)
 	// The test begins with its lookup, which may be a statement before it.
 	line := l.span(&ast.Ident{NamePos: first}).Line
 	for start > 0 && (l.code.Ops[start-1].At.Line >= line || l.code.Ops[start-1].At.Line == 0 && l.code.Ops[start-1].Guard == l.code.Ops[test.branch].Guard) {

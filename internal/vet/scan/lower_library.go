@@ -26,6 +26,11 @@ func (l *lowerer) library(c invocation) []value {
 		l.store(through(clone), l.load(through(args[0].value), nil, c.at), nil, summary.Building, nil)
 		return []value{l.taint(clone, args[0].value)}
 	}
+	if c.callee.Name() == "Reset" && c.receiver != nil && len(args) == 1 && c.signature.Results().Len() == 0 {
+		l.store(through(args[0].value), 0, types.Typ[types.Int], summary.Removing, c.at)
+		l.reset(through(args[0].value), summary.Plainly)
+		return nil
+	}
 	if c.callee.Pkg().Path() == "sync/atomic" {
 		return l.atomic(c, args)
 	}
@@ -55,21 +60,28 @@ func (l *lowerer) library(c invocation) []value {
 		}
 	}
 	returned := l.callBack(c, args, input, kept)
-	if c.receiver != nil && c.callee.Name() == "Reset" {
-		l.reset(through(c.receiver.value))
-	}
 	for _, i := range changedArguments(c.callee, len(args)) {
-		l.emit(summary.Op{Kind: summary.Change, To: args[i].value, From: input, Scalar: i == 0 || !decodes(c.callee)}, c.at)
+		op := summary.Op{Kind: summary.Change, To: args[i].value, From: input, Scalar: i == 0 || !decodes(c.callee)}
+		if isSort(name) {
+			op.Manner = summary.Mutating
+		}
+		l.emit(op, c.at)
 	}
 	var results []value
 	for v := range c.signature.Results().Variables() {
+		start := len(l.code.Ops)
 		results = append(results, l.libraryResult(v.Type(), args, input, returned))
+		if oneOf(name, outlets) && !isError(v.Type()) && !l.opensLog(c.at) {
+			l.code.Ops[start].Name = summary.AnOutlet
+		}
 		if isContainer && !isScalar(v.Type()) {
 			l.move(results[len(results)-1], kept, false)
 		}
 	}
 	return results
 }
+
+const outlets = "os.Create os.CreateTemp os.OpenFile net.Dial net.DialTimeout net.DialTCP net.DialUDP"
 
 func (l *lowerer) libraryResult(t types.Type, args []operand, input, returned value) value {
 	result := l.opaque(t)
@@ -158,7 +170,8 @@ func changedArguments(f *types.Func, count int) (changed []int) {
 	for i := range count {
 		t := params[min(i, len(params)-1)].Type()
 		isSource := decodes(f) && is[*types.Slice](t)
-		if i == changedArgument(f) || fills && !isSource && isReference(t) {
+		isWriter := isInterface(t) && slices.Contains(methodNames(t), "Write") && !strings.HasPrefix(f.Name(), "New")
+		if i == changedArgument(f) || isWriter || fills && !isSource && isReference(t) {
 			changed = append(changed, i)
 		}
 	}

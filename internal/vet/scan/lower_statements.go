@@ -34,6 +34,7 @@ func (l *lowerer) under(condition value) (restore func()) {
 
 func (l *lowerer) statements(list []ast.Stmt) {
 	outer := l.guard
+	l.depth++
 	for _, s := range list {
 		before := len(l.exits)
 		if l.statement(s, ""); len(l.exits) == before {
@@ -44,7 +45,7 @@ func (l *lowerer) statements(list []ast.Stmt) {
 			l.depend(l.guard, e.guard)
 		}
 	}
-	l.guard = outer
+	l.guard, l.depth = outer, l.depth-1
 }
 
 // depend puts a guard under another.
@@ -59,6 +60,7 @@ func (l *lowerer) statement(s ast.Stmt, label string) {
 	case *ast.BlockStmt:
 		l.statements(n.List)
 	case *ast.LabeledStmt:
+		clear(l.depths) // a goto may come back here
 		l.statement(n.Stmt, n.Label.Name)
 	case *ast.ExprStmt:
 		l.value(n.X)
@@ -96,7 +98,11 @@ func (l *lowerer) statement(s ast.Stmt, label string) {
 	case *ast.ForStmt:
 		l.statement(n.Init, "")
 		l.loop(label, func(guard value) {
-			l.move(guard, l.value(n.Cond), true)
+			branch := len(l.code.Ops) - 1
+			if condition := l.value(n.Cond); condition != 0 {
+				l.code.Ops[branch].From = condition
+				l.keys.ask(l, n, n.Cond, branch, branch)
+			}
 			l.statement(n.Body, "")
 			l.statement(n.Post, "")
 		})
@@ -111,8 +117,9 @@ func (l *lowerer) statement(s ast.Stmt, label string) {
 // enter begins a statement that can be left, and returns what ends it.
 func (l *lowerer) enter(t target) (end func()) {
 	outer := l.guard
-	l.targets = append(l.targets, t)
+	l.targets, l.depth = append(l.targets, t), l.depth+1
 	return func() {
+		l.depth--
 		l.guard, l.targets = outer, l.targets[:len(l.targets)-1]
 		l.exits = slices.DeleteFunc(l.exits, func(e exit) bool { return e.depth == len(l.targets) })
 	}
@@ -157,9 +164,11 @@ func (l *lowerer) ifStatement(n *ast.IfStmt) {
 		}
 		restore := l.under(condition)
 		if condition != 0 {
-			l.keys.ask(l, n, start)
+			l.keys.ask(l, n, n.Cond, start, len(l.code.Ops)-1)
 		}
+		l.depth++ // an else-if has statements of its own
 		l.statement(body, "")
+		l.depth--
 		restore()
 	}
 	if l.passesErrorOn(n) { // a match that cannot start does not desync
@@ -298,8 +307,8 @@ func (l *lowerer) assignment(n *ast.AssignStmt) {
 	}
 	for i, to := range n.Lhs {
 		if from := valueAt(n.Rhs, i); from != nil && l.empties(from, to) {
-			l.reset(l.locate(to))
-			l.reset(through(l.value(to), summary.Element))
+			l.reset(l.locate(to), summary.Removing)
+			l.reset(through(l.value(to), summary.Element), summary.Plainly)
 		}
 	}
 	for i, from := range l.values(n.Rhs, len(n.Lhs)) {
@@ -336,15 +345,41 @@ func (l *lowerer) assign(to ast.Expr, from operand) {
 		return
 	} else if v, isNew := l.info.Defs[id].(*types.Var); isNew && !isPackageVar(v) && !l.captured[v] {
 		l.move(l.slot(v), l.convert(from.value, from.typ, t), isScalar(t))
+		l.depths[v] = l.depth
 		return
 	}
+	l.renew(to)
 	p, v := l.locate(to), l.convert(from.value, from.typ, t)
 	if selector, ok := ast.Unparen(to).(*ast.SelectorExpr); ok && len(l.fieldsOf(selector)) > 0 {
 		steps := l.fieldsOf(selector)
 		l.hook(p.path[len(p.path)-1], v, steps[len(steps)-1].owner)
 	}
 	l.put(to, p, v, t)
-	l.reset(p)
+	l.reset(p, summary.Plainly)
+}
+
+// renew gives a local a new value of its own if all of it, or one field, is about to be replaced for all that follows.
+// Otherwise the copy of a table would seem to share the table's memory even after it has been cloned.
+func (l *lowerer) renew(to ast.Expr) {
+	selector, isField := to.(*ast.SelectorExpr)
+	if isField {
+		to = selector.X
+	}
+	v := l.variable(to)
+	if v == nil || l.depths[v] != l.depth || l.captured[v] || isPackageVar(v) {
+		return
+	}
+	fields, isStruct := core(v.Type()).(*types.Struct)
+	if isField && (!isStruct || len(l.fieldsOf(selector)) != 1 || isPlain(l.info.TypeOf(selector))) {
+		return
+	}
+	old, renewed := location{base: l.slot(v), direct: true}, location{base: l.fresh(), direct: true}
+	for i := 0; isField && i < fields.NumFields(); i++ {
+		if field, t := fieldSymbol(v.Type(), fields.Field(i)), fields.Field(i).Type(); fields.Field(i).Name() != selector.Sel.Name {
+			l.store(renewed.then(field), l.load(old.then(field), t, to), t, summary.Building, nil)
+		}
+	}
+	l.variables[v] = renewed.base
 }
 
 // put stores a value, and in a map its key too.

@@ -85,19 +85,20 @@ func isPlain(t types.Type) bool {
 
 // holdsMap reports whether an encoder that is given a type will meet a map. It sees only exported fields.
 func holdsMap(t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] || hasMethod(t, "GobEncode", "MarshalBinary", "MarshalJSON") {
+	if seen[t] {
 		return false
 	}
 	seen[t] = true
+	holds := false
 	switch u := core(t).(type) {
 	case *types.Map:
-		return true
+		holds = true
 	case container:
-		return holdsMap(u.Elem(), seen)
+		holds = holdsMap(u.Elem(), seen)
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(field *types.Var) bool { return field.Exported() && holdsMap(field.Type(), seen) })
+		holds = slices.ContainsFunc(slices.Collect(u.Fields()), func(field *types.Var) bool { return field.Exported() && holdsMap(field.Type(), seen) })
 	}
-	return false
+	return holds && !hasMethod(t, "GobEncode", "MarshalBinary")
 }
 
 func hasMethod(t types.Type, names ...string) bool {

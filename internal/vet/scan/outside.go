@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"regexp"
@@ -37,6 +38,8 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 			f.report(f.site(n, hazard.Environment, "this time is in the machine's own zone", "Call UTC first."))
 		case hazard.Is(f.calleeName(n), hazard.MapEncoded):
 			f.findEncodedMap(n)
+		case hazard.Is(f.calleeName(n), hazard.Reused):
+			f.findSharedPool(n)
 		case f.printsToFile(n):
 			f.reportWhen(summary.IfStepped, f.hazardSite(n, "writing to this file", hazard.ActsOutside))
 		case f.printsAddress(n):
@@ -57,7 +60,11 @@ func (f *function) reportWhen(when summary.Condition, site summary.Site) {
 }
 
 func (f *function) findListed(c inspector.Cursor, object types.Object) {
-	row, ok := hazard.Of(fullName(object), object)
+	row, ok := hazard.Lookup(fullName(object))
+	if function, isFunction := object.(*types.Func); isFunction {
+		results := function.Signature().Results()
+		row, ok = hazard.Of(fullName(object), results.Len() > 0 && !isError(results.At(0).Type()))
+	}
 	call := f.callOf(c)
 	if v, isVar := object.(*types.Var); !ok || row.When != hazard.Always && row.When != hazard.Stored || isVar && v.IsField() || call != nil && f.isOutput(call) {
 		return
@@ -83,6 +90,9 @@ func (f *function) findListed(c inspector.Cursor, object types.Object) {
 		site.When = summary.IfSimulated
 	}
 	f.report(site)
+	if _, isFunction := object.(*types.Func); isFunction && call == nil { // it counts where the value is called, too
+		f.nodeOf(f.forwarder(c.Node())).Sites = []summary.Site{site}
+	}
 }
 
 // findEncodedMap reports an encoder that writes a map's entries as they come. Decoding them again, as a deep copy does, is fine.
@@ -99,6 +109,16 @@ func (f *function) findEncodedMap(call *ast.CallExpr) {
 		} else if types.IsInterface(t) {
 			f.reportWhen(summary.IfGivenMap, f.hazardSite(call, displayName(f.callee(call)), row.Fault))
 		}
+	}
+}
+
+// findSharedPool reports a package's pool whose objects go into the state. A rollback brings back ones that it still holds.
+func (f *function) findSharedPool(call *ast.CallExpr) {
+	if pool := f.placeOf(f.arguments(call)[0], nil).root; pool != nil && isPackageVar(pool) {
+		site := f.site(call, hazard.GlobalVar, "the state keeps what comes from "+pool.Name()+", and after a rollback the pool may hand it out again",
+			fmt.Sprintf("Move the pool into the state, or add to Rules: state.Global(%q, &%[1]s).", pool.Name()))
+		site.Variable = f.symbolOf(pool)
+		f.reportWhen(summary.IfKept, site)
 	}
 }
 

@@ -30,6 +30,8 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 		if is[*types.Map](f.info.TypeOf(n.X)) || hazard.Is(fullName(f.objectOf(n.X)), hazard.OrderVisited) {
 			f.findInLoop(n, f.rangeLoop(c, true))
 		}
+	case *ast.FuncLit:
+		f.judgeCallback(c)
 	case *ast.CallExpr:
 		var sites []summary.Site
 		switch name := f.calleeName(n); {
@@ -78,6 +80,7 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 	if why == "" {
 		site.Message += "it calls " + f.describe(unknown[0]) + ", which changes something"
 		delete(f.marks, n)
+		site.When = summary.IfDisordered
 		for c := range l.cursor.Preorder((*ast.CallExpr)(nil)) {
 			if call := c.Node().(*ast.CallExpr); slices.ContainsFunc(unknown, func(a access) bool { return a.at == call || a.at == call.Fun }) {
 				f.effectMarks[call] = site.Value
@@ -95,6 +98,21 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 	default:
 		f.node.Unordered = append(f.node.Unordered, site)
 	}
+}
+
+// judgeCallback notes whether a literal that is given to a function could be the body of a loop over a map.
+func (f *function) judgeCallback(c inspector.Cursor) {
+	literal := c.Node().(*ast.FuncLit)
+	entry := f.info.TypeOf(literal).(*types.Signature).Params()
+	if call, ok := c.Parent().Node().(*ast.CallExpr); !ok || !f.isFollowed(f.callee(call)) || entry.Len() == 0 || entry.Len() > 2 || c == f.cursor {
+		return
+	}
+	l := loop{cursor: c, body: literal.Body, value: entry.At(entry.Len() - 1), runsThrough: true}
+	if entry.Len() == 2 {
+		l.key = entry.At(0)
+	}
+	why, _ := f.judge(l)
+	f.nodeOf(f.symbolAt(literal.Pos())).Commutes = why == "" && literal.Type.Results == nil
 }
 
 // rangeLoop describes a range statement. Without keyed, its last variable is an entry's value.

@@ -68,17 +68,18 @@ const (
 	Hook                  // From is the hook Name of a game whose state has the pointer type Types[0]
 )
 
-// Manner refines a Store or a call.
+// Manner refines an operation.
 type Manner uint8
 
 // The manners.
 const (
 	Plainly  Manner = iota
 	Building        // the object is new, so nothing is overwritten; or a library calls the method, if there is one
-	Removing        // it only deletes
+	Removing        // it only deletes; of a Reset, the memory is used again
+	Growing         // the Branch compares a length with what is needed
 	Once            // the call is sync.Once's
 	Foreign         // the interface is a library's
-	Mutating        // it is a library's, and the method may change its receiver
+	Mutating        // it is a library's, and the method may change its receiver; or the Change rearranges what is there
 )
 
 // The steps of a path that are not fields.
@@ -96,8 +97,11 @@ const OfSession Symbol = "session"
 // Untyped is the Name of an Assert that converts an unsafe.Pointer.
 const Untyped Symbol = "untyped"
 
-// AMap is the Name of an Alloc that makes a map.
-const AMap Symbol = "map"
+// AMap is the Name of an Alloc or a Box that an encoder would find a map in, and AnOutlet that of an Opaque file or connection that is written to.
+const (
+	AMap     Symbol = "map"
+	AnOutlet Symbol = "outlet"
+)
 
 // Span is a stretch of a Code's file.
 type Span struct{ Line, Column, Length int32 }

@@ -36,6 +36,7 @@ type Package struct {
 type Node struct {
 	Sites     []Site
 	Builds    bool // it returns only what it has made
+	Commutes  bool // it is a callback whose calls for a map's entries may come in any order
 	Fusion    Fusion
 	Accesses  []Access
 	Unordered []Site // why its result is in map order, which a caller may yet mend
@@ -80,6 +81,7 @@ type Site struct {
 	Strict   bool
 	Length   int    // in bytes
 	Value    Symbol // the Mark that stands for it
+	Variable Symbol // if set, a rule for this package variable mends it
 	When     Condition
 	Name     string // in the table of hazards, if it is there
 	Fix      Fix
@@ -90,11 +92,12 @@ type Condition uint8
 
 // The conditions.
 const (
-	IfItMatters Condition = iota // its value can influence the state
-	IfSimulated                  // that, or a game's hooks run it
-	IfStepped                    // Step runs it
-	IfKept                       // its result outlives the tick, and matters
-	IfGivenMap                   // its value matters, and its argument holds a map
+	IfItMatters  Condition = iota // its value can influence the state
+	IfSimulated                   // that, or a game's hooks run it
+	IfStepped                     // Step runs it
+	IfDisordered                  // it matters, and calls a function whose calls do not commute
+	IfKept                        // its result outlives the tick, and matters
+	IfGivenMap                    // its value matters, and its argument holds a map
 )
 
 // Fix mends a site. All its edits are in the site's file.

@@ -47,7 +47,7 @@ func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 	}
 	if c.reading.err != nil {
 		r.Skip(report.Outside, fmt.Sprintf("the source could not be followed: %v", c.reading.err))
-		return nil
+		return context.Cause(ctx)
 	}
 	request := c.request
 	request.Seeds, request.For = r.Seeds, 0

@@ -2,6 +2,7 @@
 package effects
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
@@ -27,6 +28,12 @@ type world struct {
 const tracing = false
 
 var logFile, scores *os.File
+
+var (
+	file, _  = os.Create("scores")
+	buffered = bufio.NewWriter(file)
+	remove   = os.Remove // want side-effect
+)
 
 var Game = lockstep.Game[world, bool]{
 	New: func(lockstep.Setup) (*world, error) {
@@ -56,6 +63,8 @@ func harmless(w *world) {
 	}
 	slog.Info("tick", "n", w.n)
 	fmt.Fprintln(logFile, w.n)
+	f, _ := os.OpenFile("match.log", os.O_APPEND, 0)
+	_, _ = f.WriteString("tick")
 	_, _ = os.Stderr.WriteString("tick")
 	text, _ := json.Marshal(w.ledger)
 	w.n += uint32(text[3]) + digestList(w.list)
@@ -70,5 +79,7 @@ func harmless(w *world) {
 func harmful(w *world) {
 	w.n += digest(&w.ledger) + uint32(w.next())
 	_ = os.WriteFile("best", nil, 0o600) // want side-effect
-	fmt.Fprintln(scores, w.n)            // want side-effect
+	_, _ = buffered.WriteString("best")  // want side-effect
+	_ = remove("best")
+	fmt.Fprintln(scores, w.n) // want side-effect
 }

@@ -27,11 +27,14 @@ type (
 func (summon) apply(w *world) { w.n = rand.Int64() } // want global-rand
 
 type world struct {
-	ecs   ecs.World
-	units []unit
-	stock map[string]int64
-	costs []int64
-	n     int64
+	ecs         ecs.World
+	units       []unit
+	stock       map[string]int64
+	costs, lent []int64
+	named       map[string]*unit
+	wolf        prototype
+	name        string
+	n           int64
 }
 
 var (
@@ -59,7 +62,7 @@ var (
 var Game = lockstep.Game[world, command]{
 	New: func(lockstep.Setup) (*world, error) {
 		names = []int64{4, 5}
-		w := &world{stock: maps.Clone(startStock), costs: slices.Clone(startCosts), units: []unit{defaults}}
+		w := &world{stock: maps.Clone(startStock), costs: slices.Clone(startCosts), units: []unit{defaults}, named: map[string]*unit{}}
 		w.units[0].kind, w.units[0].target = kinds[0], &w.units[0]
 		Position.Set(w.ecs.Create(Position, Glow), position{x: 1})
 		return w, nil
@@ -68,6 +71,8 @@ var Game = lockstep.Game[world, command]{
 		current = w
 		harmless(w)
 		harmful(w)
+		harmlessCaches(w)
+		harmfulCaches(w)
 		t.Inputs[0].apply(w)
 	},
 }

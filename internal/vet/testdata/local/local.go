@@ -75,6 +75,8 @@ var (
 	unlocked = map[string]bool{}
 	AutoAim  bool
 	Gravity  = 9.8
+	Width    = 320
+	Order    = []int64{2, 1}
 	Blood    = true
 	editing  bool //lockstep:allow local-data the editor plays alone
 	lastSeen int32
@@ -181,6 +183,11 @@ func (w *World) harmful() {
 	if w.controls.Firing() { // want local-data
 		w.n++
 	}
+	w.n += int64(Width)             // want local-data
+	w.n += Order[0]                 // want local-data
+	w.n += options.Current.Handicap // want local-data
+	w.n += options.Saved.Lives      // want local-data
+	w.n += options.Pace             // want local-data
 	if *hard {
 		w.n++
 	}

@@ -1,8 +1,12 @@
 package options
 
 type Options struct {
-	Difficulty, Lives int64
-	Sounds            bool
+	Difficulty, Lives, Handicap int64
+	Sounds                      bool
 }
 
 var Current = &Options{Lives: 3}
+
+var Saved Options
+
+var Pace int64 = 1
