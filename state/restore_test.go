@@ -48,6 +48,31 @@ func TestALoadKeepsTheNewOfAPool(t *testing.T) {
 	}
 }
 
+func TestALoadKeepsTheNewOfAPoolInAMapOrAnInterface(t *testing.T) {
+	type world struct {
+		self    *world
+		byKind  map[string]*sync.Pool
+		systems []any
+	}
+	newWorld := func() *world {
+		w := &world{byKind: map[string]*sync.Pool{}, systems: []any{1, &recycler{own: sync.Pool{New: func() any { return 3 }}}}}
+		for _, kind := range []string{"imp", "orc"} {
+			w.byKind[kind] = &sync.Pool{New: func() any { return kind }}
+		}
+		w.self = w
+		return w
+	}
+	s, played, w := schemaOf[world](t), newWorld(), newWorld()
+	played.byKind["elf"] = new(sync.Pool)
+	if err := s.Unmarshal(marshal(t, s, played), w); err != nil {
+		t.Fatal(err)
+	}
+	got := [...]any{w.byKind["imp"].Get(), w.byKind["orc"].Get(), w.byKind["elf"].Get(), w.systems[1].(*recycler).own.Get()}
+	if got != [...]any{"imp", "orc", nil, 3} {
+		t.Errorf("the pools made %v", got)
+	}
+}
+
 func snapshotBytes[T any](t *testing.T, v *T) uint64 {
 	s, snapshot := schemaOf[T](t), new(state.Snapshot)
 	s.Save(v, new(state.Snapshot))

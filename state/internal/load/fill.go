@@ -35,7 +35,6 @@ func (l *loader) fill(n int) error {
 		return l.fillEntries(n)
 	}
 	paired := min(stored.Count, b.was.Len)
-	l.keepPools(b, paired)
 	if err := l.fillValues(b.plan, place{b.at, b.was.Data}, stored.Start, paired); err != nil || paired == stored.Count {
 		return err
 	}

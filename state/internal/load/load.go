@@ -43,7 +43,7 @@ type loader struct {
 	handles   handles.Finder
 	buffers   buffers
 	pointers  map[int]wire.Untyped // by record
-	pools     map[*plan.Plan][]int
+	pools     pools
 	text      string
 	arena     mem.Arena
 	finishers []finisher
@@ -83,7 +83,7 @@ func Load(im *wire.Image, fileSize int, target Target) error {
 	if err := l.matchRoots(); err != nil {
 		return err
 	}
-	for _, pass := range []func(n int) error{l.findPlan, l.extendHost, l.allocate, l.placeInHost, l.fill} {
+	for _, pass := range []func(n int) error{l.findPlan, l.notePools, l.extendHost, l.allocate, l.placeInHost, l.fill} {
 		for n := 1; n < len(l.blocks); n++ {
 			if err := pass(n); err != nil {
 				return err
@@ -95,6 +95,7 @@ func Load(im *wire.Image, fileSize int, target Target) error {
 			return l.errorIn(f.block, err)
 		}
 	}
+	l.pools.keepNew()
 	return nil
 }
 
