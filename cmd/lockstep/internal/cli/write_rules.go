@@ -88,7 +88,10 @@ func (c *checker) writeRules(ctx context.Context, r *report.Report, path string,
 	if len(r.Findings) > 0 {
 		r.Warn("a check failed, so the match may have held types that were not seen; write the rules again once it passes")
 	}
-	r.Notes = append(r.Notes, fmt.Sprintf("wrote %s to %s; make sure that the Game's Rules include %s, and check again",
-		report.Count(file.Added, "new rule"), strings.TrimSpace(shortenPaths(" "+filepath.ToSlash(path))), file.Variable))
+	note := fmt.Sprintf("wrote %s to %s", report.Count(file.Added, "new rule"), strings.TrimSpace(shortenPaths(" "+filepath.ToSlash(path))))
+	if len(missing) > 0 {
+		note += fmt.Sprintf("; make sure that the Game's Rules include %s, and check again", file.Variable)
+	}
+	r.Notes = append(r.Notes, note)
 	return os.WriteFile(path, file.Source, 0o666)
 }
