@@ -57,3 +57,12 @@ func TestDifferencesAreReadable(t *testing.T) {
 		t.Errorf("the dump has other paths:\n%s", got[len(got)-500:])
 	}
 }
+
+func TestALongKeyIsShortened(t *testing.T) {
+	key := "<" + strings.Repeat("é", 2500) + ">"
+	a, b := map[string]*spot{key: {X: 1}}, map[string]*spot{key: {X: 2}}
+	got := schemaOf[map[string]*spot](t).Diff(&a, &b, 5).String()
+	if len(got) > 200 || !strings.HasPrefix(got, `["<é`) || !strings.Contains(got, "é…é") || !strings.HasSuffix(got, `é>"].X  1 != 2`+"\n") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -122,7 +122,7 @@ func (d *differ) path() *wire.Path {
 		case s.owner != nil:
 			path = path.Then(s.owner.FieldStep(s.index))
 		case s.text != "":
-			path = path.Then(s.text)
+			path = path.Then(shortenKey(s.text))
 		default:
 			path = path.Element(s.index, s.element, func(wire.Value) string { return "[…]" }) // keys that can be matched have a text
 		}

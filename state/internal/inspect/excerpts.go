@@ -14,6 +14,8 @@ const (
 	before, after = 16, 32
 	// A few bytes that differ are most likely tiles or cells, and each is worth a line.
 	fewBytes = 8
+	// A longer map key is shown by its two ends.
+	longKey = 160
 	// Any other value is cut off here.
 	longLiteral = 400
 )
@@ -91,6 +93,15 @@ func byteAt(run []byte, i int) string {
 		return ""
 	}
 	return strconv.Itoa(int(run[i]))
+}
+
+// shortenKey keeps the two ends of the step to a map entry with a long key.
+func shortenKey(step string) string {
+	if len(step) <= longKey {
+		return step
+	}
+	text := []byte(step)
+	return step[:runeStart(text, longKey/2)] + "…" + step[runeStart(text, len(text)-longKey/2):]
 }
 
 // shorten cuts long literals down to the stretch in which they part.
