@@ -250,3 +250,26 @@ func TestATargetWithNoEmulator(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestCoverLeavesOutAFrontEndMethodOfTheSameName(t *testing.T) {
+	t.Parallel()
+	dir := userModule(t, map[string]string{"game.go": `package rules
+
+import "github.com/lockstep/lockstep"
+
+type world struct{ gold int32 }
+type scene interface{ Update(*world) }
+type mine struct{}
+type window struct{}
+
+func (mine) Update(w *world) { w.gold++ }
+func (window) Update() error { return nil }
+
+var game = lockstep.Game[world, bool]{
+	New:  func(lockstep.Setup) (*world, error) { return &world{}, nil },
+	Step: func(w *world, _ *lockstep.Tick[bool]) { scene(mine{}).Update(w) },
+}
+`})
+	stdout, _ := output(t, dir, 0, "check", ".", "--cover", "--ticks", "10")
+	contains(t, stdout, "reached 3 of the simulation's 3 statements")
+}

@@ -22,7 +22,7 @@ type Part struct {
 }
 
 // reach follows references from some of a game's hooks. It errs towards too much:
-// a call through an interface reaches every method of that name.
+// a call through an interface reaches every method of that name that takes and returns as many values.
 type reach struct {
 	declared map[types.Object][]Part // a variable also has the init functions that mention it
 	methods  map[string][]types.Object
@@ -104,7 +104,9 @@ func (r *reach) use(object types.Object) {
 	case *types.Func:
 		if receiver := object.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) {
 			for _, method := range r.methods[object.Name()] {
-				r.use(method)
+				if sameCounts(object.Signature(), method.(*types.Func).Signature()) {
+					r.use(method)
+				}
 			}
 		}
 	case *types.TypeName:
@@ -116,6 +118,11 @@ func (r *reach) use(object types.Object) {
 			}
 		}
 	}
+}
+
+// sameCounts does not compare types, because either side may be generic.
+func sameCounts(a, b *types.Signature) bool {
+	return a.Params().Len() == b.Params().Len() && a.Results().Len() == b.Results().Len()
 }
 
 func (r *reach) follow(p Part) {
