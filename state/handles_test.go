@@ -118,3 +118,27 @@ func TestAnInputCanHoldAHandle(t *testing.T) {
 		t.Error("the handle was copied")
 	}
 }
+
+func TestATableMayBeSharedAndHoldHandles(t *testing.T) {
+	type kind struct {
+		HP   int
+		Look *texture
+	}
+	type unit struct {
+		Kind *kind
+		Look *texture
+	}
+	schemaFor := func(kinds *[]kind) *state.Schema[unit] {
+		return schemaOf[unit](t, state.Shared("kinds", kinds), state.Handles("kinds", kinds))
+	}
+	ours, theirs := []kind{{1, newTexture()}, {2, newTexture()}}, []kind{{1, newTexture()}, {2, newTexture()}}
+	data := marshal(t, schemaFor(&ours), &unit{&ours[1], ours[0].Look})
+	theirs[0].Look.draws++
+	var loaded unit
+	if err := schemaFor(&theirs).Unmarshal(data, &loaded); err != nil || loaded != (unit{&theirs[1], theirs[0].Look}) {
+		t.Errorf("the load gave %v, with the error %v", loaded, err)
+	}
+	if _, err := state.NewSchema[unit](state.Global("a", &ours), state.Handles("b", &ours)); err == nil {
+		t.Error("a table of handles was accepted as state too")
+	}
+}

@@ -134,9 +134,13 @@ func (s *Set) declare(list *[]Variable, r Rule) error {
 	if r.Variable == nil || !isPlainName(r.Name) {
 		return fmt.Errorf("a variable needs a name and its address, as in (%q, &nextID)", "nextID")
 	}
-	for _, v := range slices.Concat(s.Globals, s.Shared, s.tables) {
-		if v.Name == r.Name || v.At == r.Variable && v.Type == r.Type {
-			return fmt.Errorf("%q and %q share a name or a variable; declare each variable once", v.Name, r.Name)
+	for _, other := range []*[]Variable{&s.Globals, &s.Shared, &s.tables} {
+		// A table of kinds with their images is both Shared and Handles.
+		exclusive := other == list || other == &s.Globals || list == &s.Globals
+		for _, v := range *other {
+			if same := v.At == r.Variable && v.Type == r.Type; same && exclusive || !same && v.Name == r.Name {
+				return fmt.Errorf("%q and %q share a name or a variable; declare each variable once", v.Name, r.Name)
+			}
 		}
 	}
 	*list = append(*list, Variable{r.Name, r.Type, r.Variable})
