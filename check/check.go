@@ -72,7 +72,7 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], config Config) {
 	r := result.Report
 	r.Skip(report.Outside, "it needs the source, so only lockstep check can tell whether options, keys or the environment reach the state, or Step has side effects")
 	for i, f := range r.Findings {
-		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with check.Config{Seed: %d}", pattern(t), f.Seed)
+		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with Seed: %d in its check.Config", pattern(t), f.Seed)
 	}
 	if dir, err := os.Getwd(); err == nil {
 		r.Relative(dir)

@@ -89,7 +89,8 @@ func (c *saveLoad[S, I]) loadInFreshProcess() error {
 	case verdict.Refused == nil:
 		return c.judge(c.ref, peer, verdict)
 	case len(c.fresh.unregistered) == 0:
-		verdict.Refused.Advice = peer.Why
+		verdict.Refused.Advice = "The load needs something that only playing sets up in a process. " +
+			"Fill the tables of state.Handles, and whatever the game's Loaded reads, at start-up or in New."
 		c.report.Findings = append(c.report.Findings, *verdict.Refused)
 	case c.Only == nil: // to an experiment, a skip would hide that a difference has gone
 		// As with a callback, the game cannot be saved yet, which does not make it desync.
