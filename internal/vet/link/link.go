@@ -190,7 +190,8 @@ func Merge(findings []Finding) []Finding {
 	}
 	slices.SortStableFunc(findings, compare)
 	return slices.CompactFunc(findings, func(a, b Finding) bool {
-		return compare(a, b) == 0 || a.Cause == hazard.GlobalVar && b.Cause == a.Cause && a.At.File == b.At.File && a.At.Line == b.At.Line
+		isNear := a.Cause == hazard.GlobalVar && a.At.File == b.At.File && a.At.Line == b.At.Line || a.Cause == hazard.LocalData && a.At == b.At
+		return compare(a, b) == 0 || a.Cause == b.Cause && isNear
 	})
 }
 
