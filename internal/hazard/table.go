@@ -176,7 +176,7 @@ func (t rows) addMachine() {
 
 func (t rows) addEffects() {
 	effect := Row{Fault: ActsOutside}.declined(givesNoAnswer)
-	t.add(effect, "os", "WriteFile Create CreateTemp Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Truncate Symlink Link Setenv Unsetenv Chdir Exit")
+	t.add(effect, "os", "WriteFile Create CreateTemp Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Truncate Symlink Link Setenv Unsetenv Chdir")
 	t.add(effect, "os.File", "Write WriteAt WriteString Truncate")
 	t.add(effect, "io/ioutil", "WriteFile")
 	t.add(effect, "os/exec.Cmd", "Run Start")

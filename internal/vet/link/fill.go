@@ -80,6 +80,9 @@ func (f *fill) isHarmless(tests []*flow.Step) bool {
 	if !slices.ContainsFunc(f.writes, func(w flow.Write) bool { return w.Op.Manner != summary.Removing }) {
 		return true
 	}
+	if len(f.test.Op.Args) > 0 && slices.ContainsFunc(f.writes, func(w flow.Write) bool { return w.Op.Name == summary.ADraw }) {
+		return false // each key gets what the earlier ones have left of the generator
+	}
 	return f.dependsOnKeyAlone(tests) && !f.countsEntries() && !f.changesLater() && f.precedesReads(tests) && !f.leaksMiss()
 }
 

@@ -52,7 +52,7 @@ func (l *linker) findGlobals() {
 		if judged[w.Cell] = true; !reported[key] {
 			reported[key] = true
 			message, advice := l.wordsForGlobal(w, at, variable, key.code != nil)
-			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance), Excused: l.Restores && !l.IsOwn(at.Package)})
+			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance), Excused: l.Restores && !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package)})
 		}
 	}
 }

@@ -22,7 +22,7 @@ type localData struct {
 	reads        []*flow.Step
 }
 
-// findLocalData reports what only the front end writes, and the state depends on.
+// findLocalData reports what the front end sets outside the state, and the state depends on.
 func (l *linker) findLocalData() {
 	found := map[summary.Symbol]*localData{}
 	note := func(cell *flow.Node, setter string, reads []*flow.Edge) {
@@ -44,7 +44,7 @@ func (l *linker) findLocalData() {
 			cells = byField[lastField(w.Cell)]
 		}
 		for _, cell := range cells {
-			if done[cell] || !l.matters[cell] || !l.isOutside(cell) || l.isWritten(cell, isStepping) {
+			if done[cell] || !l.matters[cell] || !l.isOutside(cell) || l.isKeptByStep(cell) {
 				continue
 			}
 			if reads := l.readers(cell); len(reads) > 0 && l.isLocalWrite(w, isLocal) {
@@ -79,6 +79,18 @@ func (l *linker) reportLocal(data *localData) {
 		}
 		l.findings = append(l.findings, all[0])
 	}
+}
+
+// isKeptByStep reports whether Step gives some memory its values, as it does a cache, and does not only use up what is there.
+func (l *linker) isKeptByStep(n *flow.Node) bool {
+	for ; n != nil; n = n.Parent {
+		if slices.ContainsFunc(l.writes[n], func(w flow.Write) bool {
+			return w.Phase == flow.Stepping && !w.Op.Drains && w.Op.Manner != summary.Removing
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOutside reports whether memory lasts, and no checksum or rule covers it.
@@ -179,7 +191,11 @@ func (l *linker) isLocalWrite(w flow.Write, isLocal nodes) bool {
 		return true // as a list is sorted for show
 	}
 	values := []*flow.Node{w.Node(w.Op.From), w.Node(w.Op.Index), w.Node(w.Op.Guard), w.Entry}
-	return sources(values, func(e *flow.Edge) bool { return e.Step == nil || e.Step.Phase == flow.FrontEnd }, func(n *flow.Node) (local, end bool) {
+	follows := func(e *flow.Edge) bool {
+		// What follows an early return, as for -version, is not chosen by it.
+		return e.Step == nil || e.Step.Phase == flow.FrontEnd && (!e.To.IsGuard || e.Step.Op.Kind != summary.Copy || e.Kind != flow.Control)
+	}
+	return sources(values, follows, func(n *flow.Node) (local, end bool) {
 		isToggled := n == w.Cell && w.Op.Scalar && w.Op.Kind == summary.Store
 		return isLocal[n] || !isSimulations && (isToggled || l.state[n] && !l.outlivesMatch(n)), false
 	})
@@ -202,6 +218,9 @@ func (l *linker) nameOf(cell *flow.Node) (summary.Symbol, localData) {
 	}
 	if field := lastField(cell); field != "" {
 		return field, localData{name: "the field " + shortField(field), declared: l.Field(field).At}
+	}
+	if variable := l.holder[cell]; variable != "" {
+		return variable, localData{name: shortName(variable), declared: l.variables[variable].At}
 	}
 	return "", localData{name: "memory that the front end shares"}
 }

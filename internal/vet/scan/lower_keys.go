@@ -100,7 +100,12 @@ func (l *lowerer) partsOfKey(e ast.Expr, depth int) (parts []string) {
 			operands = n.Args
 		}
 	case *ast.BinaryExpr:
-		if n.Op == token.ADD || n.Op == token.MUL || n.Op == token.SHL || n.Op == token.OR {
+		// A sum keeps two numbers apart only if one has been scaled out of the other's way.
+		isBare := func(e ast.Expr) bool {
+			_, scaled := ast.Unparen(e).(*ast.BinaryExpr)
+			return !scaled && !l.isConstant(e) && !has(l.info.TypeOf(e), types.IsString)
+		}
+		if n.Op == token.MUL || n.Op == token.SHL || (n.Op == token.ADD || n.Op == token.OR) && (!isBare(n.X) || !isBare(n.Y)) {
 			operands = []ast.Expr{n.X, n.Y}
 		}
 	case *ast.Ident, *ast.SelectorExpr:

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -64,6 +65,8 @@ func (l *lowerer) library(c invocation) []value {
 		op := summary.Op{Kind: summary.Change, To: args[i].value, From: input, Scalar: i == 0 || !decodes(c.callee)}
 		if isSort(name) {
 			op.Manner = summary.Mutating
+		} else if strings.HasPrefix(name, "math/rand") {
+			op.Name = summary.ADraw
 		}
 		l.emit(op, c.at)
 	}
@@ -144,6 +147,9 @@ func (l *lowerer) atomic(c invocation, args []operand) (results []value) {
 	}
 	if len(args) > 1 {
 		l.store(place, last.value, last.typ, summary.Plainly, c.at)
+		if call, ok := c.at.(*ast.CallExpr); ok && l.drains(call.Args[len(call.Args)-1], call) {
+			l.markDraining(len(l.code.Ops) - 1)
+		}
 	}
 	return results
 }

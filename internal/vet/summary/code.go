@@ -35,6 +35,7 @@ type Op struct {
 	Path   []Symbol
 	Direct bool
 	Scalar bool // the value holds no pointer
+	Drains bool // the Store only clears or shortens what is there
 	Manner Manner
 
 	Name          Symbol
@@ -93,6 +94,9 @@ const (
 
 // OfSession is the Name of a Mark on what a network session says, such as which slots are this machine's.
 const OfSession Symbol = "session"
+
+// ADraw is the Name of a Change to a random generator.
+const ADraw Symbol = "draw"
 
 // Untyped is the Name of an Assert that converts an unsafe.Pointer.
 const Untyped Symbol = "untyped"

@@ -114,6 +114,9 @@ func (e *experiments) describe(s suspect, place vet.Place, seen spy.Sighting) re
 	if s.Cause == hazard.SideEffect {
 		f.Message, f.Confirmed = fmt.Sprintf("Step has a side effect at tick %d", seen.Tick), new(seen.Hook == spy.Step)
 	}
+	if seen.Stack == nil {
+		f.Message = "the source shows this, and whether the match ran it could not be seen"
+	}
 	for i, frame := range f.Stack {
 		f.Stack[i].File = e.Workspace.Original(frame.File)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -15,17 +16,19 @@ type prototype struct {
 }
 
 var (
-	routes     = map[[2]position][]position{}
-	products   = map[int64]map[int64]int64{}
-	lengths    map[string]int64
-	ids        = map[int64]int64{}
-	sums       = []int64{0, 1}
-	trees      [64]int64
-	prototypes = map[string]*prototype{"wolf": {tags: []int64{1}}}
-	ten        = big.NewInt(10)
-	mask       = image.NewAlpha(image.Rect(0, 0, 4, 4))
-	text       bytes.Buffer
-	lent       []int64
+	routes        = map[[2]position][]position{}
+	products      = map[int64]map[int64]int64{}
+	lengths       map[string]int64
+	ids           = map[int64]int64{}
+	sums          = []int64{0, 1}
+	trees         [64]int64
+	prototypes    = map[string]*prototype{"wolf": {tags: []int64{1}}}
+	ten           = big.NewInt(10)
+	mask          = image.NewAlpha(image.Rect(0, 0, 4, 4))
+	text          bytes.Buffer
+	chunks, areas = map[int64]int64{}, map[int64]int64{}
+	dice          = rand.New(rand.NewPCG(1, 2))
+	lent          []int64
 
 	buffers, spareUnits sync.Pool
 )
@@ -115,6 +118,14 @@ func idOf(n int64) int64 {
 
 func harmfulCaches(w *world) {
 	w.n += idOf(w.n)
+	a, b := w.n, w.wolf.hp
+	if _, ok := chunks[a]; !ok {
+		chunks[a] = dice.Int64() // want global-var
+	}
+	if _, ok := areas[a+b]; !ok {
+		areas[a+b] = a * b // want global-var
+	}
+	w.n += chunks[a] + areas[a+b]
 	lent = append(lent[:0], w.n) // want global-var
 	w.lent = lent
 	w.named["new"] = spareUnits.Get().(*unit) // want global-var

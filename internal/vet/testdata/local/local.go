@@ -46,18 +46,23 @@ type World struct {
 	f     float64
 	name  string
 
-	me, watched int     `lockstep:"-"`
-	screen      *screen `lockstep:"-"`
-	Team        int     `lockstep:"-"`
-	onHit       func()  `lockstep:"-"`
-	controls    Controls
-	scrolled    int32
+	me, watched    int     `lockstep:"-"`
+	screen         *screen `lockstep:"-"`
+	Team           int     `lockstep:"-"`
+	restart, stale bool    `lockstep:"-"`
+	total          int64   `lockstep:"-"`
+	onHit          func()  `lockstep:"-"`
+	controls       Controls
+	scrolled       int32
 }
 
 func (w *World) Watch(slot int)    { w.me, w.watched = slot, slot }
 func (w *World) OnHit(f func())    { w.onHit = f }
 func (w *World) Plug(c Controls)   { w.controls = c }
 func (w *World) Pan(to dmath.Vec2) { w.screen.camera = to }
+func (w *World) Restart()          { w.restart = true }
+func (w *World) Invalidate()       { w.stale = true }
+func Click(n int64)                { clicks = append(clicks, n) }
 func SetSpeed(to int64)            { speed = to }
 func Cheat()                       { cheating.Store(true) }
 func Mute()                        { quiet = !quiet }
@@ -77,6 +82,7 @@ var (
 	Gravity  = 9.8
 	Width    = 320
 	Order    = []int64{2, 1}
+	clicks   []int64
 	Blood    = true
 	editing  bool //lockstep:allow local-data the editor plays alone
 	lastSeen int32
@@ -146,6 +152,10 @@ func (w *World) harmless(t *lockstep.Tick[bool]) {
 	}
 	slices.SortStableFunc(w.units, func(a, b *unit) int { return int(a.hp - b.hp) })
 	w.f, w.name = clamp(w.f+Gravity, 0, 99), describe(w.n+int64(len(levels))+options.Current.Lives)
+	if w.stale {
+		w.total, w.stale = w.n*2, false
+	}
+	w.n, w.stale = w.total, true
 	if editing {
 		w.n++
 	}
@@ -188,6 +198,13 @@ func (w *World) harmful() {
 	w.n += options.Current.Handicap // want local-data
 	w.n += options.Saved.Lives      // want local-data
 	w.n += options.Pace             // want local-data
+	for _, n := range clicks {      // want local-data
+		w.n += n
+	}
+	clicks = nil   // want global-var
+	if w.restart { // want local-data
+		w.restart, w.n = false, 0
+	}
 	if *hard {
 		w.n++
 	}

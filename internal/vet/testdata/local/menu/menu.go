@@ -22,6 +22,9 @@ func (window) Write(p []byte) (int, error) {
 }
 
 func main() {
+	if len(os.Args) > 9 {
+		return
+	}
 	flag.Int64Var(&options.Current.Handicap, "handicap", 0, "")
 	saved, _ := os.ReadFile("settings.json")
 	_ = json.Unmarshal(saved, &options.Saved)
