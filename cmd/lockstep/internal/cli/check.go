@@ -86,7 +86,6 @@ type checker struct {
 	reference build.Side   // the request's Self
 	sides     []build.Side // and its Peers
 	skipped   []report.Skip
-	reading   *reading
 
 	answer     job.Result      // the first, which is that of the checks
 	checkpoint *job.Checkpoint // from the last run, if the request asks for one
@@ -110,7 +109,7 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{project: p, flags: f, request: request, reference: p.hostSide(), reading: p.startReading(ctx)}
+	c := &checker{project: p, flags: f, request: request, reference: p.hostSide()}
 	if c.request.Self, err = p.host(ctx, nil); err == nil {
 		c.reference.Program = c.request.Self
 		c.request.Reads, err = p.EnvironmentReads(ctx)
