@@ -21,7 +21,7 @@ var version, tags = "dev", ""
 var Game = lockstep.Game[int, bool]{
 	Version: version,
 	New: func(lockstep.Setup) (*int, error) {
-		info, _ := debug.ReadBuildInfo()
+		info, _ := debug.ReadBuildInfo() //lockstep:allow environment it shows the test how it was built
 		return nil, fmt.Errorf("version %%s, tags%%s, %%v", version, tags, info.Settings)
 	},
 	Step: func(*int, *lockstep.Tick[bool]) {},

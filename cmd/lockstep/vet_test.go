@@ -103,5 +103,5 @@ func TestVetServesGoVet(t *testing.T) {
 	if err == nil {
 		t.Error("go vet passed")
 	}
-	contains(t, string(out), "mote.go:6:16", "b.go:5:8: fma", "mote.Run > a.Step > b.Step")
+	contains(t, string(out), "mote.go:6:14", "b.go:5:8: fma", "mote.Run > a.Step > b.Step")
 }

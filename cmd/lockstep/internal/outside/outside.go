@@ -33,6 +33,8 @@ type suspect struct {
 	vet.Finding
 	// needsProof is set for what differs between runs already, so that two equal runs speak for it.
 	needsProof bool
+	// maxAttempts keeps to values that a real machine could give, where a finding rests on them. -1 is no limit.
+	maxAttempts int
 }
 
 // Check adds its findings to a report, or notes that it passed or was skipped.
@@ -69,15 +71,23 @@ func Check(ctx context.Context, c Case, static *vet.Report, r *report.Report) er
 }
 
 func suspectsIn(static *vet.Report, r *report.Report) (suspects []suspect) {
+	clocks := 0
+	for _, f := range static.Findings {
+		if f.Cause == hazard.Clock {
+			clocks++
+		}
+	}
 	for _, f := range static.Findings {
 		switch row, listed := hazard.Lookup(f.Name); {
 		case row.Shipped:
 			r.Warn(fmt.Sprintf("the rules read files, as at %s:%d, which must be the same on every machine; Game.Assets has that checked", filepath.Base(f.File), f.Line))
-		case f.Cause == hazard.LocalData, f.Cause == hazard.SideEffect, f.Cause == hazard.Environment:
-			suspects = append(suspects, suspect{f, row.Varied})
-		case f.Name == "", row.Pin.Reach == hazard.Drastic:
-		case f.Cause == hazard.Clock, f.Cause == hazard.GlobalRand, f.Cause == hazard.Address && row.Declined != "":
-			suspects = append(suspects, suspect{f, listed && row.Declined == ""})
+		case row.Varied:
+			suspects = append(suspects, suspect{f, true, 1})
+		case f.Cause == hazard.LocalData, f.Cause == hazard.SideEffect, f.Cause == hazard.Environment,
+			f.Cause == hazard.Clock && f.Name != "" && !listed, f.Cause == hazard.Address && row.Declined != "":
+			suspects = append(suspects, suspect{f, false, -1})
+		case f.Name == "time.Now" && clocks == 1: // to move one of several readings would make a harmless stopwatch run for weeks
+			suspects = append(suspects, suspect{f, true, -1})
 		}
 	}
 	return suspects
@@ -93,6 +103,9 @@ func (e *experiments) judge(ctx context.Context, s suspect) (f report.Finding, r
 		}
 		if !canBeSeen {
 			seen = spy.Sighting{}
+		}
+		if s.maxAttempts >= 0 {
+			seen.Attempts = min(seen.Attempts, s.maxAttempts)
 		}
 		found := e.describe(s, place, seen)
 		if s.Cause != hazard.SideEffect && e.confirm(ctx, seen, &found) {
