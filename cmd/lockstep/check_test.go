@@ -251,11 +251,14 @@ func TestATargetWithNoEmulator(t *testing.T) {
 	}
 }
 
-func TestCoverLeavesOutAFrontEndMethodOfTheSameName(t *testing.T) {
+func TestCoverLeavesOutTheFrontEndAndTheRules(t *testing.T) {
 	t.Parallel()
 	dir := userModule(t, map[string]string{"game.go": `package rules
 
-import "github.com/lockstep/lockstep"
+import (
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/state"
+)
 
 type world struct{ gold int32 }
 type scene interface{ Update(*world) }
@@ -264,8 +267,10 @@ type window struct{}
 
 func (mine) Update(w *world) { w.gold++ }
 func (window) Update() error { return nil }
+func sprites() []*window { return nil }
 
 var game = lockstep.Game[world, bool]{
+	Rules: []state.Rule{state.Handles("sprites", new(sprites))},
 	New:  func(lockstep.Setup) (*world, error) { return &world{}, nil },
 	Step: func(w *world, _ *lockstep.Tick[bool]) { scene(mine{}).Update(w) },
 }

@@ -33,7 +33,7 @@ func New(ctx context.Context, w *build.Workspace) (*Counter, error) {
 		return nil, err
 	}
 	c, files := &Counter{Rewritten: map[string][]byte{}, dir: w.Temp}, map[*ast.File]*edit.File{}
-	for _, p := range reach.From(pkgs, w.Game, reach.Simulation) {
+	for _, p := range reach.FromHooksAlone(pkgs, w.Game, reach.Simulation) {
 		syntax := p.File()
 		if w.InModuleCache(p.Package.Dir) || !slices.Contains(p.Package.GoFiles, p.Package.Fset.File(syntax.FileStart).Name()) {
 			continue

@@ -18,7 +18,13 @@ type Part struct {
 	Node    ast.Node
 	Name    string
 
-	hooks *[]report.Hook
+	scope *scope
+}
+
+// scope is which fields of a Game are followed.
+type scope struct {
+	hooks []report.Hook
+	rules bool
 }
 
 // reach follows references from some of a game's hooks. It errs towards too much:
@@ -28,7 +34,7 @@ type reach struct {
 	methods  map[string][]types.Object
 	seen     map[types.Object]bool
 	parts    []Part
-	hooks    []report.Hook
+	scope
 }
 
 // The hooks of a Game, by what they are for.
@@ -42,7 +48,16 @@ var calledByStandardLibrary = []string{"Len", "Less", "Swap", "Push", "Pop"}
 
 // From returns what the hooks lead to, nearest first.
 func From(pkgs []*packages.Package, game build.Game, hooks []report.Hook) []Part {
-	r := &reach{declared: map[types.Object][]Part{}, methods: map[string][]types.Object{}, seen: map[types.Object]bool{}, hooks: hooks}
+	return from(pkgs, game, scope{hooks, true})
+}
+
+// FromHooksAlone leaves out what only the game's Rules lead to, which runs between the hooks.
+func FromHooksAlone(pkgs []*packages.Package, game build.Game, hooks []report.Hook) []Part {
+	return from(pkgs, game, scope{hooks, false})
+}
+
+func from(pkgs []*packages.Package, game build.Game, s scope) []Part {
+	r := &reach{declared: map[types.Object][]Part{}, methods: map[string][]types.Object{}, seen: map[types.Object]bool{}, scope: s}
 	var variable types.Object
 	for _, pkg := range pkgs {
 		for _, file := range pkg.Syntax {
@@ -63,7 +78,7 @@ func From(pkgs []*packages.Package, game build.Game, hooks []report.Hook) []Part
 
 func (r *reach) index(pkg *packages.Package, decl ast.Decl) {
 	if f, ok := decl.(*ast.FuncDecl); ok {
-		object, p := pkg.TypesInfo.Defs[f.Name], Part{pkg, f, f.Name.Name, &r.hooks}
+		object, p := pkg.TypesInfo.Defs[f.Name], Part{pkg, f, f.Name.Name, &r.scope}
 		r.declared[object] = []Part{p}
 		if f.Recv != nil {
 			r.methods[f.Name.Name] = append(r.methods[f.Name.Name], object)
@@ -81,7 +96,7 @@ func (r *reach) index(pkg *packages.Package, decl ast.Decl) {
 		if values, ok := spec.(*ast.ValueSpec); ok {
 			for _, name := range values.Names {
 				object := pkg.TypesInfo.Defs[name]
-				r.declared[object] = append(r.declared[object], Part{pkg, values, name.Name, &r.hooks})
+				r.declared[object] = append(r.declared[object], Part{pkg, values, name.Name, &r.scope})
 			}
 		}
 	}
@@ -141,8 +156,10 @@ func (p Part) Inspect(visit func(ast.Node)) {
 		}
 		id, _ := e.(*ast.Ident)
 		field, ok := p.Package.TypesInfo.Uses[id].(*types.Var)
-		return ok && field.IsField() && field.Pkg().Path() == report.Module && !slices.Contains(*p.hooks, report.Hook(field.Name())) &&
-			isFunc(field.Type())
+		if !ok || !field.IsField() || field.Pkg().Path() != report.Module {
+			return false
+		}
+		return field.Name() == "Rules" && !p.scope.rules || isFunc(field.Type()) && !slices.Contains(p.scope.hooks, report.Hook(field.Name()))
 	}
 	ast.Inspect(p.Node, func(n ast.Node) bool {
 		switch n := n.(type) {
