@@ -73,7 +73,7 @@ func load(ctx context.Context, options Options) (*loaded, error) {
 	}
 	pkgs, err := packages.Load(config, slices.Concat(options.Patterns, frontEnds)...)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the go command cannot list the packages; if go.mod is out of date, run go mod tidy: %w", err)
 	}
 	for _, pkg := range pkgs {
 		if !slices.Contains(frontEnds, pkg.PkgPath) {

@@ -32,6 +32,12 @@ func (f *function) isExact(n ast.Node, op token.Token, x, y ast.Expr, t types.Ty
 	return grows || f.digits(x, 0) < manyDigits || !f.mayDecay(n, x)
 }
 
+// isSquare recognises math.Pow(x, 2), which is the one rounded product on every CPU.
+func (s *scanner) isSquare(call *ast.CallExpr) bool {
+	power, _ := s.numberOf(valueAt(call.Args, 1))
+	return s.calleeName(call) == "math.Pow" && power == 2
+}
+
 const manyDigits = 1000
 
 // digits returns how many significant bits a float evidently has.

@@ -100,7 +100,7 @@ func (l *lowerer) statement(s ast.Stmt, label string) {
 		l.ifStatement(n)
 	case *ast.ForStmt:
 		l.statement(n.Init, "")
-		l.loop(label, func(guard value) {
+		l.loop(label, func(value) {
 			branch := len(l.code.Ops) - 1
 			if condition := l.value(n.Cond); condition != 0 {
 				l.code.Ops[branch].From = condition

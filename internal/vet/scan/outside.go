@@ -66,7 +66,7 @@ func (f *function) findListed(c inspector.Cursor, object types.Object) {
 		row, ok = hazard.Of(fullName(object), results.Len() > 0 && !isError(results.At(0).Type()))
 	}
 	call := f.callOf(c)
-	if v, isVar := object.(*types.Var); !ok || row.When != hazard.Always && row.When != hazard.Stored || isVar && v.IsField() || call != nil && f.isOutput(call) {
+	if v, isVar := object.(*types.Var); !ok || row.When != hazard.Always && row.When != hazard.Stored || isVar && v.IsField() || call != nil && (f.isOutput(call) || f.isSquare(call)) {
 		return
 	}
 	name := c.Node()

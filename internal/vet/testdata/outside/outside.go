@@ -114,6 +114,7 @@ func harmless(w *world) {
 	declared++
 	once.Do(func() { lazy = []int64{1} })
 	w.n = declared + lazy[0] + int64(w.f) + int64(uint8(max(0, min(w.f, 255))))
+	w.f = math.Pow(w.f, 2)
 	w.f = table[w.n] / math.Sqrt(w.dice.Float64())
 	w.small = float32(float64(w.n)) / float32(w.n%100)
 	select {
