@@ -63,14 +63,18 @@ func (l *linker) findLocalData() {
 	}
 }
 
+const maxLibraryDepth = 32
+
 func (l *linker) reportLocal(data *localData) {
 	var all []Finding
 	for _, read := range data.reads {
+		// A read inside a container is the doing of the line that calls it.
+		for depth := 0; isStandardOrOurs(read.Package) && !l.IsOwn(read.Package) && len(read.Callers) > 0 && depth < maxLibraryDepth; depth++ {
+			read = read.Callers[0]
+		}
 		site := siteAt(read, hazard.LocalData, "the state depends on "+data.name+", which is not part of it: "+data.setter, localAdvice)
-		if site.At.Line > 0 && !isStandardOrOurs(read.Package) || l.IsOwn(read.Package) && site.At.Line > 0 {
-			if !l.isAllowed(site.At, hazard.LocalData) && !l.isAllowed(data.declared, hazard.LocalData) {
-				all = append(all, Finding{Site: site, Chain: chain(read.Instance)})
-			}
+		if site.At.Line > 0 && !l.isAllowed(site.At, hazard.LocalData) && !l.isAllowed(data.declared, hazard.LocalData) {
+			all = append(all, Finding{Site: site, Chain: chain(read.Instance)})
 		}
 	}
 	if all = Merge(all); len(all) > 0 {
@@ -161,10 +165,8 @@ func (l *linker) localSources() nodes {
 			continue
 		}
 		for _, op := range in.Code.Ops {
-			if op.Kind == summary.Mark && slices.ContainsFunc(node.Sites, func(site summary.Site) bool { return site.Value == op.Name && l.isLocalSite(site) }) {
-				local[in.Node(op.To)] = true
-			}
-			if op.Kind == summary.Mark && op.Name == summary.OfSession {
+			isLocal := func(site summary.Site) bool { return site.Value == op.Name && l.isLocalSite(site) }
+			if op.Kind == summary.Mark && (op.Name == summary.OfSession || slices.ContainsFunc(node.Sites, isLocal)) {
 				local[in.Node(op.To)] = true
 			}
 		}

@@ -63,6 +63,7 @@ func (w *World) Pan(to dmath.Vec2) { w.screen.camera = to }
 func (w *World) Restart()          { w.restart = true }
 func (w *World) Invalidate()       { w.stale = true }
 func Click(n int64)                { clicks = append(clicks, n) }
+func Equip(name string)            { hotbar[0] = name }
 func SetSpeed(to int64)            { speed = to }
 func Cheat()                       { cheating.Store(true) }
 func Mute()                        { quiet = !quiet }
@@ -83,6 +84,7 @@ var (
 	Width    = 320
 	Order    = []int64{2, 1}
 	clicks   []int64
+	hotbar   = []string{"axe"}
 	Blood    = true
 	editing  bool //lockstep:allow local-data the editor plays alone
 	lastSeen int32
@@ -204,6 +206,9 @@ func (w *World) harmful() {
 	clicks = nil   // want global-var
 	if w.restart { // want local-data
 		w.restart, w.n = false, 0
+	}
+	if slices.Contains(hotbar, "bow") { // want local-data
+		w.n++
 	}
 	if *hard {
 		w.n++
