@@ -147,10 +147,15 @@ scratch := @pool.Get().(*int) //!
 noise = *scratch * 7 % 11 //!
 @pool.Put(scratch) //!`},
 	{name: "coroutine", imports: "iter", slow: true, decls: `
-var @next, _ = iter.Pull(func(yield func(int) bool) { //!
+var @next func() (int, bool) //!
+
+func @script(yield func(int) bool) {
 	for n := 0; yield(n * 7 % 11); n++ { //!
 	}
-})`, code: `
+}`, code: `
+if @next == nil { //!
+	@next, _ = iter.Pull(@script) //!
+}
 noise, _ = @next() //!`},
 	{name: "skipped-field", field: "@streak int `lockstep:\"-\"` //!", code: `
 $owner.@streak++ //!

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // memoFile is where the answer to a question is kept in the work directory, since finding a place takes many builds.
 // Another source, match or kind of fault gives another name.
 func (g *Game) memoFile(seed uint64, question []string) string {
-	sum := sha256.Sum256(fmt.Append(nil, g.sources, g.options.Match, kinds, seed, question))
+	asked := slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return !slices.Contains(question, k.name) })
+	sum := sha256.Sum256(fmt.Append(nil, g.sources, g.options.Match, asked, seed, question))
 	return filepath.Join(g.options.Work, "known", fmt.Sprintf("%s-%x.json", g.Name, sum[:8]))
 }
 
