@@ -2,6 +2,8 @@ package build
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -33,7 +35,7 @@ type Place struct {
 type Fusion struct {
 	Packages []string
 	Only     []Product
-	list     bool
+	listFrom string // the directory from which the products are being listed
 }
 
 func (f Fusion) flags() (flags []packageFlags) {
@@ -42,13 +44,14 @@ func (f Fusion) flags() (flags []packageFlags) {
 		patterns[p.Package] += "+x" + p.hash
 	}
 	for _, pkg := range f.Packages {
-		pattern := "qn"
-		if f.list {
-			pattern = "vy"
+		words := []string{noFMA}
+		if f.listFrom != "" {
+			// The go command caches the list with paths from the directory that it ran in, so that is made part of the cache's key.
+			words = []string{"-d=fmahash=vy", fmt.Sprintf("-env=LOCKSTEP_LISTED_FROM=%x", sha256.Sum256([]byte(f.listFrom)))}
 		} else if patterns[pkg] != "" {
-			pattern = "q" + patterns[pkg][1:]
+			words = []string{"-d=fmahash=q" + patterns[pkg][1:]}
 		}
-		flags = append(flags, packageFlags{pattern: pkg, words: []string{"-d=fmahash=" + pattern}})
+		flags = append(flags, packageFlags{pattern: pkg, words: words})
 	}
 	return flags
 }
@@ -56,11 +59,12 @@ func (f Fusion) flags() (flags []packageFlags) {
 var (
 	productLine  = regexp.MustCompile(`^(.*) \[bisect-match 0x([0-9a-f]+)\]$`)
 	productPlace = regexp.MustCompile(`^(.*):(\d+):\d+$`)
+	leadingDots  = regexp.MustCompile(`^\.\.?([/\\]\.\.)*`)
 )
 
 // Products lists what a build fuses in the packages of its Fusion.
 func (w *Workspace) Products(ctx context.Context, v Variant) ([]Product, error) {
-	v.Fusion.list = true
+	v.Fusion.listFrom = w.dir
 	_, printed, err := w.build(ctx, v)
 	found, pkg := map[string]Product{}, ""
 	for line := range strings.Lines(printed) {
@@ -80,11 +84,20 @@ func (w *Workspace) places(text string) (places []Place) {
 	for position := range strings.SplitSeq(text, "; ") {
 		if match := productPlace.FindStringSubmatch(position); match != nil {
 			line, _ := strconv.Atoi(match[2])
-			if !filepath.IsAbs(match[1]) {
-				match[1] = filepath.Join(w.dir, match[1])
-			}
-			places = append(places, Place{w.Original(filepath.Clean(match[1])), line})
+			places = append(places, Place{w.Original(w.unshorten(match[1])), line})
 		}
 	}
 	return places
+}
+
+// unshorten undoes the go command's shortening of a path. That replaces a directory's name as text,
+// so from /games/go it makes /games/golf/ball.go into .lf/ball.go.
+func (w *Workspace) unshorten(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	if dots := leadingDots.FindString(path); dots != "" {
+		return filepath.Clean(filepath.Join(w.dir, dots) + path[len(dots):])
+	}
+	return filepath.Join(w.dir, path)
 }
