@@ -128,6 +128,7 @@ linters:
             - github.com/lockstep/lockstep/internal/harness/trial
             - github.com/lockstep/lockstep/internal/hazard
             - golang.org/x/sys/unix
+            - golang.org/x/sys/windows
         netplay:
           list-mode: strict
           files:

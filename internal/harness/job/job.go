@@ -144,6 +144,7 @@ type Verdict struct {
 
 // Serve does the work that the directory holds. work is told where to keep its position.
 func Serve(dir string, work func(Request, *Marker) Result) error {
+	EndWithParent()
 	var request Request
 	if err := readJSON(filepath.Join(dir, requestFile), &request); err != nil {
 		return err
