@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/wasi"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
@@ -43,6 +44,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
+	root.PersistentPreRunE = func(cmd *cobra.Command, own []string) error { return a.handOverIfOld(cmd, own, args) }
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write one JSON object to standard output")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
@@ -56,7 +58,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
-	if a.progress.clear(); err == nil {
+	if a.progress.clear(); err == nil || errors.Is(err, errHandedOver) {
 		return a.status
 	}
 	if ctx.Err() != nil {
@@ -85,6 +87,7 @@ func (a *app) wasmCommand() *cobra.Command {
 		Use: "run-wasm SCRATCH PROGRAM [ARG...]", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			signal.Reset() // wazero does not heed a context while the program runs, so Ctrl-C must end the process
+			job.EndWithParent()
 			a.status, err = wasi.Run(cmd.Context(), args[0], args[1:])
 			return err
 		},

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	goversion "go/version"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,10 +33,7 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 	sameGo := desync != nil && !slices.ContainsFunc(builds, func(b replay.Build) bool { return b.Go != builds[0].Go })
 	var sides []build.Side
 	hasHost := desync == nil || len(c.sides) > 0
-	for _, b := range builds {
-		if sameGo || b.Go == c.Host.Version || !goversion.IsValid(b.Go) {
-			b.Go = ""
-		}
+	add := func(b replay.Build) (built bool) {
 		switch side, err := c.recordedSide(ctx, b); {
 		case b.Arch == "":
 		case err != nil:
@@ -47,9 +44,19 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 			c.progress.show("building for %s", side.Name)
 			if side, err = c.BuildSide(ctx, side); err != nil {
 				c.skipped = append(c.skipped, report.Skip{Check: side.Name, Why: err.Error()})
-			} else {
-				sides = append(sides, side)
+				return false
 			}
+			sides = append(sides, side)
+		}
+		return true
+	}
+	for _, b := range builds {
+		if sameGo || b.Go == c.Host.Version {
+			b.Go = ""
+		}
+		if !add(b) && b.Go != "" { // its CPU can still be tried with the Go that is here
+			b.Go = ""
+			add(b)
 		}
 	}
 	// The reference starts the other builds, which WebAssembly cannot.
@@ -62,6 +69,9 @@ func (c *checker) addRecordedBuilds(ctx context.Context) (desync *report.Finding
 	return desync
 }
 
+// goBuild reads a release and its experiments from a version such as go1.26.8-X:jsonv2. A vendor may have added to the release's name.
+var goBuild = regexp.MustCompile(`^(go1\.\d+(?:\.\d+|rc\d+))(?:[- ].*?)??(?:[- ]X:([\w,]+))?$`)
+
 // recordedSide returns the nearest thing to a recorded build that can be made here.
 func (c *checker) recordedSide(ctx context.Context, b replay.Build) (build.Side, error) {
 	choices, err := targets.Parse([]string{targets.NameOf(b.Arch, b.Features)})
@@ -72,8 +82,14 @@ func (c *checker) recordedSide(ctx context.Context, b replay.Build) (build.Side,
 	if b.FusionOff() && side.Fuses {
 		side.Variant.NoFMA, side.Fuses, side.Name = true, false, side.Name+" unfused"
 	}
-	if b.Go != "" {
-		side.Variant.Env, side.Name = append(side.Variant.Env, "GOTOOLCHAIN="+b.Go), side.Name+report.Check(" "+b.Go)
+	if parts := goBuild.FindStringSubmatch(b.Go); parts != nil {
+		side.Variant.Env, side.Name = slices.Clip(side.Variant.Env), side.Name+report.Check(" "+b.Go)
+		if release := parts[1]; release != c.Host.Version {
+			side.Variant.Env = append(side.Variant.Env, "GOTOOLCHAIN="+release)
+		}
+		if experiments := parts[2]; experiments != "" {
+			side.Variant.Env = append(side.Variant.Env, "GOEXPERIMENT="+experiments)
+		}
 	}
 	side.Where = "on " + string(side.Name)
 	return side, err
