@@ -2,7 +2,6 @@ package physics
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/lockstep/lockstep/dmath/f32"
 	"github.com/lockstep/lockstep/physics/internal/geom"
@@ -38,6 +37,7 @@ type BodyDef struct {
 	GravityScale    *float32 // nil means 1
 	FixedRotation   bool     // nothing but SetVelocity and SetTransform turns it
 	NoSleep         bool
+	Bullet          bool   // it is swept against dynamic and kinematic bodies too, and so passes through none
 	Tag             uint64 // for the game's own use
 }
 
@@ -52,6 +52,7 @@ type Body struct {
 	Mass            float32 // zero unless it is dynamic
 	Inertia         float32 // about the center of mass; zero if it cannot be turned
 	Awake           bool
+	Bullet          bool
 	Tag             uint64
 }
 
@@ -90,7 +91,8 @@ const (
 	awake = 1 << iota // for a body that is not dynamic: it has moved since contacts were last found
 	fixedRotation
 	noSleep
-	allBodyFlags = awake | fixedRotation | noSleep
+	bullet
+	allBodyFlags = awake | fixedRotation | noSleep | bullet
 )
 
 func flag(set bool, bit uint32) uint32 {
@@ -143,16 +145,25 @@ func (w *World) AddBody(def BodyDef) (BodyID, error) {
 	w.stored.BodiesMade++
 	slot := occupy(&w.stored.Bodies, &w.freeBodies, bodyRecord{
 		Generation: w.stored.BodiesMade, Type: def.Type, Tag: def.Tag,
-		Flags:    flag(def.Type != Static, awake) | flag(def.FixedRotation, fixedRotation) | flag(def.NoSleep, noSleep),
+		Flags:    flag(def.Type != Static, awake) | flag(def.FixedRotation, fixedRotation) | flag(def.NoSleep, noSleep) | flag(def.Bullet, bullet),
 		Position: def.Position, Rotation: f32.NewRot(def.Angle),
 		Velocity: def.Velocity, AngularVelocity: def.AngularVelocity,
 		LinearDamping: def.LinearDamping, AngularDamping: def.AngularDamping, GravityScale: gravityScale,
 	})
-	if int(slot) == len(w.firstShape) {
-		w.firstShape = append(w.firstShape, none)
-	}
+	w.attachBody(slot)
 	w.updateMass(slot)
 	return w.bodyID(slot), nil
+}
+
+func (w *World) attachBody(slot uint32) {
+	if int(slot) == len(w.links) {
+		w.links = append(w.links, bodyLinks{firstShape: none, firstEnd: none})
+		w.active.cover(slot)
+		w.bullets.cover(slot)
+	}
+	if w.listBullet(slot); w.stored.Bodies[slot].isAwake() {
+		w.activate(slot)
+	}
 }
 
 // RemoveBody removes a body with its shapes and joints, and wakes what they touched.
@@ -161,16 +172,16 @@ func (w *World) RemoveBody(id BodyID) error {
 	if err != nil {
 		return err
 	}
-	for i, slot := range slices.Backward(w.jointOrder) {
-		if j := &w.stored.Joints[slot]; j.BodyA == id.Index || j.BodyB == id.Index {
-			w.removeJoint(i)
-		}
+	for w.links[id.Index].firstEnd != none {
+		w.removeJoint(w.links[id.Index].firstEnd / 2)
 	}
 	w.dropContactsOf(id.Index)
-	for slot := w.firstShape[id.Index]; slot != none; slot = w.firstShape[id.Index] {
+	for slot := w.links[id.Index].firstShape; slot != none; slot = w.links[id.Index].firstShape {
 		w.removeShape(slot)
 	}
 	*b = bodyRecord{}
+	w.active.remove(id.Index)
+	w.bullets.remove(id.Index)
 	w.freeBodies.release(id.Index)
 	return nil
 }
@@ -201,6 +212,7 @@ func (b *bodyRecord) public() Body {
 	body := Body{
 		Type: b.Type, Position: b.Position, Rotation: b.Rotation, Center: b.Center, Velocity: b.Velocity,
 		AngularVelocity: b.AngularVelocity, Mass: b.Mass, Awake: b.Type != Static && b.isAwake(), Tag: b.Tag,
+		Bullet: b.Flags&bullet != 0,
 	}
 	if b.InvInertia > 0 {
 		body.Inertia = 1 / b.InvInertia
@@ -244,7 +256,11 @@ func (w *World) updateMass(slot uint32) {
 	if mass.Inertia > 0 && b.Flags&fixedRotation == 0 {
 		b.InvInertia = 1 / mass.Inertia
 	}
-	b.wake()
+	w.wake(slot)
+}
+
+func (b *bodyRecord) velocityAt(point Vec2) Vec2 {
+	return b.Velocity.AddScaled(point.Sub(b.Center).Perp(), b.AngularVelocity)
 }
 
 func (b *bodyRecord) motion() solver.Motion {

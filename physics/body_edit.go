@@ -14,8 +14,10 @@ func (w *World) SetTransform(id BodyID, position Vec2, angle float32) error {
 	}
 	b.Position, b.Rotation = position, f32.NewRot(angle)
 	b.Center = position.Add(b.Rotation.Apply(b.LocalCenter))
-	b.wake()
-	w.moveProxies(id.Index, Vec2{})
+	w.wake(id.Index)
+	w.scratch.found = w.scratch.found[:0]
+	w.moveProxies(id.Index, Vec2{}, &w.scratch.found)
+	w.broad.refit(&w.scratch.found)
 	return nil
 }
 
@@ -31,7 +33,7 @@ func (w *World) SetVelocity(id BodyID, linear Vec2, angular float32) error {
 	}
 	b.Velocity, b.AngularVelocity = linear, angular
 	if b.isMoving() {
-		b.wake()
+		w.wake(id.Index)
 	}
 	return nil
 }
@@ -55,12 +57,12 @@ func (w *World) SetType(id BodyID, t BodyType) error {
 	if t == Static {
 		b.Velocity, b.AngularVelocity = Vec2{}, 0
 	}
-	b.wake()
-	w.recheck = true
+	w.wake(id.Index)
+	w.joints.isStale = true
 	w.updateMass(id.Index)
 	for slot, s := range w.shapesOf(id.Index) {
 		w.broad.remove(slot)
-		w.broad.insert(slot, s.Outline.Bounds(b.Position, b.Rotation), t == Static)
+		w.broad.insert(slot, id.Index, s.Outline.Bounds(b.Position, b.Rotation), t == Static)
 	}
 	return nil
 }
@@ -73,7 +75,7 @@ func (w *World) SetGravityScale(id BodyID, scale float32) error {
 		return c.err
 	}
 	b.GravityScale = scale
-	b.wakeIfDynamic()
+	w.wakeIfDynamic(id.Index)
 	return nil
 }
 
@@ -89,9 +91,9 @@ func (w *World) SetDamping(id BodyID, linear, angular float32) error {
 
 // Wake wakes a dynamic body. What it touches wakes in the next step.
 func (w *World) Wake(id BodyID) error {
-	b, err := w.body(id)
+	_, err := w.body(id)
 	if err == nil {
-		b.wakeIfDynamic()
+		w.wakeIfDynamic(id.Index)
 	}
 	return err
 }
@@ -141,7 +143,7 @@ func (w *World) push(id BodyID, name string, linear Vec2, at *Vec2, angular floa
 	}
 	if c.err == nil && b.Type == Dynamic && (linear != Vec2{} || angular != 0) {
 		add(b, linear, angular)
-		b.wake()
+		w.wake(id.Index)
 	}
 	return c.err
 }

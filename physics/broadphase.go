@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lockstep/lockstep/physics/internal/crew"
 	"github.com/lockstep/lockstep/physics/internal/geom"
 	"github.com/lockstep/lockstep/physics/internal/tree"
 )
@@ -15,8 +16,10 @@ import (
 type broadPhase struct {
 	static, moving tree.Tree
 	proxies        []proxy  // for each shape
-	moved          []uint32 // the shapes whose loose bounds have changed since the pairs were found
-	pairs          []pair   // all whose loose bounds overlap, in the order of the contacts
+	moved          []uint32 // the shapes that are fresh, or whose loose bounds have changed since the pairs were found
+	// pairs has all that have a contact or whose loose bounds overlap, in the order of the contacts.
+	// Those of sleeping bodies are left out, and found again when they wake.
+	pairs []pair
 }
 
 type proxy struct {
@@ -24,17 +27,17 @@ type proxy struct {
 	loose     geom.Bounds // in the tree, with room to move
 	paired    geom.Bounds // the loose bounds that the pairs were found with
 	leaf      tree.Leaf
+	body      uint32
 	nextShape uint32 // of the same body
 	isStatic  bool
 	hasMoved  bool
+	isFresh   bool // its pairs may be missing, and its contacts are to be found again even if it sleeps
 }
 
 // pair has the older shape first.
-type pair struct{ a, b uint32 }
-
-type rankedPair struct {
+type pair struct {
 	rank uint64
-	pair
+	a, b uint32
 }
 
 const (
@@ -49,34 +52,24 @@ func (bp *broadPhase) tree(p *proxy) *tree.Tree {
 	return &bp.moving
 }
 
-func (bp *broadPhase) insert(shape uint32, tight geom.Bounds, static bool) {
+func (bp *broadPhase) insert(shape, body uint32, tight geom.Bounds, static bool) {
 	for int(shape) >= len(bp.proxies) {
 		bp.proxies = append(bp.proxies, proxy{})
 	}
 	p := &bp.proxies[shape]
-	p.tight, p.loose, p.paired, p.isStatic = tight, tight, geom.Nowhere(), static
+	p.tight, p.loose, p.paired, p.body, p.isStatic = tight, tight, geom.Nowhere(), body, static
 	p.leaf = bp.tree(p).Insert(p.loose, shape)
-	bp.markMoved(shape)
+	bp.refresh(shape)
 }
 
 func (bp *broadPhase) remove(shape uint32) {
 	p := &bp.proxies[shape]
 	bp.tree(p).Remove(p.leaf)
-	p.loose, p.paired = geom.Nowhere(), geom.Nowhere()
-	bp.markMoved(shape)
+	p.tight, p.loose, p.paired = geom.Nowhere(), geom.Nowhere(), geom.Nowhere()
 }
 
-// move takes the distance that the shape is expected to go in each step.
-func (bp *broadPhase) move(shape uint32, tight geom.Bounds, stride Vec2) {
-	p := &bp.proxies[shape]
-	p.tight = tight
-	// Bounds that were stretched for a speed that the shape has lost would keep needless pairs for ever.
-	ahead := float32(lookAhead * (geom.Abs(stride.X) + geom.Abs(stride.Y)))
-	if p.loose.Contains(&tight) && p.loose.Girth()-tight.Girth() < 12*looseMargin+ahead {
-		return
-	}
-	p.loose = tight.Grow(looseMargin).Stretch(stride.Scale(lookAhead))
-	bp.tree(p).Move(p.leaf, p.loose)
+func (bp *broadPhase) refresh(shape uint32) {
+	bp.proxies[shape].isFresh = true
 	bp.markMoved(shape)
 }
 
@@ -87,11 +80,39 @@ func (bp *broadPhase) markMoved(shape uint32) {
 	}
 }
 
-func (w *World) moveProxies(body uint32, stride Vec2) {
+// moveProxies takes the distance that the body is expected to go in each step. It leaves the trees to refit.
+func (w *World) moveProxies(body uint32, stride Vec2, escapes *[]uint32) {
 	b := &w.stored.Bodies[body]
-	for slot := w.firstShape[body]; slot != none; slot = w.broad.proxies[slot].nextShape {
-		w.broad.move(slot, w.stored.Shapes[slot].Outline.Bounds(b.Position, b.Rotation), stride)
+	// Bounds that were stretched for a speed that the shape has lost would keep needless pairs for ever.
+	most := 12*looseMargin + float32(lookAhead*(geom.Abs(stride.X)+geom.Abs(stride.Y)))
+	for slot := w.links[body].firstShape; slot != none; slot = w.broad.proxies[slot].nextShape {
+		p, tight := &w.broad.proxies[slot], w.stored.Shapes[slot].Outline.Bounds(b.Position, b.Rotation)
+		if p.tight = tight; !p.loose.Contains(&tight) || !(p.loose.Girth()-tight.Girth() < most) {
+			p.loose = tight.Grow(looseMargin).Stretch(stride.Scale(lookAhead))
+			*escapes = append(*escapes, slot)
+		}
 	}
+}
+
+// refit empties a list of shapes that have new loose bounds.
+func (bp *broadPhase) refit(escapes *[]uint32) {
+	for _, shape := range *escapes {
+		p := &bp.proxies[shape]
+		bp.tree(p).Move(p.leaf, p.loose)
+		bp.markMoved(shape)
+	}
+	*escapes = (*escapes)[:0]
+}
+
+// settle comes after the pairs have been visited, and reports whether any shape was fresh.
+func (bp *broadPhase) settle() (anyFresh bool) {
+	for _, shape := range bp.moved {
+		p := &bp.proxies[shape]
+		anyFresh = anyFresh || p.isFresh
+		p.paired, p.hasMoved, p.isFresh = p.loose, false, false
+	}
+	bp.moved = bp.moved[:0]
+	return anyFresh
 }
 
 // rank orders pairs and contacts.
@@ -99,65 +120,67 @@ func (w *World) rank(a, b uint32) uint64 {
 	return uint64(w.stored.Shapes[a].Generation)<<32 | uint64(w.stored.Shapes[b].Generation)
 }
 
-func (w *World) pairOf(a, b uint32) rankedPair {
+func (w *World) pairOf(a, b uint32) pair {
 	if w.stored.Shapes[a].Generation > w.stored.Shapes[b].Generation {
 		a, b = b, a
 	}
-	return rankedPair{w.rank(a, b), pair{a, b}}
+	return pair{w.rank(a, b), a, b}
 }
 
 func (w *World) updatePairs() {
-	bp := &w.broad
-	if len(bp.moved) == 0 {
-		return
+	s := &w.scratch
+	w.share(len(w.broad.moved), queryGrain, (*World).findNewPairs)
+	all := s.workers[0].newPairs
+	for i := 1; i < len(s.workers); i++ {
+		all, s.workers[i].newPairs = append(all, s.workers[i].newPairs...), s.workers[i].newPairs[:0]
 	}
-	bp.pairs = slices.DeleteFunc(bp.pairs, func(p pair) bool {
-		a, b := &bp.proxies[p.a], &bp.proxies[p.b]
-		return (a.hasMoved || b.hasMoved) && (!a.loose.Overlaps(&b.loose) || !a.paired.Overlaps(&b.paired))
-	})
-	w.mergePairs(w.findNewPairs())
-	for _, shape := range bp.moved {
-		p := &bp.proxies[shape]
-		p.paired, p.hasMoved = p.loose, false
-	}
-	bp.moved = bp.moved[:0]
+	slices.SortFunc(all, func(a, b pair) int { return cmp.Compare(a.rank, b.rank) })
+	w.broad.merge(slices.Compact(all))
+	s.workers[0].newPairs = all[:0]
 }
 
-func (w *World) findNewPairs() []rankedPair {
-	bp, shapes := &w.broad, w.stored.Shapes
-	fresh, found := w.scratch.newPairs[:0], w.scratch.found
-	for _, shape := range bp.moved {
-		if shapes[shape].Generation == 0 {
+func (w *World) findNewPairs(span crew.Span) {
+	bp, own := &w.broad, &w.scratch.workers[span.Worker]
+	for _, shape := range bp.moved[span.Start:span.End] {
+		p, generation := &bp.proxies[shape], w.stored.Shapes[shape].Generation
+		if generation == 0 {
 			continue
 		}
-		p := &bp.proxies[shape]
-		found = bp.moving.AppendOverlaps(found[:0], p.loose)
+		own.found = bp.moving.AppendOverlaps(own.found[:0], p.loose)
 		if !p.isStatic {
-			found = bp.static.AppendOverlaps(found, p.loose)
+			own.found = bp.static.AppendOverlaps(own.found, p.loose)
 		}
-		for _, other := range found {
+		for _, other := range own.found {
 			q := &bp.proxies[other]
-			if p.paired.Overlaps(&q.paired) || q.hasMoved && other < shape || shapes[shape].Body == shapes[other].Body {
-				continue
+			known := !p.isFresh && p.paired.Overlaps(&q.paired)
+			leftToOther := other < shape && (q.isFresh || q.hasMoved && !p.isFresh)
+			if !known && !leftToOther && p.body != q.body {
+				own.newPairs = append(own.newPairs, w.pairOf(shape, other))
 			}
-			fresh = append(fresh, w.pairOf(shape, other))
+		}
+		if p.isFresh {
+			for index := range w.contacts.of(generation) {
+				if c := w.contacts.at(index); !bp.proxies[c.ShapeA].loose.Overlaps(&bp.proxies[c.ShapeB].loose) {
+					own.newPairs = append(own.newPairs, w.pairOf(c.ShapeA, c.ShapeB))
+				}
+			}
 		}
 	}
-	slices.SortFunc(fresh, func(a, b rankedPair) int { return cmp.Compare(a.rank, b.rank) })
-	w.scratch.newPairs, w.scratch.found = fresh, found
-	return fresh
 }
 
-// mergePairs works in place, from the back.
-func (w *World) mergePairs(fresh []rankedPair) {
-	old := len(w.broad.pairs)
-	pairs := slices.Grow(w.broad.pairs, len(fresh))[:old+len(fresh)]
-	for before, p := range slices.Backward(fresh) {
-		for old > 0 && w.rank(pairs[old-1].a, pairs[old-1].b) > p.rank {
-			old--
-			pairs[old+before+1] = pairs[old]
+// merge works in place, from the back. Some of the pairs may be listed already.
+func (bp *broadPhase) merge(found []pair) {
+	old, end := len(bp.pairs), len(bp.pairs)+len(found)
+	pairs, at := slices.Grow(bp.pairs, len(found))[:end], end
+	for _, p := range slices.Backward(found) {
+		for ; old > 0 && pairs[old-1].rank > p.rank; old-- {
+			at--
+			pairs[at] = pairs[old-1]
 		}
-		pairs[old+before] = p.pair
+		if old == 0 || pairs[old-1].rank != p.rank {
+			at--
+			pairs[at] = p
+		}
 	}
-	w.broad.pairs = pairs
+	bp.pairs = slices.Delete(pairs, old, at)
 }

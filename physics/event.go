@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/lockstep/lockstep/physics/internal/geom"
 	"github.com/lockstep/lockstep/physics/internal/solver"
@@ -48,17 +49,26 @@ func (w *World) Events() iter.Seq[Event] {
 }
 
 // AppendContacts appends the contacts of a body that have begun and not ended, whether or not they make events.
-// They are as the last step found them, before it moved the bodies. It looks through all of the world's contacts.
+// They are as the last step found them, before it moved the bodies.
 func (w *World) AppendContacts(contacts []Contact, body BodyID) ([]Contact, error) {
 	if _, err := w.body(body); err != nil {
 		return contacts, err
 	}
-	for i := range w.stored.Contacts {
-		if c := &w.stored.Contacts[i]; (c.BodyA == body.Index || c.BodyB == body.Index) && c.Touching != 0 {
-			contacts = append(contacts, w.describe(c))
+	start := len(contacts)
+	for _, s := range w.shapesOf(body.Index) {
+		for index := range w.contacts.of(s.Generation) {
+			if c := w.contacts.at(index); c.Touching == solver.Touching {
+				contacts = append(contacts, w.describe(c))
+			}
 		}
 	}
+	slices.SortFunc(contacts[start:], func(a, b Contact) int { return cmp.Compare(a.rank(), b.rank()) })
 	return contacts, nil
+}
+
+func (c *Contact) rank() uint64 {
+	a, b := c.ShapeA.Generation, c.ShapeB.Generation
+	return uint64(min(a, b))<<32 | uint64(max(a, b))
 }
 
 func (w *World) describe(c *solver.Contact) Contact {
@@ -81,24 +91,32 @@ func (w *World) report(events *[]Event, kind EventKind, c *solver.Contact, o sol
 	}
 }
 
+// isNear takes a wider gap to part than to meet, so that a resting contact does not flicker.
+func isNear(c *solver.Contact) bool {
+	gap := c.Manifold.Gap()
+	return gap < geom.Slop/2 || c.Touching != solver.Apart && gap < 2*geom.Slop
+}
+
 // reportTouches comes after the solver, because only a push shows that shapes which began the step apart have met.
 func (w *World) reportTouches() {
-	hitSpeed := cmp.Or(w.stored.Settings.HitSpeed, 1)
-	for k, ref := range w.scratch.problem.ContactOrder {
-		c := &w.stored.Contacts[ref.Contact]
-		// It takes a wider gap to part than to meet, so that a resting contact does not flicker.
-		near := c.Manifold.Gap() < geom.Slop/2 || c.Touching != 0 && c.Manifold.Gap() < 2*geom.Slop
-		if near && !w.isReported(c) {
-			c.Touching = 1
+	s, hitSpeed := &w.scratch, cmp.Or(w.stored.Settings.HitSpeed, 1)
+	s.sunk = solver.Resize(s.sunk, len(s.movers))
+	clear(s.sunk)
+	for k := range s.solver.ContactOrder {
+		ref := &s.solver.ContactOrder[k]
+		if !ref.Watched {
 			continue
 		}
-		outcome := w.scratch.solver.Outcome(k, c)
-		switch touching := near || outcome.Impulse > 0; {
-		case touching && c.Touching == 0:
-			c.Touching = 1
+		c, outcome := w.contacts.at(ref.Contact), s.solver.Outcome(k)
+		if body := w.sunkBody(c); body != none {
+			s.sunk[s.numbers[body]] = true
+		}
+		switch touching := isNear(c) || outcome.Impulse > 0; {
+		case touching && c.Touching == solver.Apart:
+			c.Touching = solver.Touching
 			w.report(&w.stored.Events, Begin, c, outcome)
-		case !touching && c.Touching != 0:
-			c.Touching = 0
+		case !touching && c.Touching != solver.Apart:
+			c.Touching = solver.Apart
 			w.report(&w.stored.Events, End, c, solver.Outcome{})
 		}
 		if outcome.Speed > hitSpeed {

@@ -10,12 +10,12 @@ import (
 
 const formName = "physics.World/1"
 
-// StateForm gives package state the world's logical contents, without copying them. Games do not call it.
+// StateForm gives package state the world's logical contents, which share its storage. Games do not call it.
 func (w *World) StateForm() (name string, form any) {
 	s := w.stored
 	s.Revision = Revision
 	s.Bodies, s.Shapes, s.Joints = nilIfEmpty(s.Bodies), nilIfEmpty(s.Shapes), nilIfEmpty(s.Joints)
-	s.Contacts, s.Events, s.Pending = nilIfEmpty(s.Contacts), nilIfEmpty(s.Events), nilIfEmpty(s.Pending)
+	s.Contacts, s.Events, s.Pending = nilIfEmpty(w.contacts.stored()), nilIfEmpty(s.Events), nilIfEmpty(w.appendSurfaces(s.Pending))
 	return formName, &s
 }
 
@@ -39,7 +39,7 @@ func (w *World) LoadStateForm(form any) error {
 		return err
 	}
 	// A decoder can make two slices share an array, and a step appends one of these to the other.
-	loaded.stored.Events, loaded.stored.Pending = slices.Clone(s.Events), slices.Clone(s.Pending)
+	loaded.stored.Events, loaded.stored.Pending = slices.Clone(s.Events), slices.Clone(loaded.stored.Pending)
 	loaded.rebuild()
 	*w = loaded
 	return nil
@@ -49,7 +49,11 @@ func (w *World) LoadStateForm(form any) error {
 func (w *World) rebuild() {
 	s := &w.stored
 	_, w.freeBodies = byAge(s.Bodies, (*bodyRecord).generation)
-	w.firstShape = slices.Repeat([]uint32{none}, len(s.Bodies))
+	for slot := range uint32(len(s.Bodies)) {
+		w.attachBody(slot)
+	}
+	w.contacts.load(s.Contacts, w.rank)
+	s.Contacts = nil
 
 	var shapes []uint32
 	shapes, w.freeShapes = byAge(s.Shapes, (*shapeRecord).generation)
@@ -57,13 +61,11 @@ func (w *World) rebuild() {
 		w.attachShape(slot)
 	}
 
-	w.jointOrder, w.freeJoints = byAge(s.Joints, jointGeneration)
-	for _, slot := range w.jointOrder {
-		if j := &s.Joints[slot]; j.Flags&solver.Collide == 0 {
-			w.exclusions = append(w.exclusions, exclusion(j.BodyA, j.BodyB))
-		}
+	var joints []uint32
+	joints, w.freeJoints = byAge(s.Joints, jointGeneration)
+	for _, slot := range joints {
+		w.linkJoint(slot)
 	}
-	slices.Sort(w.exclusions)
 }
 
 func (b *bodyRecord) generation() uint32     { return b.Generation }

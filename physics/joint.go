@@ -2,7 +2,6 @@ package physics
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/lockstep/lockstep/physics/internal/solver"
 )
@@ -14,7 +13,7 @@ type JointID struct{ Index, Generation uint32 }
 type Joint struct {
 	A, B             BodyID
 	AnchorA, AnchorB Vec2    // in the world
-	Position         float32 // the angle of a hinge or weld, the travel along a rail, or the present length
+	Position         float32 // the angle of a hinge or weld, the travel along a rail or a wheel's axis, or the present length
 	Force            Vec2    // that it put on B at the end of the last step; remove the joint to let it break
 	Torque           float32 // likewise, about AnchorB
 }
@@ -36,6 +35,9 @@ func (w *World) AddJoint(def JointDef) (JointID, error) {
 	}
 	j := d.Joint
 	j.BodyA, j.BodyB = d.a.Index, d.b.Index
+	if j.Kind == solver.Motor {
+		j.AnchorA, j.AnchorB = b.Center, b.Center
+	}
 	j.AnchorA, j.AnchorB = a.public().LocalPoint(j.AnchorA), b.public().LocalPoint(j.AnchorB)
 	j.Axis, j.Reference = a.Rotation.Unapply(j.Axis), b.Rotation.Mul(a.Rotation.Inverse())
 	checkJoint(&c, &j)
@@ -45,80 +47,38 @@ func (w *World) AddJoint(def JointDef) (JointID, error) {
 	w.stored.JointsMade++
 	j.Generation = w.stored.JointsMade
 	slot := occupy(&w.stored.Joints, &w.freeJoints, j)
-	w.jointOrder = append(w.jointOrder, slot)
-	if j.Flags&solver.Collide == 0 {
-		key := exclusion(j.BodyA, j.BodyB)
-		at, _ := slices.BinarySearch(w.exclusions, key)
-		w.exclusions = slices.Insert(w.exclusions, at, key)
-	}
+	w.linkJoint(slot)
 	w.disturbJoint(&j)
 	return JointID{slot, j.Generation}, nil
 }
 
-func exclusion(a, b uint32) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
-
 func (w *World) disturbJoint(j *solver.Joint) {
-	w.stored.Bodies[j.BodyA].wakeIfDynamic()
-	w.stored.Bodies[j.BodyB].wakeIfDynamic()
-	w.recheck = true
+	w.wakeIfDynamic(j.BodyA)
+	w.wakeIfDynamic(j.BodyB)
+	if a, b := w.stored.Bodies[j.BodyA].Type, w.stored.Bodies[j.BodyB].Type; a != Dynamic && b != Dynamic {
+		// Neither wakes, but one may be in a sensor of the other.
+		if a == Kinematic {
+			w.activate(j.BodyA)
+		} else if b == Kinematic {
+			w.activate(j.BodyB)
+		}
+	}
 }
 
 // RemoveJoint removes a joint, and wakes its bodies.
 func (w *World) RemoveJoint(id JointID) error {
 	_, err := w.joint(id)
 	if err == nil {
-		w.removeJoint(slices.Index(w.jointOrder, id.Index))
+		w.removeJoint(id.Index)
 	}
 	return err
 }
 
-// removeJoint takes an index into jointOrder.
-func (w *World) removeJoint(index int) {
-	slot := w.jointOrder[index]
-	j := &w.stored.Joints[slot]
-	if j.Flags&solver.Collide == 0 {
-		at, _ := slices.BinarySearch(w.exclusions, exclusion(j.BodyA, j.BodyB))
-		w.exclusions = slices.Delete(w.exclusions, at, at+1)
-	}
-	w.disturbJoint(j)
-	*j = solver.Joint{}
-	w.jointOrder = slices.Delete(w.jointOrder, index, index+1)
+func (w *World) removeJoint(slot uint32) {
+	w.unlinkJoint(slot)
+	w.disturbJoint(&w.stored.Joints[slot])
+	w.stored.Joints[slot] = solver.Joint{}
 	w.freeJoints.release(slot)
-}
-
-// SetMotor changes the motor of a revolute or prismatic joint.
-func (w *World) SetMotor(id JointID, m Motor) error {
-	return w.editJoint(id, solver.Revolute, solver.Prismatic, "only a RevoluteJoint or a PrismaticJoint has a motor",
-		func(j solver.Joint) solver.Joint {
-			if j.MotorSpeed, j.MotorForce = m.Speed, m.MaxForce; m.MaxForce == 0 {
-				j.Impulses.Motor = 0
-			}
-			return j
-		})
-}
-
-// SetLength changes the length of a distance or pulley joint, as a winch would.
-func (w *World) SetLength(id JointID, length float32) error {
-	return w.editJoint(id, solver.Distance, solver.Pulley, "only a DistanceJoint or a PulleyJoint has a length",
-		func(j solver.Joint) solver.Joint {
-			j.Length = length
-			return j
-		})
-}
-
-func (w *World) editJoint(id JointID, kind, otherKind solver.JointKind, wrongKind string, edit func(solver.Joint) solver.Joint) error {
-	j, err := w.joint(id)
-	if err != nil {
-		return err
-	}
-	var c checker
-	c.require(j.Kind == kind || j.Kind == otherKind, wrongKind)
-	changed := edit(*j)
-	if checkJoint(&c, &changed); c.err == nil && changed != *j {
-		*j = changed
-		w.disturbJoint(j)
-	}
-	return c.err
 }
 
 // Joint returns a joint's state.

@@ -7,7 +7,8 @@ import (
 	"github.com/lockstep/lockstep/physics/internal/solver"
 )
 
-// JointDef is a [DistanceJoint], [RevoluteJoint], [PrismaticJoint], [WeldJoint] or [PulleyJoint].
+// JointDef is a [DistanceJoint], [RevoluteJoint], [PrismaticJoint], [WeldJoint], [PulleyJoint], [WheelJoint],
+// [MotorJoint] or [DragJoint].
 //
 // Its points and directions are in the world, with the bodies where they are when it is added. That pose is angle
 // and travel zero. The two bodies do not collide with each other unless Collide is set. To tie a body to the world,
@@ -82,6 +83,36 @@ type PulleyJoint struct {
 	Collide          bool
 }
 
+// WheelJoint is a suspension: the wheel B turns freely, and slides along an axis that is fixed to the chassis A.
+type WheelJoint struct {
+	A, B    BodyID
+	Anchor  Vec2   // the hub
+	Axis    Vec2   // zero means +Y
+	Spring  Spring // along the axis
+	Limit   *Limit // likewise
+	Motor   Motor  // turns the wheel
+	Collide bool
+}
+
+// MotorJoint drives B's center of mass at a velocity relative to A, and turns B, each with a bounded force.
+// With no speeds it is friction, as with the floor of a game that is seen from above.
+type MotorJoint struct {
+	A, B     BodyID
+	Velocity Vec2    // in A's frame
+	MaxForce float32 // 0 leaves B free to slide
+	Turn     Motor
+	Collide  bool
+}
+
+// DragJoint pulls a point of B towards a target, as a hand or a mouse would. The target starts at Anchor, is fixed
+// to A, and is moved by SetTarget. Unlike those of other joints, its bodies still collide with each other.
+type DragJoint struct {
+	A, B     BodyID
+	Anchor   Vec2
+	Spring   Spring  // zero means 5 Hz, and a Damping of 0.7
+	MaxForce float32 // 0 means no limit
+}
+
 // jointDescription is a joint whose anchors and axis are still in the world's frame.
 type jointDescription struct {
 	a, b BodyID
@@ -130,11 +161,32 @@ func (j PulleyJoint) describe(*checker) jointDescription {
 	return d
 }
 
+func (j WheelJoint) describe(c *checker) jointDescription {
+	d := PrismaticJoint{j.A, j.B, j.Anchor, cmp.Or(j.Axis, Vec2{Y: 1}), j.Limit, j.Motor, j.Spring, j.Collide}.describe(c)
+	d.Kind = solver.Wheel
+	return d
+}
+
+func (j MotorJoint) describe(*checker) jointDescription {
+	d := newDescription(solver.Motor, j.A, j.B, Vec2{}, Vec2{}, j.Collide)
+	d.WheelA, d.Ratio = j.Velocity, j.MaxForce
+	return d.with(Spring{}, j.Turn, nil)
+}
+
+func (j DragJoint) describe(*checker) jointDescription {
+	d := newDescription(solver.Drag, j.A, j.B, j.Anchor, j.Anchor, true)
+	d.Ratio = cmp.Or(j.MaxForce, maxForce)
+	return d.with(cmp.Or(j.Spring, Spring{Hertz: 5, Damping: 0.7}), Motor{}, nil)
+}
+
 // checkJoint looks at what a definition or an edit can get wrong.
 func checkJoint(c *checker, j *solver.Joint) {
 	c.require(j.BodyA != j.BodyB, "a joint needs two different bodies")
 	c.vector("the anchor on A", j.AnchorA, maxLength)
 	c.vector("the anchor on B", j.AnchorB, maxLength)
+	if j.Kind == solver.Motor {
+		c.vector("Velocity", j.WheelA, maxFactor)
+	}
 	c.vector("WheelA", j.WheelA, maxLength)
 	c.vector("WheelB", j.WheelB, maxLength)
 	c.between("Spring.Hertz", j.Hertz, 0, maxFactor)
@@ -151,10 +203,13 @@ func checkJoint(c *checker, j *solver.Joint) {
 	case solver.Revolute:
 		c.require(j.Lower >= -2*math.Pi && j.Upper <= 2*math.Pi && j.Upper-j.Lower < 2*math.Pi,
 			"a hinge's Limit is in radians, and must be within ±2π and less than 2π wide")
-	case solver.Prismatic:
+	case solver.Prismatic, solver.Wheel:
 		c.unit("Axis", j.Axis.X, j.Axis.Y)
 	case solver.Pulley:
 		c.between("Ratio", j.Ratio, 1e-3, 1e3)
+	case solver.Motor, solver.Drag:
+		c.between("MaxForce", j.Ratio, 0, maxForce)
+		c.require(j.Kind == solver.Motor || j.Hertz > 0, "a DragJoint's Spring needs a Hertz above 0")
 	}
 	c.between("Length", j.Length, 0, maxLength)
 }

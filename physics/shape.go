@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lockstep/lockstep/physics/internal/geom"
-	"github.com/lockstep/lockstep/physics/internal/solver"
 )
 
 // ShapeID names a shape, in the way that a [BodyID] names a body.
@@ -21,16 +20,27 @@ type ShapeDef struct {
 	Sensor      bool   // it has no mass and stops nothing, but reports the solid shapes that overlap it
 	Events      bool   // its contacts make events, as a sensor's always do
 	Tag         uint64 // for the game's own use
+
+	// OneWay is the only side on which the shape is solid, in its body's frame: Vec2{Y: 1} for a platform that can
+	// be jumped through from below. Zero means all sides.
+	OneWay Vec2
+	// SurfaceSpeed makes a conveyor, whose surface runs clockwise around it: with Y up, its top runs towards +X.
+	SurfaceSpeed float32
+	// RollingResistance is the most torque against rolling, as a share of the load times the radius of what rolls.
+	// A contact uses the greater of its two.
+	RollingResistance float32
 }
 
 // Shape is a copy of a shape's description.
 type Shape struct {
-	Body                           BodyID
-	Geometry                       Geometry // in the body's frame
-	Density, Friction, Restitution float32
-	Filter                         Filter
-	Sensor, Events                 bool
-	Tag                            uint64
+	Body                            BodyID
+	Geometry                        Geometry // in the body's frame
+	Density, Friction, Restitution  float32
+	Filter                          Filter
+	Sensor, Events                  bool
+	Tag                             uint64
+	OneWay                          Vec2 // of length 1, or zero
+	SurfaceSpeed, RollingResistance float32
 }
 
 // shapeRecord is all zero in a vacant slot.
@@ -48,7 +58,8 @@ type shapeRecord struct {
 const (
 	sensor = 1 << iota
 	reported
-	allShapeFlags = sensor | reported
+	hasSurface
+	allShapeFlags = sensor | reported | hasSurface
 )
 
 const defaultFriction = 0.6
@@ -93,7 +104,7 @@ func (w *World) addShapes(c *checker, ids []ShapeID, body BodyID, outlines []geo
 	if c.err = cmp.Or(err, c.err); c.err != nil {
 		return
 	}
-	s := def.record(c)
+	s, options := def.record(c), def.surface(c)
 	checkCarrier(c, b.Type, &outlines[0])
 	if c.room(w.stored.ShapesMade, len(outlines), "shapes"); c.err != nil {
 		return
@@ -102,6 +113,7 @@ func (w *World) addShapes(c *checker, ids []ShapeID, body BodyID, outlines []geo
 		w.stored.ShapesMade++
 		s.Generation, s.Body, s.Outline = w.stored.ShapesMade, body.Index, outlines[i]
 		slot := occupy(&w.stored.Shapes, &w.freeShapes, s)
+		w.setSurface(slot, options)
 		w.attachShape(slot)
 		ids[i] = w.shapeID(slot)
 	}
@@ -113,9 +125,8 @@ func (w *World) addShapes(c *checker, ids []ShapeID, body BodyID, outlines []geo
 func (w *World) attachShape(slot uint32) {
 	s := &w.stored.Shapes[slot]
 	b := &w.stored.Bodies[s.Body]
-	w.broad.insert(slot, s.Outline.Bounds(b.Position, b.Rotation), b.Type == Static)
-	w.broad.proxies[slot].nextShape, w.firstShape[s.Body] = w.firstShape[s.Body], slot
-	w.recheck = true
+	w.broad.insert(slot, s.Body, s.Outline.Bounds(b.Position, b.Rotation), b.Type == Static)
+	w.broad.proxies[slot].nextShape, w.links[s.Body].firstShape = w.links[s.Body].firstShape, slot
 }
 
 // RemoveShape removes a shape from its body, and wakes what it touched.
@@ -125,7 +136,9 @@ func (w *World) RemoveShape(id ShapeID) error {
 		return err
 	}
 	body, solid := s.Body, s.Flags&sensor == 0
-	w.dropContacts(func(c *solver.Contact) bool { return c.ShapeA == id.Index || c.ShapeB == id.Index })
+	for index := range w.contacts.of(s.Generation) {
+		w.dropContact(index)
+	}
 	w.removeShape(id.Index)
 	if solid {
 		w.updateMass(body)
@@ -134,7 +147,7 @@ func (w *World) RemoveShape(id ShapeID) error {
 }
 
 func (w *World) removeShape(slot uint32) {
-	at := &w.firstShape[w.stored.Shapes[slot].Body]
+	at := &w.links[w.stored.Shapes[slot].Body].firstShape
 	for *at != slot {
 		at = &w.broad.proxies[*at].nextShape
 	}
@@ -148,7 +161,8 @@ func (w *World) removeShape(slot uint32) {
 func (w *World) SetFilter(id ShapeID, f Filter) error {
 	s, err := w.shape(id)
 	if err == nil {
-		s.Filter, w.recheck = f, true
+		s.Filter = f
+		w.broad.refresh(id.Index)
 	}
 	return err
 }
@@ -166,11 +180,7 @@ func (w *World) SetSurface(id ShapeID, friction, restitution float32) error {
 		return c.err
 	}
 	*s = changed
-	for i := range w.stored.Contacts {
-		if contact := &w.stored.Contacts[i]; contact.ShapeA == id.Index || contact.ShapeB == id.Index {
-			w.disturb(contact)
-		}
-	}
+	w.disturbShape(s)
 	return nil
 }
 
@@ -180,10 +190,12 @@ func (w *World) Shape(id ShapeID) (Shape, error) {
 	if err != nil {
 		return Shape{}, err
 	}
+	options := w.surfaceOf(id.Index)
 	return Shape{
 		Body: w.bodyID(s.Body), Geometry: geometryOf(&s.Outline), Filter: s.Filter, Tag: s.Tag,
 		Density: s.Density, Friction: s.Friction, Restitution: s.Restitution,
 		Sensor: s.Flags&sensor != 0, Events: s.Flags&reported != 0,
+		OneWay: options.solidSide, SurfaceSpeed: options.speed, RollingResistance: options.rolling,
 	}, nil
 }
 
@@ -215,7 +227,7 @@ func (w *World) solidShapes(body uint32) iter.Seq2[uint32, *shapeRecord] {
 
 func (w *World) shapesWithout(flags, body uint32) iter.Seq2[uint32, *shapeRecord] {
 	return func(yield func(uint32, *shapeRecord) bool) {
-		for slot := w.firstShape[body]; slot != none; slot = w.broad.proxies[slot].nextShape {
+		for slot := w.links[body].firstShape; slot != none; slot = w.broad.proxies[slot].nextShape {
 			if s := &w.stored.Shapes[slot]; s.Flags&flags == 0 && !yield(slot, s) {
 				return
 			}

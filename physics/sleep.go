@@ -15,12 +15,24 @@ func (b *bodyRecord) isAwake() bool { return b.Flags&awake != 0 }
 
 func (b *bodyRecord) isMoving() bool { return b.Velocity != Vec2{} || b.AngularVelocity != 0 }
 
-func (b *bodyRecord) wake() { b.Flags, b.RestTime = b.Flags|awake, 0 }
+func (w *World) wake(body uint32) {
+	b := &w.stored.Bodies[body]
+	b.Flags, b.RestTime = b.Flags|awake, 0
+	w.activate(body)
+}
 
 // wakeIfDynamic spares other bodies, because waking the ground would wake everything on it, however far away.
-func (b *bodyRecord) wakeIfDynamic() {
-	if b.Type == Dynamic {
-		b.wake()
+func (w *World) wakeIfDynamic(body uint32) {
+	if w.stored.Bodies[body].Type == Dynamic {
+		w.wake(body)
+	}
+}
+
+// resetRest starts a dynamic body's clock again, which wakes its island in this step or the next.
+func (w *World) resetRest(body uint32) {
+	if b := &w.stored.Bodies[body]; b.Type == Dynamic {
+		b.RestTime = 0
+		w.activate(body)
 	}
 }
 
@@ -28,27 +40,33 @@ func (b *bodyRecord) wakeIfDynamic() {
 // so that a contact that flickers cannot keep a pile awake.
 func (w *World) rouse(c *solver.Contact) {
 	for _, slot := range [...]uint32{c.BodyA, c.BodyB} {
-		if b := &w.stored.Bodies[slot]; c.Manifold.Count > 0 && !b.isAwake() {
-			b.RestTime = 0
+		if c.IsSolid() && !w.stored.Bodies[slot].isAwake() {
+			w.resetRest(slot)
 		}
 	}
 }
 
 // disturb wakes the bodies of a solid contact that an edit has changed.
 func (w *World) disturb(c *solver.Contact) {
-	if c.Manifold.Count > 0 {
-		w.stored.Bodies[c.BodyA].wakeIfDynamic()
-		w.stored.Bodies[c.BodyB].wakeIfDynamic()
+	if c.IsSolid() {
+		w.wakeIfDynamic(c.BodyA)
+		w.wakeIfDynamic(c.BodyB)
 	}
 }
 
-// shakeEachOther keeps a body from resting while it is tied to, or touches, one that the game is moving.
-func shakeEachOther(a, b *bodyRecord) {
-	if a.Type != Dynamic && a.isAwake() {
-		b.RestTime = 0
+func (w *World) disturbShape(s *shapeRecord) {
+	for index := range w.contacts.of(s.Generation) {
+		w.disturb(w.contacts.at(index))
 	}
-	if b.Type != Dynamic && b.isAwake() {
-		a.RestTime = 0
+}
+
+// keepAwakeIfMoved keeps a body from resting while it is tied to, or touches, one that the game is moving.
+func (w *World) keepAwakeIfMoved(a, b uint32) {
+	if mover := &w.stored.Bodies[a]; mover.Type != Dynamic && mover.isAwake() {
+		w.resetRest(b)
+	}
+	if mover := &w.stored.Bodies[b]; mover.Type != Dynamic && mover.isAwake() {
+		w.resetRest(a)
 	}
 }
 
@@ -65,84 +83,5 @@ func (b *bodyRecord) rest(dt float32, shift solver.Motion) {
 		b.RestTime = min(b.RestTime+dt, timeToSleep)
 	} else {
 		b.RestTime = 0
-	}
-}
-
-// updateSleep decides who moves in this step. Islands are found afresh, so none has to be stored or split.
-func (w *World) updateSleep() {
-	bodies := w.stored.Bodies
-	for _, slot := range w.jointOrder {
-		j := &w.stored.Joints[slot]
-		a, b := &bodies[j.BodyA], &bodies[j.BodyB]
-		shakeEachOther(a, b)
-		if j.MotorForce > 0 && j.MotorSpeed != 0 {
-			a.RestTime, b.RestTime = 0, 0
-		}
-	}
-	tired := false
-	for i := range bodies {
-		switch b := &bodies[i]; {
-		case b.Type != Dynamic:
-			b.Flags = b.Flags&^awake | flag(b.isMoving(), awake)
-		case b.RestTime < timeToSleep:
-			b.Flags |= awake
-		default:
-			tired = true
-		}
-	}
-	if !tired {
-		return
-	}
-	islands := w.findIslands()
-	for i := range bodies {
-		switch b := &bodies[i]; {
-		case b.Type != Dynamic:
-		case islands[islands.root(uint32(i))].restless:
-			b.Flags |= awake
-		default:
-			b.Flags &^= awake
-			b.Velocity, b.AngularVelocity = Vec2{}, 0
-		}
-	}
-}
-
-// islands is a union-find forest over the bodies.
-type islands []struct {
-	parent   uint32
-	dynamic  bool
-	restless bool // at a root: some body of the island has not rested for long enough
-}
-
-func (w *World) findIslands() islands {
-	forest := islands(solver.Resize(w.scratch.islands, len(w.stored.Bodies)))
-	w.scratch.islands = forest
-	for i := range forest {
-		b, node := &w.stored.Bodies[i], &forest[i]
-		node.parent, node.dynamic, node.restless = uint32(i), b.Type == Dynamic, b.RestTime < timeToSleep
-	}
-	for i := range w.stored.Contacts {
-		if c := &w.stored.Contacts[i]; c.Manifold.Count > 0 {
-			forest.join(c.BodyA, c.BodyB)
-		}
-	}
-	for _, slot := range w.jointOrder {
-		forest.join(w.stored.Joints[slot].BodyA, w.stored.Joints[slot].BodyB)
-	}
-	return forest
-}
-
-func (f islands) root(body uint32) uint32 {
-	for f[body].parent != body {
-		f[body].parent = f[f[body].parent].parent
-		body = f[body].parent
-	}
-	return body
-}
-
-func (f islands) join(a, b uint32) {
-	if f[a].dynamic && f[b].dynamic {
-		a, b = f.root(a), f.root(b)
-		low, high := min(a, b), max(a, b)
-		f[high].parent, f[low].restless = low, f[a].restless || f[b].restless
 	}
 }

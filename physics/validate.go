@@ -33,6 +33,7 @@ func (w *World) validate() error {
 		}
 	})
 	checkEach(&c, "Events", s.Events, checkEvent)
+	w.takeSurfaces(&c)
 	checkEach(&c, "Pending", s.Pending, checkEvent)
 	return c.err
 }
@@ -96,11 +97,11 @@ func (w *World) checkShape(c *checker, s *shapeRecord) {
 }
 
 func (w *World) checkStoredJoint(c *checker, j *solver.Joint) {
-	c.require(j.Kind <= solver.Pulley && j.Flags&^solver.AllJointFlags == 0, "Kind or Flags is unknown")
+	c.require(j.Kind <= solver.Drag && j.Flags&^solver.AllJointFlags == 0, "Kind or Flags is unknown")
 	c.require(w.hasBody(j.BodyA) && w.hasBody(j.BodyB), "one of its bodies does not exist")
 	c.unit("Reference", j.Reference.Cos, j.Reference.Sin)
 	c.vector("Axis", j.Axis, 2)
-	c.within("Ratio", j.Ratio, maxFactor)
+	c.within("Ratio", j.Ratio, maxForce)
 	checkJoint(c, j)
 	for _, impulse := range j.Impulses.All() {
 		c.within("an impulse", *impulse, solver.MaxImpulse)
@@ -115,7 +116,8 @@ func (w *World) checkContact(c *checker, contact *solver.Contact) {
 	a, b, m := &shapes[contact.ShapeA], &shapes[contact.ShapeB], &contact.Manifold
 	c.require(a.Generation != 0 && b.Generation != 0, "one of its shapes does not exist")
 	c.require(a.Body == contact.BodyA && b.Body == contact.BodyB && a.Body != b.Body, "its bodies are not those of its shapes")
-	c.require(contact.Touching <= 1, "Touching must be 0 or 1")
+	c.require(contact.Touching <= solver.Touching || contact.Touching <= solver.Dropping && m.Count > 0 && (a.Flags|b.Flags)&hasSurface != 0,
+		"Touching is unknown, or is for a one-way shape")
 	c.require(m.Count <= 2 && (m.Count == 0) == ((a.Flags|b.Flags)&sensor != 0), "it has the wrong number of points")
 	c.vector("Normal", m.Normal, 2)
 	for i, p := range m.Points {

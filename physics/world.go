@@ -10,16 +10,19 @@ import (
 // World holds bodies, their shapes and their joints. The zero World is empty, has no gravity, and is ready to use.
 // A copy shares storage with its original, so go on using only one of them.
 type World struct {
-	stored stored
+	stored   stored // but for these two, which a form adds
+	contacts contactTable
+	surfaces []surface // for each shape, as far as any has had one
 
 	// These can be worked out from what is stored, and no result depends on their layout.
 	// They are snapshotted all the same, which is much faster than rebuilding them after each rollback.
 	freeBodies, freeShapes, freeJoints freeSlots
-	firstShape                         []uint32 // for each body, the head of a list from newest to oldest
-	jointOrder                         []uint32 // from oldest to newest
-	exclusions                         []uint64 // the pairs of bodies that a joint keeps from colliding, sorted
+	links                              []bodyLinks // for each body
+	joints                             jointGraph
 	broad                              broadPhase
-	recheck                            bool // an edit may have changed the contacts of bodies that sleep
+	bullets                            bitset
+	active                             bitset   // the bodies that are awake, and those that the next step may wake
+	newcomers                          []uint32 // those of them that have not been through a step since they were added to it
 
 	scratch scratch `lockstep:"-"`
 }
@@ -53,9 +56,7 @@ func (w *World) Configure(config Config) error {
 	}
 	w.stored.Settings = config
 	for i := range w.stored.Bodies {
-		if b := &w.stored.Bodies[i]; b.Type == Dynamic {
-			b.wake()
-		}
+		w.wakeIfDynamic(uint32(i))
 	}
 	return nil
 }

@@ -13,17 +13,17 @@ import (
 // and reports the cost of the three as a share of the steps' cost.
 func BenchmarkRollback(b *testing.B) {
 	schema, err := state.NewSchema[physics.World]()
-	must(b, err)
+	check(err)
 	for _, s := range scenes() {
 		b.Run(s.name, func(b *testing.B) {
 			var stepping, keeping time.Duration
 			var w *physics.World
 			var snapshot state.Snapshot
 			for b.Loop() {
-				w = newLockstep(b, s)
+				w = newWorld(s)
 				for range steps {
 					start := time.Now()
-					must(b, w.Step(timeStep))
+					check(w.Step(timeStep))
 					stepped := time.Now()
 					schema.Save(w, &snapshot)
 					snapshot.Restore()

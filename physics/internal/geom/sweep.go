@@ -4,16 +4,18 @@ import "github.com/lockstep/lockstep/dmath/f32"
 
 // Sweep is a hull's steady motion over one step.
 type Sweep struct {
-	Start Vec2 // of its center of mass, relative to the obstacle's body
-	Shift Vec2
-	Turn  float32
+	Start    Vec2 // of its center of mass, relative to the obstacle's body
+	Shift    Vec2
+	Turn     float32
+	WallTurn float32 // of the obstacle, about its own center of mass
 }
 
 const maxAdvances = 32
 
 // Impact is where a sweep must stop.
 type Impact struct {
-	Time float32 // as a fraction of the sweep; 1 if it need not
+	Time   float32 // as a fraction of the sweep; 1 if it need not
+	Normal Vec2    // out of the wall; zero if they touched from the start
 	// Barrier is set if the mover has sunk in almost to its middle and is still coming, so that its contact is not
 	// stopping it. It points out of the wall.
 	Barrier Vec2
@@ -29,8 +31,8 @@ func FindImpact(wall, mover *Hull, sweep Sweep) Impact {
 	thickness := mover.Thickness()
 	skin := min(3*Slop, float32(thickness/2))
 	inner := mover.shrunk(skin)
-	if t, sure := advance(wall, &inner, sweep, float32(skin/3)); sure {
-		return Impact{Time: t}
+	if t, normal, sure := advance(wall, &inner, sweep, float32(skin/3)); sure {
+		return Impact{Time: t, Normal: normal}
 	}
 	// They already touch, and the contact deals with that. It is enough that the middle stays on its side.
 	core := Hull{Count: 1, Points: [MaxPoints]Vec2{middle}}
@@ -38,39 +40,51 @@ func FindImpact(wall, mover *Hull, sweep Sweep) Impact {
 	if gap <= 0 {
 		return Impact{Time: 1}
 	}
-	t, _ := advance(wall, &core, sweep, min(float32(thickness/4), float32(gap/2)))
+	t, _, _ := advance(wall, &core, sweep, min(float32(thickness/4), float32(gap/2)))
 	if t == 1 || gap > float32(thickness/2) {
 		return Impact{Time: t}
 	}
 	near := closestPoints(wall, &core, sweep.Start)
-	return Impact{0, near.onB.Sub(near.onA).Normalize()}
+	return Impact{Barrier: near.onB.Sub(near.onA).Normalize()}
 }
 
 // advance is conservative advancement: it moves on by as much as cannot close the gap to less than clearance.
 // It is not sure if the hulls start that close, or if it runs out of tries.
-func advance(wall, mover *Hull, sweep Sweep, clearance float32) (t float32, sure bool) {
+func advance(wall, mover *Hull, sweep Sweep, clearance float32) (t float32, normal Vec2, sure bool) {
 	if coresIntersect(wall, mover, sweep.Start) {
-		return 0, false
+		return 0, Vec2{}, false
 	}
 	swing := float32(Abs(sweep.Turn) * mover.Reach())
-	turned := *mover
+	turned, turnedWall := *mover, wall
+	if sweep.WallTurn != 0 {
+		swing += float32(Abs(sweep.WallTurn) * wall.Reach())
+		copied := *wall
+		turnedWall = &copied
+	}
 	for try := range maxAdvances {
-		near := closestPoints(wall, &turned, sweep.Start.AddScaled(sweep.Shift, t))
+		near := closestPoints(turnedWall, &turned, sweep.Start.AddScaled(sweep.Shift, t))
 		room := near.distance - wall.Radius - mover.Radius - clearance
 		if room <= float32(clearance/2) {
-			return t, try > 0
+			return t, near.onB.Sub(near.onA).Normalize(), try > 0
 		}
 		closing := swing + float32(near.onA.Sub(near.onB).Dot(sweep.Shift)/near.distance)
 		if float32(closing*(1-t)) <= room {
-			return 1, true
+			return 1, Vec2{}, true
 		}
 		t += float32(room / closing)
-		rot := Turn(f32.Rot{Cos: 1}, float32(sweep.Turn*t))
-		for i, p := range mover.Points[:mover.Count] {
-			turned.Points[i] = rot.Apply(p)
+		turned.turnPoints(mover, float32(sweep.Turn*t))
+		if sweep.WallTurn != 0 {
+			turnedWall.turnPoints(wall, float32(sweep.WallTurn*t))
 		}
 	}
-	return t, false
+	return t, Vec2{}, false
+}
+
+func (h *Hull) turnPoints(from *Hull, angle float32) {
+	rot := Turn(f32.Rot{Cos: 1}, angle)
+	for i, p := range from.Points[:from.Count] {
+		h.Points[i] = rot.Apply(p)
+	}
 }
 
 // shrunk returns h with its surface moved in by depth.

@@ -5,34 +5,35 @@ import (
 	"slices"
 )
 
+// A bounce is a contact's row, solved for a speed of parting in place of zero. With restitution e:
+//
+//	Constraint  C' after ≥ -e · C' before
+//	Derivative  C' = n·(vB + ωB×rB - vA - ωA×rA)
+//	Jacobian    J  = [-n, -rA×n, n, rB×n]
+
 // bounceRounds lets the contacts of a body that strikes several things at once agree.
 const bounceRounds = 4
 
-type bouncyContact struct {
-	seat        seatIndex
-	twoPoints   bool
-	restitution float32
-}
-
 // bounce gives impacts their parting speed. It comes after the substeps, which have only stopped the bodies,
 // and goes by the speed from before them. Impacts are few, so it is not a vector kernel.
-func (s *Solver) bounce(leastSpeed float32) {
-	slices.SortFunc(s.bouncy, func(a, b bouncyContact) int { return cmp.Compare(a.seat, b.seat) })
+func (s *Solver) bounce() {
+	seats := s.contacts.seats
+	impacts := slices.DeleteFunc(s.bouncy, func(k uint32) bool { return !(s.Outcome(int(k)).Speed > s.BounceSpeed) })
+	slices.SortFunc(impacts, func(a, b uint32) int { return cmp.Compare(seats[a], seats[b]) })
 	for range bounceRounds {
-		for _, contact := range s.bouncy {
-			c, i := &s.batches[contact.seat/width], contact.seat%width
-			s.bounceLane(c, i, contact, leastSpeed)
+		for _, k := range impacts {
+			s.bounceLane(&s.batches[seats[k]/width], seats[k]%width, &s.ContactOrder[k])
 		}
 	}
 }
 
-func (s *Solver) bounceLane(c *batch, i uint32, contact bouncyContact, leastSpeed float32) {
+func (s *Solver) bounceLane(c *batch, i uint32, contact *ContactRef) {
 	p, q := &c.first, &c.second
 	before, otherBefore := p.impulse[i], q.impulse[i]
 	a, b := s.Velocities[c.readA[i]], s.Velocities[c.readB[i]]
-	wanted, mass := p.bounceTarget(c, i, a, b, contact.restitution, leastSpeed)
-	if contact.twoPoints {
-		otherWanted, otherMass := q.bounceTarget(c, i, a, b, contact.restitution, leastSpeed)
+	wanted, mass := p.bounceTarget(c, i, a, b, contact.Restitution, s.BounceSpeed)
+	if contact.Points == 2 {
+		otherWanted, otherMass := q.bounceTarget(c, i, a, b, contact.Restitution, s.BounceSpeed)
 		a, b = pressBoth(c, i, a, b, wanted, mass, otherWanted, otherMass)
 		q.totalImpulse[i] += q.impulse[i] - otherBefore
 	} else {

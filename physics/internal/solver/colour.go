@@ -9,11 +9,7 @@ const maskColours = 32
 //
 // It starts afresh each step. A constraint's colour then depends only on the earlier constraints of its own two
 // bodies, so nothing that they are not connected to can change it. No colour is ever full, for the same reason.
-type palette struct {
-	bodies  []bodyColours
-	buckets []uint32 // for each constraint, its place in the order of solving
-	counts  []uint32 // for each bucket
-}
+type palette []bodyColours
 
 type bodyColours struct {
 	used     uint32 // a bit a colour
@@ -21,14 +17,15 @@ type bodyColours struct {
 	anchored uint32 // how many contacts it has with bodies that cannot be moved
 }
 
-func (p *palette) reset(bodies, constraints int) {
-	p.bodies, p.buckets = Resize(p.bodies, bodies), Resize(p.buckets, constraints)
-	clear(p.bodies)
+func (p *palette) reset(bodies int) palette {
+	*p = Resize(*p, bodies)
+	clear(*p)
+	return *p
 }
 
 // between colours a constraint between two dynamic bodies, or on one if a and b are the same.
-func (p *palette) between(a, b uint32) uint32 {
-	first, second := &p.bodies[a], &p.bodies[b]
+func (p palette) between(a, b uint32) uint32 {
+	first, second := &p[a], &p[b]
 	if free := ^(first.used | second.used); free != 0 {
 		first.used |= free & -free
 		second.used |= free & -free
@@ -40,16 +37,7 @@ func (p *palette) between(a, b uint32) uint32 {
 }
 
 // against colours a contact that moves only one body. These colours are a series of their own.
-func (p *palette) against(body uint32) uint32 {
-	p.bodies[body].anchored++
-	return p.bodies[body].anchored - 1
-}
-
-// count tallies the constraints in each of a number of buckets.
-func (p *palette) count(buckets uint32) {
-	p.counts = Resize(p.counts, int(buckets))
-	clear(p.counts)
-	for _, b := range p.buckets {
-		p.counts[b]++
-	}
+func (p palette) against(body uint32) uint32 {
+	p[body].anchored++
+	return p[body].anchored - 1
 }

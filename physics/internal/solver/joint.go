@@ -7,6 +7,16 @@ import (
 	"github.com/lockstep/lockstep/physics/internal/geom"
 )
 
+// A joint is a few rows. With anchors at rA and rB from the bodies' centers, and d from A's anchor to B's:
+//
+//	Row                    Constraint C        Derivative C'                     Jacobian J
+//	pin, along fixed u     u·d                 u·(vB + ωB×rB - vA - ωA×rA)       [-u, -rA×u, u, rB×u]
+//	length, u = d/|d|      |d| - L             the same                          the same
+//	slide, u fixed to A    u·d                 u·(vB + ωB×rB - vA - ωA×(rA+d))   [-u, -(rA+d)×u, u, rB×u]
+//	turn                   θB - θA - θ0        ωB - ωA                           [0, -1, 0, 1]
+//	pulley, with ropes     |a| + k|b| - L      â·(vA + ωA×rA)                    [â, rA×â, k·b̂, k·rB×b̂]
+//	a and b, and ratio k                       + k·b̂·(vB + ωB×rB)
+
 // JointKind tells joints apart. Its values are stored.
 type JointKind uint32
 
@@ -17,6 +27,9 @@ const (
 	Prismatic
 	Weld
 	Pulley
+	Wheel
+	Motor
+	Drag
 )
 
 // Joint ties two bodies together. It is part of the world's stored form.
@@ -30,9 +43,9 @@ type Joint struct {
 	Flags            uint32
 	AnchorA, AnchorB Vec2    // in the bodies' frames
 	Reference        f32.Rot // B's rotation relative to A's at angle zero
-	Axis             Vec2    // of a prismatic joint, in A's frame
-	WheelA, WheelB   Vec2    // of a pulley
-	Ratio            float32 // of a pulley
+	Axis             Vec2    // of a prismatic or wheel joint, in A's frame
+	WheelA, WheelB   Vec2    // of a pulley; a motor joint has its velocity in WheelA, in A's frame
+	Ratio            float32 // of a pulley; a motor or drag joint has its greatest force here
 	Length           float32 // of a distance joint or a pulley
 	Lower, Upper     float32
 	Hertz, Damping   float32
@@ -48,6 +61,16 @@ const (
 	Slack                     // it only pulls
 	AllJointFlags = Collide | Limited | Slack
 )
+
+// IsRunning reports whether the joint has a motor that would move bodies at rest.
+func (j *Joint) IsRunning() bool {
+	return j.MotorForce > 0 && j.MotorSpeed != 0 || j.Kind == Motor && j.Ratio > 0 && j.WheelA != Vec2{}
+}
+
+// hasSpin reports whether the joint's motor turns B on a row of its own, which is solved as a second joint would be.
+func (j *Joint) hasSpin() bool { return j.Kind >= Wheel && j.MotorForce > 0 }
+
+const maxLocks = 3
 
 // JointImpulses is what a joint needed in the last substep.
 type JointImpulses struct {
@@ -108,16 +131,27 @@ func (j *Joint) linearise(r *rows, a, b *Pose, offset Vec2) {
 			r.lock(r.axis)
 			r.hasAxis = false
 		}
-	case Prismatic:
+	case Prismatic, Wheel:
 		// The rail turns with A, so A's arm reaches all the way to B's anchor.
 		axis, arm := a.Rot.Apply(j.Axis), a.Arm.Add(apart)
 		r.lock(slideRow(axis.Perp(), arm, b.Arm, axis.Cross(apart)))
-		r.lock(j.turnRow(a, b))
+		if j.Kind == Prismatic {
+			r.lock(j.turnRow(a, b))
+		}
 		r.axis = slideRow(axis, arm, b.Arm, axis.Dot(apart))
 	case Pulley:
 		ropeA, ropeB := a.Center.Sub(j.WheelA).Add(a.Arm), b.Center.Sub(j.WheelB).Add(b.Arm)
 		length := ropeA.Len() + float32(j.Ratio*ropeB.Len())
 		r.axis = row{pull(unit(ropeA), a.Arm), pull(unit(ropeB).Scale(j.Ratio), b.Arm), length - j.Length}
+	case Motor, Drag:
+		// A motor is a spring whose stretch is always minus the velocity that it wants.
+		arm, stretch := a.Arm, apart
+		if j.Kind == Motor {
+			arm, stretch = arm.Add(apart), a.Rot.Apply(j.WheelA).Neg()
+		}
+		r.lock(slideRow(Vec2{X: 1}, arm, b.Arm, stretch.X))
+		r.lock(slideRow(Vec2{Y: 1}, arm, b.Arm, stretch.Y))
+		r.hasAxis = false
 	}
 }
 
@@ -136,10 +170,14 @@ func slideRow(direction, armA, armB Vec2, position float32) row {
 	return row{pull(direction.Neg(), armA), pull(direction, armB), position}
 }
 
-// turnRow gives the angle within half a turn of the middle of the limits, so that overshooting one limit
-// never looks like breaking the other.
 func (j *Joint) turnRow(a, b *Pose) row {
-	angle := b.Rot.Mul(a.Rot.Mul(j.Reference).Inverse()).Angle()
+	return row{Motion{Angle: -1}, Motion{Angle: 1}, j.angle(b.Rot.Mul(a.Rot.Mul(j.Reference).Inverse()))}
+}
+
+// angle gives a hinge's angle within half a turn of the middle of the limits, so that overshooting one limit
+// never looks like breaking the other.
+func (j *Joint) angle(relative f32.Rot) float32 {
+	angle := relative.Angle()
 	switch fromMiddle := angle - float32(0.5*(j.Lower+j.Upper)); {
 	case j.Kind != Revolute:
 	case fromMiddle > math.Pi:
@@ -147,7 +185,7 @@ func (j *Joint) turnRow(a, b *Pose) row {
 	case fromMiddle < -math.Pi:
 		angle += 2 * math.Pi
 	}
-	return row{Motion{Angle: -1}, Motion{Angle: 1}, angle}
+	return angle
 }
 
 // Measure returns the joint's angle, travel or length, and the impulse that it gave B in the last substep.
@@ -155,26 +193,22 @@ func (j *Joint) turnRow(a, b *Pose) row {
 func (j *Joint) Measure(a, b Pose) (position float32, impulse Motion) {
 	var r rows
 	j.linearise(&r, &a, &b, b.Center.Sub(a.Center))
-	_, impulse = r.combine(&j.Impulses)
-	impulse.Angle -= b.Arm.Cross(impulse.Linear())
-	return r.axis.position + j.Length, impulse
-}
-
-// combine returns the sum of the rows, each times its impulse.
-func (r *rows) combine(impulses *JointImpulses) (a, b Motion) {
+	impulses, spin := j.Impulses, float32(0)
+	if j.hasSpin() {
+		impulses.Motor, spin = 0, impulses.Motor
+	}
 	if r.hasAxis {
-		a, b = a.addScaled(r.axis.a, impulses.onAxis()), b.addScaled(r.axis.b, impulses.onAxis())
+		impulse = addScaled(impulse, r.axis.b, impulses.onAxis())
 	}
 	for k := range r.lockCount {
-		a, b = a.addScaled(r.locks[k].a, impulses.Locks[k]), b.addScaled(r.locks[k].b, impulses.Locks[k])
+		impulse = addScaled(impulse, r.locks[k].b, impulses.Locks[k])
 	}
-	return a, b
-}
-
-func (m Motion) addScaled(n Motion, scale float32) Motion {
-	return plus(m, scale, n.X, n.Y, float32(scale*n.Angle))
-}
-
-func (m Motion) dot(n Motion) float32 {
-	return float32(m.X*n.X) + float32(m.Y*n.Y) + float32(m.Angle*n.Angle)
+	impulse.Angle = impulse.Angle - b.Arm.Cross(impulse.Linear()) + spin
+	switch j.Kind {
+	case Motor:
+		return j.turnRow(&a, &b).position, impulse
+	case Drag:
+		return Vec2{X: r.locks[0].position, Y: r.locks[1].position}.Len(), impulse
+	}
+	return r.axis.position + j.Length, impulse
 }

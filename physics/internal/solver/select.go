@@ -1,5 +1,7 @@
 package solver
 
+import "math"
+
 // These are single vector instructions. Unlike min and max, they give what those instructions give for a NaN
 // and for zeros of either sign: the last operand.
 
@@ -23,3 +25,5 @@ func ifPositive(x, then, otherwise float32) float32 {
 	}
 	return otherwise
 }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

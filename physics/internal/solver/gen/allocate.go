@@ -14,7 +14,7 @@ const (
 
 // allocator assigns registers. When they run out, it evicts the vector whose next use is furthest away.
 type allocator struct {
-	program program
+	program listing
 	uses    [][]int // for each vector, the instructions that have yet to read it
 	held    [registers]vector
 	homes   map[vector]string // where a vector can be loaded from
@@ -22,8 +22,8 @@ type allocator struct {
 	text    strings.Builder
 }
 
-// assemble returns the program's text and the bytes of stack that it needs.
-func (p program) assemble() (text string, stack int) {
+// assemble returns the listing's text and the bytes of stack that it needs.
+func (p listing) assemble() (text string, stack int) {
 	a := allocator{program: p, uses: make([][]int, len(p)), homes: map[vector]string{}}
 	for r := range a.held {
 		a.held[r] = none

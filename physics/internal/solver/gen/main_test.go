@@ -6,13 +6,14 @@ import (
 	"testing"
 )
 
-func TestAssemblyIsUpToDate(t *testing.T) {
-	want, err := generate("..")
+func TestGeneratedKernelsAreUpToDate(t *testing.T) {
+	files, err := generate("..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile(filepath.Join("..", output))
-	if err != nil || string(got) != want {
-		t.Fatalf("%s is out of date (%v); run go generate ./physics/...", output, err)
+	for name, want := range files {
+		if got, err := os.ReadFile(filepath.Join("..", name)); err != nil || string(got) != want {
+			t.Errorf("%s is out of date (%v); run go generate ./physics/...", name, err)
+		}
 	}
 }

@@ -1,86 +1,96 @@
 package main
 
-import (
-	"fmt"
-	"math"
+import "math"
+
+// A number is named by the index of the operation that computes it. It stands for a float32 in each lane.
+type number int
+
+// A place is an address in the batch or the frame.
+type place struct {
+	register string
+	offset   string // a sum of names from go_asm.h
+	path     string // the same in Go
+}
+
+// An element is the Motion that each lane's index picks from one of the frame's slices.
+type element struct{ slice, indices place }
+
+type opcode int
+
+const (
+	constant  opcode = iota
+	load             // from lanes
+	broadcast        // from the frame
+	gather           // of an element; it has no value itself
+	component        // of a gather
+	store
+	scatter
+	negate
+	add
+	subtract
+	multiply
+	divide
+	sqrt
+	greater
+	lesser
+	ifPositive
 )
 
-// A vector is named by the index of the instruction that computes it.
-type vector int
-
-// An instruction's text has {0}, {1}... for its inputs' registers, {X0} for the low half of the first,
-// and {Y} or {X} for its result.
-type instruction struct {
-	text   string
-	inputs []vector
-	effect bool   // it has no result, and is kept for what it stores
-	source string // the address of a plain load
+// An operation can be compared, which finds those that are repeated.
+type operation struct {
+	opcode opcode
+	inputs [3]number
+	arity  int
+	bits   uint32 // of a constant, or which component
+	at     element
 }
 
-// A program is straight-line code with unlimited registers.
-type program []instruction
+func (o operation) isEffect() bool { return o.opcode == store || o.opcode == scatter }
 
-func (p *program) compute(text string, inputs ...vector) vector {
-	*p = append(*p, instruction{text: text, inputs: inputs})
-	return vector(len(*p) - 1)
-}
+// A program is straight-line code, from which both the assembly and the portable Go are written.
+type program []operation
 
-func (p *program) effect(text string, inputs ...vector) {
-	*p = append(*p, instruction{text: text, inputs: inputs, effect: true})
-}
-
-func (p *program) load(address string) vector {
-	*p = append(*p, instruction{text: "VMOVUPS " + address + ", {Y}", source: address})
-	return vector(len(*p) - 1)
-}
-
-func (p *program) constant(x float64) vector {
-	switch {
-	case math.Float64bits(x) == 0:
-		return p.compute("VXORPS {Y}, {Y}, {Y}")
-	case x == 0:
-		return p.compute("VPCMPEQD {Y}, {Y}, {Y}\nVPSLLD $31, {Y}, {Y}")
+func (p *program) append(o operation, inputs ...number) number {
+	o.arity = copy(o.inputs[:], inputs)
+	if o.opcode == constant || o.opcode >= negate {
+		for i, earlier := range *p {
+			if earlier == o {
+				return number(i)
+			}
+		}
 	}
-	return p.compute(fmt.Sprintf("MOVL $%#x, AX\nVMOVD AX, {X}\nVBROADCASTSS {X}, {Y}", math.Float32bits(float32(x))))
+	*p = append(*p, o)
+	return number(len(*p) - 1)
 }
 
-// binary computes a op b. Go's assembler lists operands backwards.
-func (p *program) binary(opcode string, a, b vector) vector {
-	return p.compute(opcode+" {1}, {0}, {Y}", a, b)
+func (p *program) constant(x float32) number {
+	return p.append(operation{opcode: constant, bits: math.Float32bits(x)})
 }
 
-// transpose swaps the rows and columns of the 4x4 matrices in the low and high halves of four vectors.
-func (p *program) transpose(v [4]vector) [4]vector {
-	lowA, lowB := p.binary("VUNPCKLPS", v[0], v[1]), p.binary("VUNPCKLPS", v[2], v[3])
-	highA, highB := p.binary("VUNPCKHPS", v[0], v[1]), p.binary("VUNPCKHPS", v[2], v[3])
-	return [4]vector{
-		p.binary("VUNPCKLPD", lowA, lowB), p.binary("VUNPCKHPD", lowA, lowB),
-		p.binary("VUNPCKLPD", highA, highB), p.binary("VUNPCKHPD", highA, highB),
+// compute leaves out only what cannot change a bit.
+func (p *program) compute(code opcode, inputs ...number) number {
+	if code == multiply {
+		for k, n := range inputs {
+			if o := (*p)[n]; o.opcode == constant && o.bits == math.Float32bits(1) {
+				return inputs[1-k]
+			}
+		}
 	}
-}
-
-// locate returns code that finds one lane's Motion, and the operand that then addresses it.
-func (e element) locate(lane int) (code, operand string) {
-	base := map[string]string{"+frame_velocities": "R8", "+frame_shifts": "R9"}[e.slice.offset]
-	return fmt.Sprintf("MOVL %s, AX\nADDQ AX, AX\n", e.indices.operand(4*lane)), "(" + base + ")(AX*8)"
-}
-
-// gather loads whole Motions and transposes them, which is faster than VGATHERDPS.
-func (p *program) gather(e element) motion {
-	var rows [4]vector
-	for i := range rows {
-		low, operand := e.locate(i)
-		high, _ := e.locate(i + 4)
-		rows[i] = p.compute(low + "VMOVUPS " + operand + ", {X}\n" + high + "VINSERTF128 $1, " + operand + ", {Y}, {Y}")
+	if o := (*p)[inputs[0]]; code == negate && o.opcode == constant {
+		return p.constant(-math.Float32frombits(o.bits))
 	}
-	columns := p.transpose(rows)
-	return motion(columns[:3])
+	return p.append(operation{opcode: code}, inputs...)
 }
 
-func (p *program) scatter(e element, m motion) {
-	for i, row := range p.transpose([4]vector{m[0], m[1], m[2], p.constant(0)}) {
-		low, operand := e.locate(i)
-		high, _ := e.locate(i + 4)
-		p.effect(low+"VMOVUPS {X0}, "+operand+"\n"+high+"VEXTRACTF128 $1, {0}, "+operand, row)
+// used reports which operations lead to an effect.
+func (p program) used() []bool {
+	used := make([]bool, len(p))
+	for i := len(p) - 1; i >= 0; i-- {
+		if used[i] = used[i] || p[i].isEffect(); used[i] {
+			for _, n := range p[i].inputs[:p[i].arity] {
+				used[n] = true
+			}
+		}
 	}
+	return used
 }

@@ -3,30 +3,29 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	exact "go/constant"
 	"go/token"
-	"math"
-	"strconv"
+	"go/types"
+	"slices"
 )
 
-// A value is what an expression stands for: a vector, motion, place, lane, element or bool.
+// A value is what an expression stands for: a number, motion, place, lane, element, variant or bool.
 type value any
 
 type (
-	motion [3]vector // X, Y and Angle
-	lane   struct{}  // the index i
-
-	// A place is an address in the batch or the frame. Its offset is a sum of names from go_asm.h.
-	place struct{ register, structName, offset string }
-	// An element is the Motion that each lane's index picks from one of the frame's slices.
-	element struct{ slice, indices place }
+	motion  [3]number
+	lane    struct{} // the index i
+	variant uint64
 )
+
+var components = []string{"X", "Y", "Angle"}
 
 type scope map[string]value
 
+// translator runs a kernel symbolically for one variant.
 type translator struct {
-	files *token.FileSet
-	funcs map[string]*ast.FuncDecl
-	code  program
+	*source
+	code program
 }
 
 func (t *translator) unknown(n ast.Node) string {
@@ -40,38 +39,41 @@ func (t *translator) call(f *ast.FuncDecl, args []value) []value {
 			names[name.Name], args = args[0], args[1:]
 		}
 	}
-	return t.block(f.Body, names)
+	return t.run(f.Body, names)
 }
 
-func (t *translator) block(block *ast.BlockStmt, names scope) []value {
-	for _, statement := range block.List {
-		switch s := statement.(type) {
-		case *ast.ReturnStmt:
-			return t.values(s.Results, names)
-		case *ast.ExprStmt:
-			t.values([]ast.Expr{s.X}, names)
-		case *ast.AssignStmt:
-			right := s.Rhs
-			if s.Tok == token.ADD_ASSIGN {
-				right = []ast.Expr{&ast.BinaryExpr{X: s.Lhs[0], Op: token.ADD, Y: right[0]}}
-			} else if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
-				panic(t.unknown(s))
+// run returns nil unless the statement returns.
+func (t *translator) run(statement ast.Stmt, names scope) []value {
+	switch s := statement.(type) {
+	case nil:
+	case *ast.BlockStmt:
+		for _, inner := range s.List {
+			if results := t.run(inner, names); results != nil {
+				return results
 			}
-			for i, v := range t.values(right, names) {
-				t.assign(s.Lhs[i], v, names)
-			}
-		case *ast.IfStmt:
-			if s.Init != nil {
-				panic(t.unknown(s))
-			}
-			if t.value(s.Cond, names).(bool) {
-				t.block(s.Body, names)
-			} else if s.Else != nil {
-				t.block(s.Else.(*ast.BlockStmt), names)
-			}
-		default:
+		}
+	case *ast.ReturnStmt:
+		return t.values(s.Results, names)
+	case *ast.ExprStmt:
+		t.values([]ast.Expr{s.X}, names)
+	case *ast.AssignStmt:
+		right := s.Rhs
+		if op, ok := map[token.Token]token.Token{token.ADD_ASSIGN: token.ADD, token.SUB_ASSIGN: token.SUB}[s.Tok]; ok {
+			right = []ast.Expr{&ast.BinaryExpr{X: s.Lhs[0], Op: op, Y: right[0]}}
+		} else if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
 			panic(t.unknown(s))
 		}
+		for i, v := range t.values(right, names) {
+			t.assign(s.Lhs[i], v, names)
+		}
+	case *ast.IfStmt:
+		t.run(s.Init, names)
+		if t.value(s.Cond, names).(bool) {
+			return t.run(s.Body, names)
+		}
+		return t.run(s.Else, names)
+	default:
+		panic(t.unknown(s))
 	}
 	return nil
 }
@@ -83,15 +85,18 @@ func (t *translator) assign(target ast.Expr, v value, names scope) {
 	}
 	switch at := t.address(target, names).(type) {
 	case place:
-		t.code.effect("VMOVUPS {0}, "+at.operand(0), v.(vector))
+		t.code.append(operation{opcode: store, at: element{slice: at}}, v.(number))
 	case element:
-		t.code.scatter(at, v.(motion))
+		m := v.(motion)
+		t.code.append(operation{opcode: scatter, at: at}, m[:]...)
 	default:
 		panic(t.unknown(target))
 	}
 }
 
-// values evaluates a list, in which a call of the file's own functions can give any number of values.
+var intrinsics = map[string]opcode{"greater": greater, "lesser": lesser, "ifPositive": ifPositive, "sqrt": sqrt}
+
+// values evaluates a list, in which a call of the package's own functions can give any number of values.
 func (t *translator) values(list []ast.Expr, names scope) (results []value) {
 	for _, e := range list {
 		call, ok := e.(*ast.CallExpr)
@@ -100,31 +105,33 @@ func (t *translator) values(list []ast.Expr, names scope) (results []value) {
 			continue
 		}
 		name, args := call.Fun.(*ast.Ident).Name, t.values(call.Args, names)
-		if f := t.funcs[name]; f != nil {
-			results = append(results, t.call(f, args)...)
-		} else {
-			results = append(results, t.intrinsic(call, name, args))
+		switch code, isIntrinsic := intrinsics[name]; {
+		case name == "float32":
+			results = append(results, args[0])
+		case isIntrinsic:
+			var inputs []number
+			for _, arg := range args {
+				inputs = append(inputs, arg.(number))
+			}
+			results = append(results, t.code.compute(code, inputs...))
+		case t.funcs[name] != nil:
+			results = append(results, t.call(t.funcs[name], args)...)
+		default:
+			panic(t.unknown(call))
 		}
 	}
 	return results
 }
 
-func (t *translator) intrinsic(call ast.Node, name string, args []value) vector {
-	switch name {
-	case "float32":
-		return args[0].(vector)
-	case "greater":
-		return t.code.binary("VMAXPS", args[0].(vector), args[1].(vector))
-	case "lesser":
-		return t.code.binary("VMINPS", args[0].(vector), args[1].(vector))
-	case "ifPositive":
-		mask := t.code.binary("VCMPPS $0x1e,", args[0].(vector), t.code.constant(0))
-		return t.code.compute("VBLENDVPS {0}, {1}, {2}, {Y}", mask, args[1].(vector), args[2].(vector))
-	}
-	panic(t.unknown(call))
-}
-
 func (t *translator) value(expr ast.Expr, names scope) value {
+	if known := t.info.Types[expr]; known.Value != nil {
+		if known.Type == types.Typ[types.Float32] {
+			x, _ := exact.Float32Val(known.Value)
+			return t.code.constant(x)
+		}
+		bits, _ := exact.Uint64Val(known.Value)
+		return variant(bits)
+	}
 	switch e := expr.(type) {
 	case *ast.Ident:
 		return names[e.Name]
@@ -132,41 +139,54 @@ func (t *translator) value(expr ast.Expr, names scope) value {
 		return t.value(e.X, names)
 	case *ast.CallExpr:
 		return t.values([]ast.Expr{e}, names)[0]
-	case *ast.BasicLit:
-		if x, err := strconv.ParseFloat(e.Value, 32); err == nil {
-			return t.code.constant(x)
-		}
 	case *ast.UnaryExpr:
 		switch e.Op {
 		case token.AND:
 			return t.address(e.X, names)
 		case token.SUB:
-			return t.code.binary("VXORPS", t.value(e.X, names).(vector), t.code.constant(math.Copysign(0, -1)))
+			return t.code.compute(negate, t.value(e.X, names).(number))
 		}
 	case *ast.BinaryExpr:
-		opcodes := map[token.Token]string{token.ADD: "VADDPS", token.SUB: "VSUBPS", token.MUL: "VMULPS", token.QUO: "VDIVPS"}
-		if opcode, ok := opcodes[e.Op]; ok {
-			return t.code.binary(opcode, t.value(e.X, names).(vector), t.value(e.Y, names).(vector))
-		}
+		return t.binary(e, t.value(e.X, names), t.value(e.Y, names))
 	case *ast.CompositeLit:
 		var m motion
-		for _, element := range e.Elts {
-			field := element.(*ast.KeyValueExpr)
-			m[component(field.Key.(*ast.Ident))] = t.value(field.Value, names).(vector)
+		for i, field := range e.Elts {
+			m[i] = t.value(field.(*ast.KeyValueExpr).Value, names).(number)
 		}
-		return m
+		if len(e.Elts) == len(m) {
+			return m
+		}
 	case *ast.SelectorExpr:
 		if m, ok := t.value(e.X, names).(motion); ok {
-			return m[component(e.Sel)]
+			return m[slices.Index(components, e.Sel.Name)]
 		}
-		return t.code.compute("VBROADCASTSS " + t.address(e, names).(place).operand(0) + ", {Y}")
+		return t.code.append(operation{opcode: broadcast, at: element{slice: t.address(e, names).(place)}})
 	case *ast.IndexExpr:
-		if at, ok := t.address(e, names).(element); ok {
-			return t.code.gather(at)
+		at, ok := t.address(e, names).(element)
+		if !ok {
+			return t.code.append(operation{opcode: load, at: element{slice: t.address(e, names).(place)}})
 		}
-		return t.code.load(t.address(e, names).(place).operand(0))
+		var m motion
+		whole := t.code.append(operation{opcode: gather, at: at})
+		for i := range m {
+			m[i] = t.code.append(operation{opcode: component, bits: uint32(i)}, whole)
+		}
+		return m
 	}
 	panic(t.unknown(expr))
+}
+
+func (t *translator) binary(e *ast.BinaryExpr, x, y value) value {
+	switch e.Op {
+	case token.AND:
+		return x.(variant) & y.(variant)
+	case token.EQL, token.NEQ:
+		return (x.(variant) == y.(variant)) == (e.Op == token.EQL)
+	}
+	if code, ok := map[token.Token]opcode{token.ADD: add, token.SUB: subtract, token.MUL: multiply, token.QUO: divide}[e.Op]; ok {
+		return t.code.compute(code, x.(number), y.(number))
+	}
+	panic(t.unknown(e))
 }
 
 func (t *translator) address(expr ast.Expr, names scope) value {
@@ -174,9 +194,18 @@ func (t *translator) address(expr ast.Expr, names scope) value {
 	case *ast.Ident:
 		return names[e.Name]
 	case *ast.SelectorExpr:
-		// The only struct inside another is batchPoint.
-		outer := t.address(e.X, names).(place)
-		return place{outer.register, "batchPoint", outer.offset + "+" + outer.structName + "_" + e.Sel.Name}
+		at, selection := t.address(e.X, names).(place), t.info.Selections[e]
+		owner := selection.Recv()
+		if pointer, ok := owner.(*types.Pointer); ok {
+			owner = pointer.Elem()
+		}
+		for _, index := range selection.Index() { // more than one if the field is promoted
+			field := owner.Underlying().(*types.Struct).Field(index)
+			at.offset += "+" + owner.(*types.Named).Obj().Name() + "_" + field.Name()
+			owner = field.Type()
+		}
+		at.path += "." + e.Sel.Name
+		return at
 	case *ast.IndexExpr:
 		array := t.address(e.X, names).(place)
 		if indices, ok := t.address(e.Index, names).(place); ok {
@@ -185,14 +214,4 @@ func (t *translator) address(expr ast.Expr, names scope) value {
 		return array
 	}
 	panic(t.unknown(expr))
-}
-
-func component(field *ast.Ident) int { return map[string]int{"X": 0, "Y": 1, "Angle": 2}[field.Name] }
-
-func (p place) operand(bytes int) string {
-	offset := p.offset[1:]
-	if bytes != 0 {
-		offset += fmt.Sprintf("+%d", bytes)
-	}
-	return fmt.Sprintf("(%s)(%s)", offset, p.register)
 }

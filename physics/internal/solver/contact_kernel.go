@@ -1,21 +1,32 @@
 package solver
 
-// This file is also the source of kernel_amd64.s, which does the same operations in the same order on all lanes
-// at once. It keeps to the small part of Go that the translator in gen knows.
-
-//go:generate go run ./gen
+// A contact keeps two surfaces apart along the normal n, at anchors rA and rB from the bodies' centers.
+//
+//	Constraint  C  = gap ≥ 0
+//	Derivative  C' = n·(vB + ωB×rB - vA - ωA×rA)
+//	Jacobian    J  = [-n, -rA×n, n, rB×n]
+//
+// Friction has the same row along the tangent t. Its derivative has the surfaces' speeds added, and its impulse is
+// at most the coefficient times the normal impulse. Rolling resistance has C' = ωB - ωA and J = [0, -1, 0, 1], and
+// its impulse is at most an arm times the normal impulse. A row's mass is 1 / (J·M⁻¹·Jᵀ).
+//
+// This file is the source of the generated kernels, and keeps to the small part of Go that gen knows.
 
 // prepare works out what stays the same through the substeps.
-func prepare(c *batch, i uint32, f *frame, twoPoints bool) {
+func prepare(c *batch, i uint32, f *frame, v variant) {
 	a, b := f.velocities[c.readA[i]], f.velocities[c.readB[i]]
 	p, q := &c.first, &c.second
 	armA := preparePoint(c, p, i, a, b)
-	if twoPoints {
+	if v&twoPoints != 0 {
 		armA = ifPositive(p.startGap[i]-q.startGap[i], preparePoint(c, q, i, a, b), armA)
 		c.coupling[i] = response(c, i, p.armA[i], p.armB[i], q.armA[i], q.armB[i])
 	}
 	armB := armA - (float32(c.offsetX[i]*c.normalX[i]) + float32(c.offsetY[i]*c.normalY[i]))
 	c.tangentArmA[i], c.tangentArmB[i], c.tangentMass[i] = armA, armB, 1/response(c, i, armA, armB, armA, armB)
+	if v == surfaced {
+		turning := c.invInertiaA[i] + c.invInertiaB[i]
+		c.rollingMass[i] = ifPositive(turning, 1/turning, 0)
+	}
 }
 
 // preparePoint returns the arm that friction would have on A there.
@@ -35,14 +46,18 @@ func response(c *batch, i uint32, armA, armB, otherA, otherB float32) float32 {
 }
 
 // warmStart applies the last substep's impulses again, since they are the best guess at this one's.
-func warmStart(c *batch, i uint32, f *frame, twoPoints bool) {
+func warmStart(c *batch, i uint32, f *frame, v variant) {
 	normal, tangent := c.first.impulse[i], c.tangentImpulse[i]
 	turnA := float32(normal*c.first.armA[i]) + float32(tangent*c.tangentArmA[i])
 	turnB := float32(normal*c.first.armB[i]) + float32(tangent*c.tangentArmB[i])
-	if twoPoints {
+	if v&twoPoints != 0 {
 		normal += c.second.impulse[i]
 		turnA += float32(c.second.impulse[i] * c.second.armA[i])
 		turnB += float32(c.second.impulse[i] * c.second.armB[i])
+	}
+	if v == surfaced {
+		turnA += c.rollingImpulse[i]
+		turnB += c.rollingImpulse[i]
 	}
 	x := float32(normal*c.normalX[i]) - float32(tangent*c.normalY[i])
 	y := float32(normal*c.normalY[i]) + float32(tangent*c.normalX[i])
@@ -52,16 +67,16 @@ func warmStart(c *batch, i uint32, f *frame, twoPoints bool) {
 }
 
 // push solves a contact as a stiff, damped spring, which works overlap out.
-func push(c *batch, i uint32, f *frame, twoPoints bool) {
+func push(c *batch, i uint32, f *frame, v variant) {
 	a, b := f.velocities[c.readA[i]], f.velocities[c.readB[i]]
 	wanted, mass := softTarget(c, &c.first, i, f, a, b)
-	if twoPoints {
+	if v&twoPoints != 0 {
 		otherWanted, otherMass := softTarget(c, &c.second, i, f, a, b)
 		a, b = pressBoth(c, i, a, b, wanted, mass, otherWanted, otherMass)
-		a, b = rub(c, i, a, b, c.first.impulse[i]+c.second.impulse[i])
+		a, b = rub(c, i, a, b, c.first.impulse[i]+c.second.impulse[i], v)
 	} else {
 		a, b = pressOne(c, i, a, b, wanted)
-		a, b = rub(c, i, a, b, c.first.impulse[i])
+		a, b = rub(c, i, a, b, c.first.impulse[i], v)
 	}
 	f.velocities[c.writeA[i]], f.velocities[c.writeB[i]] = a, b
 }
@@ -77,21 +92,21 @@ func softTarget(c *batch, p *batchPoint, i uint32, f *frame, a, b Motion) (wante
 }
 
 // relax solves a contact rigidly after the bodies have moved, which takes back the speed that push added.
-func relax(c *batch, i uint32, f *frame, twoPoints bool) {
+func relax(c *batch, i uint32, f *frame, v variant) {
 	a, b := f.shifts[c.readA[i]], f.shifts[c.readB[i]]
 	measureGap(c, &c.first, i, a, b)
-	if twoPoints {
+	if v&twoPoints != 0 {
 		measureGap(c, &c.second, i, a, b)
 	}
 	a, b = f.velocities[c.readA[i]], f.velocities[c.readB[i]]
 	wanted := rigidTarget(c, &c.first, i, f, a, b)
-	if twoPoints {
+	if v&twoPoints != 0 {
 		a, b = pressBoth(c, i, a, b, wanted, c.first.mass[i], rigidTarget(c, &c.second, i, f, a, b), c.second.mass[i])
-		a, b = rub(c, i, a, b, c.first.impulse[i]+c.second.impulse[i])
+		a, b = rub(c, i, a, b, c.first.impulse[i]+c.second.impulse[i], v)
 		c.second.totalImpulse[i] += c.second.impulse[i]
 	} else {
 		a, b = pressOne(c, i, a, b, wanted)
-		a, b = rub(c, i, a, b, c.first.impulse[i])
+		a, b = rub(c, i, a, b, c.first.impulse[i], v)
 	}
 	c.first.totalImpulse[i] += c.first.impulse[i]
 	f.velocities[c.writeA[i]], f.velocities[c.writeB[i]] = a, b
@@ -139,18 +154,37 @@ func settle(p *batchPoint, i uint32, wanted float32) float32 {
 }
 
 // rub applies Coulomb friction.
-func rub(c *batch, i uint32, a, b Motion, load float32) (Motion, Motion) {
+func rub(c *batch, i uint32, a, b Motion, load float32, v variant) (Motion, Motion) {
+	if v == surfaced {
+		a, b = resistRolling(c, i, a, b, load)
+	}
 	limit, old := float32(c.friction[i]*load), c.tangentImpulse[i]
 	x, y, armA, armB := -c.normalY[i], c.normalX[i], c.tangentArmA[i], c.tangentArmB[i]
-	impulse := lesser(greater(old-float32(c.tangentMass[i]*along(a, b, x, y, armA, armB)), -limit), limit)
+	slip := along(a, b, x, y, armA, armB)
+	if v&surfaced != 0 {
+		slip += c.surfaceSpeed[i]
+	}
+	impulse := within(old-float32(c.tangentMass[i]*slip), limit)
 	c.tangentImpulse[i] = impulse
 	change := impulse - old
 	return exchange(c, i, a, b, change, x, y, float32(change*armA), float32(change*armB))
 }
 
+// resistRolling is for one point only: what rests on two is not rolling.
+func resistRolling(c *batch, i uint32, a, b Motion, load float32) (Motion, Motion) {
+	old := c.rollingImpulse[i]
+	impulse := within(old-float32(c.rollingMass[i]*(b.Angle-a.Angle)), float32(c.rollingArm[i]*load))
+	c.rollingImpulse[i] = impulse
+	change := impulse - old
+	return Motion{X: a.X, Y: a.Y, Angle: a.Angle - float32(change*c.invInertiaA[i])},
+		Motion{X: b.X, Y: b.Y, Angle: b.Angle + float32(change*c.invInertiaB[i])}
+}
+
+func within(x, limit float32) float32 { return lesser(greater(x, -limit), limit) }
+
 // exchange gives B an impulse in the direction (x, y), and A the opposite.
 func exchange(c *batch, i uint32, a, b Motion, impulse, x, y, turnA, turnB float32) (Motion, Motion) {
-	onA, onB := impulse*c.invMassA[i], impulse*c.invMassB[i] // plus and minus would make this too large to inline
+	onA, onB := impulse*c.invMassA[i], impulse*c.invMassB[i]
 	return Motion{X: a.X - float32(onA*x), Y: a.Y - float32(onA*y), Angle: a.Angle - float32(turnA*c.invInertiaA[i])},
 		Motion{X: b.X + float32(onB*x), Y: b.Y + float32(onB*y), Angle: b.Angle + float32(turnB*c.invInertiaB[i])}
 }
