@@ -78,5 +78,6 @@ func (a *app) bench(ctx context.Context, pkg, name string, runs int, f gameFlags
 	return a.conclude(r, struct {
 		*report.Report
 		*job.Timing
-	}{r, answer.Timing}, text.String())
+		Runs []job.Run `json:"runs"` // both of those have the key, and so neither would be written
+	}{r, answer.Timing, answer.Timing.Runs}, text.String())
 }
