@@ -3,7 +3,6 @@ package plain
 
 import (
 	"encoding/binary"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -47,17 +46,4 @@ func fromUTF16(data []byte, order binary.ByteOrder) string {
 		units[i] = order.Uint16(data[2*i:])
 	}
 	return string(utf16.Decode(units))
-}
-
-var needsNoQuotes = regexp.MustCompile(`^[\w./,:@+=-]+$`)
-
-// Command writes words so that a shell reads each as one, and runs none of them.
-func Command(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !needsNoQuotes.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -22,10 +22,3 @@ func TestDecodeReadsWhatEditorsSave(t *testing.T) {
 		}
 	}
 }
-
-func TestCommandQuotesWhatAShellWouldActOn(t *testing.T) {
-	got := Command("verify", "./game", "my file", "it's;$(x)", "")
-	if want := `verify ./game 'my file' 'it'\''s;$(x)' ''`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
@@ -36,9 +35,9 @@ func (s stage[S, I]) bench(request job.Bench) (*replay.Verdict, *job.Timing, err
 	timed := s
 	if s.game.Step != nil {
 		timed.game.Step = func(v *S, t *lockstep.Tick[I]) {
-			began := time.Now()
+			watch := startStopwatch()
 			s.game.Step(v, t)
-			times = append(times, float32(time.Since(began)))
+			times = append(times, float32(watch.elapsed()))
 		}
 	}
 	var timing job.Timing

@@ -85,6 +85,9 @@ func otherEnvironment(zone string, reads []string) []string {
 	if os.Getenv("LANG") == locale {
 		locale = "ja_JP.UTF-8"
 	}
+	if runtime.GOOS == "windows" { // where os.UserHomeDir and its kin fail without them
+		env = append(env, "USERNAME=somebody-else", "USERPROFILE="+os.TempDir(), "APPDATA="+os.TempDir(), "LOCALAPPDATA="+os.TempDir())
+	}
 	return append(env, "TZ="+zone, otherProcs(), "LANG="+locale, "LC_ALL="+locale, "USER=somebody-else", "HOME="+os.TempDir())
 }
 

@@ -56,6 +56,9 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 		}
 	}
 	ref.outcome, ref.ended = a.outcome(), time.Now()
+	if err := t.crossClockSteps(ref); err != nil {
+		return err
+	}
 	t.checkShared(a)
 	return t.warn(ref)
 }

@@ -37,7 +37,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.SetArgs(args)
+	root.SetArgs(plain.Arguments(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	ctx, stop := untilSignal(context.Background())

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/internal/relay/store"
 	"github.com/lockstep/lockstep/replay"
 )
@@ -38,7 +39,7 @@ func onStore(use, short string, args cobra.PositionalArgs, run func(*cobra.Comma
 func submitCommand() *cobra.Command {
 	var subject string
 	cmd := onStore("submit FILE...", "Store replays, and queue them to be verified", cobra.MinimumNArgs(1), func(cmd *cobra.Command, s *store.Store, paths []string) (failed error) {
-		for _, path := range paths {
+		for _, path := range plain.Files(paths) {
 			e, err := describe(path, subject)
 			if err == nil {
 				err = s.PutFile(cmd.Context(), e, path)

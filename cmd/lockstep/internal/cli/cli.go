@@ -15,6 +15,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/wasi"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/plain"
 )
 
 // The exit statuses.
@@ -36,6 +37,7 @@ type app struct {
 
 // Run runs the command and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	args = plain.Arguments(args)
 	a := &app{stdout: stdout, stderr: stderr, progress: newProgress(stderr)}
 	root := &cobra.Command{
 		Use:           "lockstep",

@@ -16,6 +16,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/plain"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -46,7 +47,7 @@ and publishes the verdicts, until it is stopped.`,
 			case f.worker.nats.URL != "":
 				return a.work(cmd.Context(), args[0], &f)
 			}
-			return a.verify(cmd.Context(), args[0], args[1:], &f)
+			return a.verify(cmd.Context(), args[0], plain.Files(args[1:]), &f)
 		},
 	}
 	flags := cmd.Flags()

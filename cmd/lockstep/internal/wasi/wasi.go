@@ -43,6 +43,9 @@ func Run(ctx context.Context, scratch string, args []string) (int, error) {
 	files := wazero.NewFSConfig().
 		WithReadOnlyDirMount(filepath.VolumeName(workingDir)+string(filepath.Separator), "/").
 		WithDirMount(scratch, GuestPath(scratch))
+	if runtime.GOOS == "windows" {
+		files = files.WithFSMount(volumes{}, volumesDir)
+	}
 	// Without the real clock and random source, a game that reads them would look deterministic.
 	config := wazero.NewModuleConfig().WithFSConfig(files).WithArgs(args...).WithStdout(os.Stdout).WithStderr(os.Stderr).
 		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
@@ -58,6 +61,3 @@ func Run(ctx context.Context, scratch string, args []string) (int, error) {
 	}
 	return 0, err
 }
-
-// GuestPath returns the path under which a program sees one of the host's.
-func GuestPath(path string) string { return filepath.ToSlash(path[len(filepath.VolumeName(path)):]) }
