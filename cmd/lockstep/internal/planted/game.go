@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
@@ -86,6 +87,8 @@ func (g *Game) Run(ctx context.Context, command string, flags ...string) (*repor
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stderr = g.Dir(), &stderr
 	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	// An interrupted command removes its scratch directory.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
 	out, exit := cmd.Output()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

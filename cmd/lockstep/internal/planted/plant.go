@@ -161,7 +161,9 @@ func (g *Game) requireSound(ctx context.Context, target string) error {
 		if err != nil {
 			return err
 		}
-		problem = r.Error
+		if r.Error != "" { // which may be mended on this machine, and so is not remembered
+			return fmt.Errorf("%s cannot be checked: %s", g.Name, r.Error)
+		}
 		if found := divergences(r); len(found) > 0 {
 			problem = found[0].Message
 		}
