@@ -68,6 +68,7 @@ linters:
             - "${base-path}/physics/*.go"
             - "${base-path}/physics/**/*.go"
             - "!${base-path}/physics/internal/showcase/*.go"
+            - "!${base-path}/physics/internal/playground/*.go"
             - "!$test"
           allow:
             - $gostd

@@ -7,18 +7,22 @@ import (
 
 // SetTransform puts a body somewhere else at once. Things in the way are not hit, only pushed out afterwards.
 func (w *World) SetTransform(id BodyID, position Vec2, angle float32) error {
-	b, err := w.body(id)
+	_, err := w.body(id)
 	c := checker{err}
-	if checkTransform(&c, position, angle); c.err != nil {
-		return c.err
+	if checkTransform(&c, position, angle); c.err == nil {
+		w.setTransform(id.Index, position, f32.NewRot(angle))
 	}
-	b.Position, b.Rotation = position, f32.NewRot(angle)
+	return c.err
+}
+
+func (w *World) setTransform(slot uint32, position Vec2, rot f32.Rot) {
+	b := &w.stored.Bodies[slot]
+	b.Position, b.Rotation = position, rot
 	b.Center = position.Add(b.Rotation.Apply(b.LocalCenter))
-	w.wake(id.Index)
+	w.wake(slot)
 	w.scratch.found = w.scratch.found[:0]
-	w.moveProxies(id.Index, Vec2{}, &w.scratch.found)
+	w.moveProxies(slot, Vec2{}, &w.scratch.found)
 	w.broad.refit(&w.scratch.found)
-	return nil
 }
 
 // SetVelocity sets the velocity of a body's center of mass, and its angular velocity.

@@ -27,6 +27,7 @@ func (r rig) pen(origin physics.Vec2) {
 	}
 	must(r.AddChain(r.ground, physics.Chain{Points: points, Loop: true}, physics.ShapeDef{}))
 	must(r.AddShape(r.ground, physics.Box{HalfWidth: 3, HalfHeight: 0.05, Center: origin.Add(at(0, 3))}, physics.ShapeDef{Sensor: true}))
+	must(r.AddShape(r.ground, physics.Box{HalfWidth: 1, HalfHeight: 0.05, Center: origin.Add(at(2, 2))}, oneWay()))
 }
 
 // edit ignores errors: many of its ids are stale, and that is part of the test.
@@ -35,15 +36,19 @@ func (c *chaos) edit(r rig) {
 	point := func() physics.Vec2 { return c.origin.Add(at(between(random, -3, 3), between(random, 1, 5))) }
 	push := func(most float32) physics.Vec2 { return at(between(random, -most, most), between(random, -most, most)) }
 	shapeDef := func() physics.ShapeDef {
-		return physics.ShapeDef{Restitution: float32(random.IntN(3)) / 3, Events: random.IntN(2) == 0, Sensor: random.IntN(12) == 0}
+		sometimes := func(x float32) float32 { return x * float32(random.IntN(8)/7) }
+		return physics.ShapeDef{
+			Restitution: float32(random.IntN(3)) / 3, Events: random.IntN(2) == 0, Sensor: random.IntN(12) == 0,
+			OneWay: at(0, sometimes(1)), SurfaceSpeed: sometimes(sometimes(2)), RollingResistance: sometimes(0.2),
+		}
 	}
 	body, other := &c.bodies[random.IntN(len(c.bodies))], c.bodies[random.IntN(len(c.bodies))]
 	joint := &c.joints[random.IntN(len(c.joints))]
-	switch random.IntN(20) {
+	switch random.IntN(22) {
 	default:
 		_ = r.RemoveBody(*body)
 		def := moving(point(), push(20))
-		def.AngularDamping = 2
+		def.AngularDamping, def.Bullet = 2, random.IntN(4) == 0
 		*body = r.add(def, anyGeometry(random, 0.6), shapeDef())
 	case 0:
 		_, _ = r.AddShape(*body, physics.Circle{Center: push(0.5), Radius: 0.2}, shapeDef())
@@ -62,6 +67,12 @@ func (c *chaos) edit(r rig) {
 	case 6:
 		_ = r.RemoveJoint(*joint)
 		_ = r.RemoveBody(other)
+	case 11:
+		_ = r.DropThrough(*body)
+		_ = r.SetBullet(other, true)
+		_ = r.SetTarget(*joint, point())
+	case 12:
+		_ = r.Explode(physics.Explosion{Center: point(), Radius: 0.5, Falloff: 0.5, Impulse: 2})
 	case 7, 8, 9, 10:
 		_ = r.RemoveJoint(*joint)
 		if random.IntN(4) == 0 {
@@ -75,7 +86,10 @@ func (c *chaos) edit(r rig) {
 			physics.PrismaticJoint{A: a, B: b, Anchor: p, Limit: &physics.Limit{Upper: 1}, Motor: physics.Motor{MaxForce: 1}, Collide: true},
 			physics.WeldJoint{A: a, B: b, Anchor: p, Collide: b == r.ground},
 			physics.PulleyJoint{A: a, B: b, AnchorA: p, AnchorB: point(), WheelA: point(), WheelB: point(), Collide: true},
-		}[random.IntN(5)])
+			physics.WheelJoint{A: a, B: b, Anchor: p, Limit: &physics.Limit{Upper: 1}, Motor: physics.Motor{MaxForce: 1}, Collide: true},
+			physics.MotorJoint{A: a, B: b, MaxForce: 1, Turn: physics.Motor{MaxForce: 1}, Collide: true},
+			physics.DragJoint{A: b, B: a, Anchor: p, MaxForce: 20},
+		}[random.IntN(8)])
 	}
 }
 

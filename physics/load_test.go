@@ -43,7 +43,8 @@ func savedGame() rig {
 		}[i]))
 		previous = id
 	}
-	r.drop(at(2, 3), ball(0.3))
+	must(r.AddJoint(physics.DragJoint{A: r.ground, B: r.add(shot(at(2, 2), at(0, 90), true), ball(0.3), physics.ShapeDef{})}))
+	r.drop(at(-2, 3), ball(0.3))
 	r.run(1)
 	check(r.RemoveBody(gone))
 	check(r.RemoveShape(r.firstShape(previous)))
@@ -143,11 +144,12 @@ func TestExtremeWorldsStayFiniteAndLoad(t *testing.T) {
 		previous := r.ground
 		for range 8 {
 			def := moving(at(0, extreme()), at(extreme(), 0))
-			def.GravityScale = new(extreme())
+			def.GravityScale, def.Bullet = new(extreme()), random.IntN(2) == 0
 			id := must(r.AddBody(def))
 			g := []physics.Geometry{ball(extreme()), box(extreme(), extreme()), physics.Capsule{B: at(extreme(), 0), Radius: extreme()}}
 			must(r.AddShape(id, g[random.IntN(3)], physics.ShapeDef{
 				Density: []float32{1e-6, 1, 1e6}[random.IntN(3)], Friction: new(extreme()), Restitution: 1, Events: true,
+				RollingResistance: float32(random.IntN(2)) * extreme(), SurfaceSpeed: float32(random.IntN(2) * 500),
 			}))
 			check(r.ApplyForceAt(id, at(1e15, 0), at(0, 1e6)))
 			check(r.ApplyImpulseAt(id, at(extreme(), 1e15), at(extreme(), 0)))
@@ -155,7 +157,10 @@ func TestExtremeWorldsStayFiniteAndLoad(t *testing.T) {
 				physics.WeldJoint{A: previous, B: id, Collide: true},
 				physics.PrismaticJoint{A: previous, B: id, Motor: physics.Motor{Speed: extreme(), MaxForce: 1e15}},
 				physics.DistanceJoint{A: previous, B: id, Length: extreme(), Spring: physics.Spring{Hertz: extreme()}},
-			}[random.IntN(3)])
+				physics.WheelJoint{A: previous, B: id, Motor: physics.Motor{Speed: extreme(), MaxForce: 1e15}, Collide: true},
+				physics.MotorJoint{A: previous, B: id, Velocity: at(extreme(), 0), MaxForce: 1e15},
+				physics.DragJoint{A: previous, B: id, Spring: physics.Spring{Hertz: extreme()}},
+			}[random.IntN(6)])
 			previous = id
 		}
 		step := []float32{1e-4, dt, 1}[random.IntN(3)]

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lockstep/lockstep/dmath/f32"
 	"github.com/lockstep/lockstep/physics/internal/geom"
 )
 
-// Query chooses the shapes that a ray or an overlap test can find. The zero Query finds all solid shapes
+// Query chooses the shapes that a query can find. The zero Query finds all solid shapes
 // but those that ignore category 1.
 type Query struct {
 	Filter  Filter // as if the query were a shape
@@ -19,13 +18,13 @@ func (q Query) finds(s *shapeRecord) bool {
 	return (q.Sensors || s.Flags&sensor == 0) && q.Filter.meets(s.Filter)
 }
 
-// RayHit is where a ray enters a shape. The zero RayHit is a miss.
+// RayHit is where a ray, or a shape that is cast, meets a shape. The zero RayHit is a miss.
 type RayHit struct {
 	Hit           bool
 	Body          BodyID
 	Shape         ShapeID
 	Point, Normal Vec2
-	Fraction      float32 // of the way along the ray
+	Fraction      float32 // of the way along the ray or cast
 }
 
 func (h RayHit) compare(other RayHit) int {
@@ -91,27 +90,32 @@ type Overlap struct {
 }
 
 // AppendOverlaps appends the shapes that overlap a geometry at a position and angle, from oldest to newest.
-// To find what is under a point, use a small Circle.
 func (w *World) AppendOverlaps(overlaps []Overlap, g Geometry, position Vec2, angle float32, q Query) ([]Overlap, error) {
 	var c checker
-	outline := outlineOf(&c, g)
-	if checkTransform(&c, position, angle); c.err != nil {
-		return overlaps, c.err
+	var p probe
+	p.setGeometry(&c, g, position, angle)
+	overlaps = w.appendOverlaps(&c, overlaps, &p, q)
+	return overlaps, c.err
+}
+
+// AppendShapesAt appends the shapes that a point is inside, from oldest to newest.
+func (w *World) AppendShapesAt(overlaps []Overlap, point Vec2, q Query) ([]Overlap, error) {
+	var c checker
+	var p probe
+	p.setPoint(&c, point)
+	overlaps = w.appendOverlaps(&c, overlaps, &p, q)
+	return overlaps, c.err
+}
+
+func (w *World) appendOverlaps(c *checker, overlaps []Overlap, p *probe, q Query) []Overlap {
+	if c.err != nil {
+		return overlaps
 	}
-	var probe, hull geom.Hull
-	rot := f32.NewRot(angle)
-	probe.Place(&outline, Vec2{}, rot)
-	bounds, start := outline.Bounds(position, rot), len(overlaps)
-	near := w.broad.static.AppendOverlaps(make([]uint32, 0, 64), bounds)
-	for _, shape := range w.broad.moving.AppendOverlaps(near, bounds) {
-		s := &w.stored.Shapes[shape]
-		if !q.finds(s) || !w.broad.proxies[shape].tight.Overlaps(&bounds) {
-			continue
-		}
-		if center := w.place(&hull, shape); geom.Gap(&probe, &hull, center.Sub(position)) < 0 {
-			overlaps = append(overlaps, Overlap{w.bodyID(s.Body), w.shapeID(shape)})
+	var hull geom.Hull
+	for _, shape := range w.appendNear(make([]uint32, 0, usualFinds), p.bounds, q) {
+		if center := w.place(&hull, shape); geom.Gap(&p.hull, &hull, center.Sub(p.position)) < 0 {
+			overlaps = append(overlaps, Overlap{w.bodyID(w.stored.Shapes[shape].Body), w.shapeID(shape)})
 		}
 	}
-	slices.SortFunc(overlaps[start:], func(a, b Overlap) int { return cmp.Compare(a.Shape.Generation, b.Shape.Generation) })
-	return overlaps, nil
+	return overlaps
 }

@@ -7,10 +7,16 @@ func (h *Hull) CastRay(from, shift Vec2) (fraction float32, normal Vec2, ok bool
 	case h.Kind == Link:
 		fraction, ok = h.castAtFace(front, from, shift)
 		return fraction, h.Normals[front], ok
-	case h.Radius == 0:
-		return h.castAtPolygon(from, shift)
-	case Gap(h, &Hull{Count: 1}, from) < 0:
+	case h.Radius > 0 && Gap(h, &Hull{Count: 1}, from) < 0:
 		return 0, Vec2{}, false
+	}
+	return h.castFromOutside(from, shift)
+}
+
+// castFromOutside meets a Link from either side.
+func (h *Hull) castFromOutside(from, shift Vec2) (fraction float32, normal Vec2, ok bool) {
+	if h.Radius == 0 && h.Count > 2 {
+		return h.castAtPolygon(from, shift)
 	}
 	fraction = huge
 	for i := range h.faces() {
