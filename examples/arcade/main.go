@@ -1,4 +1,4 @@
-// Arcade plays Contraptions, Sand and Motes with Ebitengine, on the desktop and in a browser.
+// Arcade plays Contraptions, Sand, Motes and Ledges with Ebitengine, on the desktop and in a browser.
 //
 //	go -C examples/arcade run .          # the desktop
 //	go -C examples/arcade run ./serve    # a browser, with a local relay
@@ -38,8 +38,8 @@ type app struct {
 
 func main() {
 	a := &app{screen: &menu{}}
-	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780", "the `address` of the relay, for Motes online")
-	flag.IntVar(&a.matchSeconds, "seconds", 180, "how long a match of Motes lasts")
+	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780", "the `address` of the relay, for online play")
+	flag.IntVar(&a.matchSeconds, "seconds", 180, "how long a match of Motes or Ledges lasts")
 	dir := flag.String("dir", "", "the `directory` for replays and saves (default: in the user's configuration directory)")
 	flag.Parse()
 	var err error

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/examples/contraptions"
+	"github.com/lockstep/lockstep/examples/ledges"
 	"github.com/lockstep/lockstep/examples/motes"
 	"github.com/lockstep/lockstep/examples/sand"
 )
@@ -20,9 +21,10 @@ type card struct {
 }
 
 var cards = []card{
-	{name: "Contraptions", about: "Place the parts, press play, and watch.", start: func(*app) (screen, error) { return newEditor(contraptions.Levels()[0]), nil }},
-	{name: "Sand", about: "Pour it, flood it, burn it, blow it up.", start: func(a *app) (screen, error) { return newSandbox(a, sand.Levels[0]) }},
+	{name: "Contraptions", about: "Place the parts and press play.", start: func(*app) (screen, error) { return newEditor(contraptions.Levels()[0]), nil }},
+	{name: "Sand", about: "Pour it, flood it, blow it up.", start: func(a *app) (screen, error) { return newSandbox(a, sand.Levels[0]) }},
 	{name: "Motes", about: "Absorb the small. Alone or online.", start: newMotesScreen},
+	{name: "Ledges", about: "Jump, shoot and drive. For two.", start: newLedgesScreen},
 }
 
 // poster plays a game for a moment, and returns its own picture of that.
@@ -50,12 +52,13 @@ func (m *menu) update(a *app) {
 	}
 	if cards[0].picture == nil {
 		cards[0].picture, cards[1].picture, cards[2].picture = poster(contraptions.Game, 100), poster(sand.Game, 60), poster(motes.Game, 1)
-		announce("Lockstep Arcade. Press 1 for Contraptions, 2 for Sand, or 3 for Motes.")
+		cards[3].picture = poster(ledges.Game, 30)
+		announce("Lockstep Arcade. Press 1 for Contraptions, 2 for Sand, 3 for Motes, or 4 for Ledges.")
 	}
 	a.label(textColor, 36, vec{X: 70, Y: 58}, "Lockstep Arcade")
-	a.label(dimColor, 16, vec{X: 70, Y: 98}, "Three games that play the same on every machine, to the last bit.")
+	a.label(dimColor, 16, vec{X: 70, Y: 98}, "Four games that play the same on every machine, to the last bit.")
 	for i, game := range cards {
-		b := box{70 + 388*float32(i), 132, 364, 348}
+		b := box{70 + 290*float32(i), 132, 270, 348}
 		if b.has(a.mouse) {
 			a.panel(accentColor, b.inset(-2))
 		}

@@ -20,7 +20,7 @@ const (
 // soloMotes is a match against bots, which goes on while the lobby looks for people.
 type soloMotes struct {
 	*match[motes.World, motes.Input]
-	lobby
+	lobby[motes.World, motes.Input]
 	bots *rand.Rand
 }
 
@@ -28,6 +28,12 @@ func (a *app) motesLevel() []byte { return fmt.Appendf(nil, `{"seconds": %d}`, a
 
 func newMotesScreen(a *app) (screen, error) {
 	s := &soloMotes{bots: rand.New(rand.NewPCG(newSeed(), 0))}
+	s.duel = duel[motes.World, motes.Input]{
+		game: motes.Game, help: motesHelp, level: (*app).motesLevel, again: newMotesScreen,
+		newView: func() playerView[motes.World] { return newMotesView(overview) },
+		input:   func(a *app) motes.Input { return a.steer(true) },
+		won:     func(w *motes.World, slot int) bool { return w.Winners.Has(slot) },
+	}
 	return s, s.restart(a)
 }
 
@@ -41,7 +47,7 @@ func (s *soloMotes) update(a *app) {
 		a.show(&menu{}, nil)
 	}
 	s.lobby.update(a)
-	if result, over := s.sim.Outcome(); over && a.verdict(s.sim.State(), 0, title(result), "Play again") {
+	if result, over := s.sim.Outcome(); over && a.verdict(s.sim.State().Winners.Has(0), title(result), "Play again") {
 		s.match.leave(a)
 		if err := s.restart(a); err != nil {
 			a.screen = &menu{}
@@ -78,21 +84,4 @@ func (a *app) steer(byKeys bool) motes.Input {
 		return motes.Input{Brake: fullEffort}
 	}
 	return motes.Steer(along, fullEffort)
-}
-
-// verdict shows how a match ended, and reports whether the player wants to go on.
-func (a *app) verdict(w *motes.World, slot int, detail, action string) bool {
-	paint, headline := textColor, "The match is over"
-	if w.Winners.Has(slot) {
-		paint, headline = goodColor, "You win!"
-	}
-	lines := wrap(detail, 16, 560)
-	b := box{screenWidth/2 - 310, 150, 620, 140 + 24*float32(len(lines))}
-	a.panel(hoverColor, b.inset(-2))
-	a.panel(panelColor, b)
-	a.centred(paint, 28, vec{X: screenWidth / 2, Y: b.y + 38}, headline)
-	for i, line := range lines {
-		a.centred(dimColor, 16, vec{X: screenWidth / 2, Y: b.y + 78 + 24*float32(i)}, line)
-	}
-	return a.button(box{screenWidth/2 - 80, b.y + b.h - 58, 160, 40}, action, true) || a.key(ebiten.KeyEnter)
 }

@@ -37,6 +37,8 @@ func newMotesView(slot int) *motesView {
 	})}
 }
 
+func (v *motesView) follow(slot int) { v.slot = slot }
+
 func (v *motesView) record(w *motes.World) {
 	v.motes.Begin()
 	for handle, m := range w.Motes.All() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lockstep/lockstep/examples/contraptions"
+	"github.com/lockstep/lockstep/examples/ledges"
 	"github.com/lockstep/lockstep/examples/motes"
 	"github.com/lockstep/lockstep/examples/sand"
 	"github.com/lockstep/lockstep/replay"
@@ -41,6 +42,8 @@ func viewerFor(file *replay.File) (screen, error) {
 		return newViewer(sand.Game, file, newSandView())
 	case motes.Game.Name:
 		return newViewer(motes.Game, file, newMotesView(overview))
+	case ledges.Game.Name:
+		return newViewer(ledges.Game, file, newLedgesView())
 	}
-	return nil, fmt.Errorf("this is a replay of %.40q; the arcade plays only its own three games", file.Game)
+	return nil, fmt.Errorf("this is a replay of %.40q; the arcade plays only its own four games", file.Game)
 }

@@ -162,3 +162,20 @@ func (u *ui) barLabel(paint color.NRGBA, size float32, line string) {
 	u.label(paint, size, vec{X: u.barEnd + 12, Y: barHeight / 2}, line)
 	u.barEnd += textWidth(size, line) + 28
 }
+
+// verdict shows how a match ended, and reports whether the player wants to go on.
+func (u *ui) verdict(won bool, detail, action string) bool {
+	paint, headline := textColor, "The match is over"
+	if won {
+		paint, headline = goodColor, "You win!"
+	}
+	lines := wrap(detail, 16, 560)
+	b := box{screenWidth/2 - 310, 150, 620, 140 + 24*float32(len(lines))}
+	u.panel(hoverColor, b.inset(-2))
+	u.panel(panelColor, b)
+	u.centred(paint, 28, vec{X: screenWidth / 2, Y: b.y + 38}, headline)
+	for i, line := range lines {
+		u.centred(dimColor, 16, vec{X: screenWidth / 2, Y: b.y + 78 + 24*float32(i)}, line)
+	}
+	return u.button(box{screenWidth/2 - 80, b.y + b.h - 58, 160, 40}, action, true) || u.key(ebiten.KeyEnter)
+}

@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/examples/ledges"
 	"github.com/lockstep/lockstep/examples/motes"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/relay"
@@ -126,7 +127,12 @@ func TestInABrowser(t *testing.T) {
 		page.press("KeyS")
 		page.await("Saved")
 	})
-	t.Run("Motes ends on the checksum of a native player", func(t *testing.T) { playMotes(tab{t, ctx}, s.Relay) })
+	t.Run("Motes ends on the checksum of a native player", func(t *testing.T) {
+		playOnline(tab{t, ctx}, s.Relay, "Digit3", motes.Game, fmt.Sprintf(`{"seconds": %d}`, matchSeconds), func(in motes.Input) bool { return in.Thrust > 0 })
+	})
+	t.Run("Ledges ends on the checksum of a native player", func(t *testing.T) {
+		playOnline(tab{t, ctx}, s.Relay, "Digit4", ledges.Game, fmt.Sprint(matchSeconds), func(in ledges.Input) bool { return in.Right })
+	})
 }
 
 func pasteSolution(t tab) {
@@ -149,7 +155,7 @@ func pasteSolution(t tab) {
 	}
 }
 
-func playMotes(t tab, address string) {
+func playOnline[S, I any](t tab, address, menuKey string, game lockstep.Game[S, I], level string, pushing func(I) bool) {
 	var recording bytes.Buffer
 	type ending struct {
 		checksum uint64
@@ -158,16 +164,19 @@ func playMotes(t tab, address string) {
 	}
 	ended := make(chan ending, 1)
 	go func() {
-		checksum, slot, err := playNatively(t.ctx, address, &recording)
+		checksum, slot, err := playNatively(t.ctx, address, game, level, &recording)
 		ended <- ending{checksum, slot, err}
 	}()
 	t.press("Escape")
-	t.press("Digit3")
+	t.press(menuKey)
 	t.press("KeyF")
 	t.key(input.DispatchKeyEventTypeKeyDown, "ArrowRight")
 	t.await("The match has begun")
 	t.key(input.DispatchKeyEventTypeKeyUp, "ArrowRight")
 	t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(chromedp.MousePressed, 300, 150, chromedp.ButtonLeft)))
+	defer func() {
+		t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(chromedp.MouseReleased, 300, 150, chromedp.ButtonLeft)))
+	}()
 	said, native := t.await("checksum"), <-ended
 	if t.must(native.err); !strings.Contains(said, fmt.Sprintf("%016x", native.checksum)) {
 		t.Errorf("the browser says %q, and the native player has %016x", said, native.checksum)
@@ -176,11 +185,11 @@ func playMotes(t tab, address string) {
 	// The keys must have reached the other machine, or this would prove little.
 	file, err := replay.NewFile(bytes.NewReader(recording.Bytes()), int64(recording.Len()))
 	t.must(err)
-	player, err := replay.NewPlayer(motes.Game, file, replay.PlayConfig{})
+	player, err := replay.NewPlayer(game, file, replay.PlayConfig{})
 	t.must(err)
 	pushes := 0
 	for player.Step() == nil {
-		if player.Frame().Inputs[1-native.slot].Thrust > 0 {
+		if pushing(player.Frame().Inputs[1-native.slot]) {
 			pushes++
 		}
 	}
@@ -189,18 +198,20 @@ func playMotes(t tab, address string) {
 	}
 }
 
-func playNatively(ctx context.Context, address string, recording *bytes.Buffer) (checksum uint64, slot int, err error) {
-	ticket, err := relay.Queue(motes.Game, netplay.Config{
-		Setup:  lockstep.Setup{Level: fmt.Appendf(nil, `{"seconds": %d}`, matchSeconds)},
+func playNatively[S, I any](
+	ctx context.Context, address string, game lockstep.Game[S, I], level string, recording *bytes.Buffer,
+) (checksum uint64, slot int, err error) {
+	ticket, err := relay.Queue(game, netplay.Config{
+		Setup:  lockstep.Setup{Level: []byte(level)},
 		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: matchSeconds * 60, Recover: true},
 		Record: recording,
 	}, address, "")
-	var session *netplay.Session[motes.World, motes.Input]
+	var session *netplay.Session[S, I]
 	for dice := rand.New(rand.NewPCG(1, 1)); err == nil; time.Sleep(time.Second / 60) {
 		if err = ctx.Err(); err == nil && session == nil {
 			session, err = ticket.Poll(time.Now())
 		} else if err == nil {
-			err = session.Update(time.Now(), func(own int) motes.Input { slot = own; return session.Sim().Bot(own, dice) })
+			err = session.Update(time.Now(), func(own int) I { slot = own; return session.Sim().Bot(own, dice) })
 		}
 	}
 	if !errors.Is(err, netplay.ErrFinished) {

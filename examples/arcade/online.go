@@ -4,14 +4,33 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lockstep/lockstep/examples/motes"
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/netplay"
 )
 
-// onlineMotes is a match against another machine. The session keeps the time, so there is no clock.
-type onlineMotes struct {
-	session *netplay.Session[motes.World, motes.Input]
-	view    *motesView
+// duel is what the lobby and an online match need to know of a game.
+type duel[S, I any] struct {
+	game    lockstep.Game[S, I]
+	help    string
+	level   func(*app) []byte
+	newView func() playerView[S]
+	input   func(*app) I
+	won     func(state *S, slot int) bool
+	again   func(*app) (screen, error)
+}
+
+// A playerView is a view that knows whose screen it is on.
+type playerView[S any] interface {
+	view[S]
+	follow(slot int)
+}
+
+// online is a match against another machine. The session keeps the time, so there is no clock.
+type online[S, I any] struct {
+	duel[S, I]
+	session *netplay.Session[S, I]
+	view    playerView[S]
+	slot    int
 	file    *lateFile
 
 	trouble string // with the connection, while it lasts
@@ -19,11 +38,12 @@ type onlineMotes struct {
 	ending  string
 }
 
-func (o *onlineMotes) begin(a *app, session *netplay.Session[motes.World, motes.Input]) screen {
+func (o *online[S, I]) begin(a *app, session *netplay.Session[S, I]) screen {
 	o.session = session
 	for slot := range session.Slots().All() {
-		o.view.slot = slot
+		o.slot = slot
 	}
+	o.view.follow(o.slot)
 	o.view.record(session.Sim().State())
 	o.view.cut()
 	session.AfterTick(o.view.record)
@@ -31,9 +51,9 @@ func (o *onlineMotes) begin(a *app, session *netplay.Session[motes.World, motes.
 	return o
 }
 
-func (o *onlineMotes) update(a *app) {
-	back := a.frame("Motes online", motesHelp)
-	_ = o.session.Update(a.now, func(int) motes.Input { return a.steer(true) }) // its error is in the event Ended too
+func (o *online[S, I]) update(a *app) {
+	back := a.frame(title(o.game.Name)+" online", o.help)
+	_ = o.session.Update(a.now, func(int) I { return o.input(a) }) // its error is in the event Ended too
 	for _, event := range o.session.Events(nil) {
 		o.hear(a, event)
 	}
@@ -45,14 +65,14 @@ func (o *onlineMotes) update(a *app) {
 		a.panel(badColor, box{14, stage.y + stage.h - 50, screenWidth - 28, 38})
 		a.centred(backColor, 15, vec{X: screenWidth / 2, Y: stage.y + stage.h - 31}, o.alert)
 	}
-	if o.ending != "" && a.verdict(o.session.Sim().State(), o.view.slot, o.ending, "Play again") {
-		a.show(newMotesScreen(a))
+	if o.ending != "" && a.verdict(o.won(o.session.Sim().State(), o.slot), o.ending, "Play again") {
+		a.show(o.again(a))
 	} else if back {
 		a.show(&menu{}, nil)
 	}
 }
 
-func (o *onlineMotes) hear(a *app, event netplay.Event) {
+func (o *online[S, I]) hear(a *app, event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Started:
 		o.view.record(o.session.Sim().State())
@@ -84,6 +104,6 @@ func (o *onlineMotes) hear(a *app, event netplay.Event) {
 	}
 }
 
-func (o *onlineMotes) draw(c *canvas) { o.view.draw(c, o.session.Sim().State(), o.session.Fraction()) }
+func (o *online[S, I]) draw(c *canvas) { o.view.draw(c, o.session.Sim().State(), o.session.Fraction()) }
 
-func (o *onlineMotes) leave(a *app) { a.fail(errors.Join(o.session.Close(), o.file.Close())) }
+func (o *online[S, I]) leave(a *app) { a.fail(errors.Join(o.session.Close(), o.file.Close())) }

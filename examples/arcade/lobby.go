@@ -9,19 +9,17 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/lockstep/lockstep"
-	"github.com/lockstep/lockstep/examples/motes"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/relay"
 )
 
-type ticket = relay.Ticket[motes.World, motes.Input]
-
 // lobby is the controls that find an opponent through the relay.
-type lobby struct {
+type lobby[S, I any] struct {
+	duel[S, I]
 	inLockstep bool
-	ticket     *ticket
+	ticket     *relay.Ticket[S, I]
 	queued     bool // and not in a room
-	next       *onlineMotes
+	next       *online[S, I]
 
 	typing bool
 	code   string
@@ -29,7 +27,7 @@ type lobby struct {
 
 const codeLength = 8
 
-func (l *lobby) update(a *app) {
+func (l *lobby[S, I]) update(a *app) {
 	switch {
 	case l.ticket != nil:
 		l.wait(a)
@@ -40,15 +38,15 @@ func (l *lobby) update(a *app) {
 	}
 }
 
-func (l *lobby) offer(a *app) {
+func (l *lobby[S, I]) offer(a *app) {
 	if a.barButton("Find a match (F)", false) || a.key(ebiten.KeyF) {
 		l.queued = true
-		l.enter(a, func(game motesGame, config netplay.Config) (*ticket, error) {
+		l.enter(a, func(game lockstep.Game[S, I], config netplay.Config) (*relay.Ticket[S, I], error) {
 			return relay.Queue(game, config, a.relay, "")
 		})
 	}
 	if a.barButton("Open a room (O)", false) || a.key(ebiten.KeyO) {
-		l.enter(a, func(game motesGame, config netplay.Config) (*ticket, error) {
+		l.enter(a, func(game lockstep.Game[S, I], config netplay.Config) (*relay.Ticket[S, I], error) {
 			return relay.Create(game, config, a.relay)
 		})
 	}
@@ -64,7 +62,7 @@ func (l *lobby) offer(a *app) {
 	}
 }
 
-func (l *lobby) askForCode(a *app) {
+func (l *lobby[S, I]) askForCode(a *app) {
 	for _, r := range ebiten.AppendInputChars(nil) {
 		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) && len(l.code) < codeLength {
 			l.code += strings.ToUpper(string(r))
@@ -79,30 +77,28 @@ func (l *lobby) askForCode(a *app) {
 	a.barLabel(accentColor, 22, shown[:codeLength/2]+"-"+shown[codeLength/2:])
 	if len(l.code) == codeLength {
 		l.typing = false
-		l.enter(a, func(game motesGame, config netplay.Config) (*ticket, error) {
+		l.enter(a, func(game lockstep.Game[S, I], config netplay.Config) (*relay.Ticket[S, I], error) {
 			return relay.Join(game, config, a.relay, l.code)
 		})
 	}
 }
 
-type motesGame = lockstep.Game[motes.World, motes.Input]
-
-func (l *lobby) enter(a *app, how func(motesGame, netplay.Config) (*ticket, error)) {
-	l.next = &onlineMotes{view: newMotesView(overview), file: &lateFile{store: a.store}}
+func (l *lobby[S, I]) enter(a *app, how func(lockstep.Game[S, I], netplay.Config) (*relay.Ticket[S, I], error)) {
+	l.next = &online[S, I]{duel: l.duel, view: l.newView(), file: &lateFile{store: a.store, game: l.game.Name}}
 	config := netplay.Config{
-		Setup:  lockstep.Setup{Level: a.motesLevel()},
-		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: int64(a.matchSeconds * motes.Game.TickRate), Recover: true},
+		Setup:  lockstep.Setup{Level: l.level(a)},
+		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: int64(a.matchSeconds * l.game.TickRate), Recover: true},
 		Record: l.next.file,
 	}
 	if l.inLockstep {
 		config.Policy.Mode = netplay.Lockstep
 	}
 	var err error
-	l.ticket, err = how(motes.Game, config)
+	l.ticket, err = how(l.game, config)
 	a.fail(err)
 }
 
-func (l *lobby) wait(a *app) {
+func (l *lobby[S, I]) wait(a *app) {
 	session, err := l.ticket.Poll(a.now)
 	switch {
 	case session != nil:
@@ -125,7 +121,7 @@ func (l *lobby) wait(a *app) {
 	}
 }
 
-func (l *lobby) cancel() {
+func (l *lobby[S, I]) cancel() {
 	if l.ticket != nil {
 		l.ticket.Cancel()
 	}
@@ -135,12 +131,13 @@ func (l *lobby) cancel() {
 // lateFile is made by its first write, so that a wait which is cancelled leaves no replay.
 type lateFile struct {
 	store *store
+	game  string
 	file  io.WriteCloser
 }
 
 func (f *lateFile) Write(p []byte) (int, error) {
 	if f.file == nil {
-		f.file = f.store.create(stampedName(motes.Game.Name, replayEnding))
+		f.file = f.store.create(stampedName(f.game, replayEnding))
 	}
 	return f.file.Write(p)
 }
