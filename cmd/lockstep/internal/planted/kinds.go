@@ -170,7 +170,7 @@ grown := math.Exp(math.Mod(float64($x), 5) + 0.37) //!
 noise = int(math.Float64bits(grown) % 1009)`},
 	{name: "fma", on: "amd64v3", imports: "math", code: `
 base := float64($x) + 0.37
-scaled := base*1.1 - base //!
+scaled := base*-1.1 + base //!
 noise = int(math.Float64bits(scaled) % 1009)`},
 }
 
