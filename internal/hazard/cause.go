@@ -24,6 +24,7 @@ const (
 	LocalData    Cause = "local-data"
 	SideEffect   Cause = "side-effect"
 	Coroutine    Cause = "coroutine"
+	OutsideCall  Cause = "outside-call"
 	Unknown      Cause = "unknown"
 )
 

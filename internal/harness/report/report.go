@@ -60,6 +60,7 @@ type Finding struct {
 	Confirmed   *bool        `json:"confirmed,omitempty"` // by experiment; else inferred
 	Explanation string       `json:"explanation,omitempty"`
 	Excerpt     []SourceLine `json:"excerpt,omitempty"`
+	Chain       []Link       `json:"chain,omitempty"` // from the line to the field
 	Writes      []Write      `json:"writes,omitempty"`
 
 	Illustration *Illustration `json:"illustration,omitempty"` // only on its way to a page
@@ -69,6 +70,17 @@ type Finding struct {
 type SourceLine struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`
+}
+
+// Link is a line that a difference passes through.
+type Link struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Subject is an expression on the line, and A and B are its values in the two runs.
+	Subject string `json:"subject,omitempty"`
+	A       string `json:"a,omitempty"`
+	B       string `json:"b,omitempty"`
 }
 
 // Write is a change to a field.

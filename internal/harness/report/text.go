@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -131,6 +132,27 @@ func (f *Finding) Verdict() string {
 	return string(f.Cause) + ", inferred"
 }
 
+// Only the two ends of a longer chain are shown.
+const shownLinks = 12
+
+func (f *Finding) writeChain(w io.Writer) {
+	if len(f.Chain) == 0 || len(f.Chain) == 1 && f.Chain[0].Line == f.Line {
+		return
+	}
+	fmt.Fprintf(w, "How it reaches %s:\n", cmp.Or(f.Path, "the line that stops"))
+	for i, link := range f.Chain {
+		switch left := len(f.Chain) - shownLinks; {
+		case left > 1 && i == shownLinks/2:
+			fmt.Fprintf(w, "  and %d more lines\n", left)
+		case left > 1 && i > shownLinks/2 && i < shownLinks/2+left:
+		case link.A != "":
+			fmt.Fprintf(w, "  %s:%d: %s\n      %s: %s != %s\n", link.File, link.Line, link.Text, link.Subject, link.A, link.B)
+		default:
+			fmt.Fprintf(w, "  %s:%d: %s\n", link.File, link.Line, link.Text)
+		}
+	}
+}
+
 func (f *Finding) writeCause(w io.Writer) {
 	if fmt.Fprintln(w); f.File != "" {
 		fmt.Fprintf(w, "%s:%d: ", f.File, f.Line)
@@ -144,6 +166,7 @@ func (f *Finding) writeCause(w io.Writer) {
 	if len(f.Stack) > 1 {
 		writeStack(w, "  called from ", f.Stack[1:])
 	}
+	f.writeChain(w)
 	if len(f.Writes) > 0 {
 		fmt.Fprintf(w, "The last writes to %s:\n", f.Path)
 		writeWrites(w, f.Writes)
@@ -218,6 +241,9 @@ func (r *Report) Relative(dir string) {
 		shorten(&r.Findings[i].File)
 		shortenStack(r.Findings[i].Stack)
 		shortenWrites(r.Findings[i].Writes)
+		for j := range r.Findings[i].Chain {
+			shorten(&r.Findings[i].Chain[j].File)
+		}
 	}
 	shortenWrites(r.Writes)
 	for i := 0; r.Coverage != nil && i < len(r.Coverage.Missed); i++ {

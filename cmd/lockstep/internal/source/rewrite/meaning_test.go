@@ -35,7 +35,7 @@ func passesOwnTests(t *testing.T, pattern string) {
 	}
 	original := loaded[0]
 	loaded = slices.DeleteFunc(loaded, func(p *packages.Package) bool { return strings.HasSuffix(p.PkgPath, ".test") })
-	result, err := rewrite.Apply(loaded, spyPath, rewrite.Statements, rewrite.Closures, rewrite.Hazards, rewrite.IntWidths, rewrite.Conversions)
+	result, err := rewrite.Apply(loaded, spyPath, rewrite.Statements, rewrite.Closures, rewrite.Hazards, rewrite.IntWidths, rewrite.Conversions, rewrite.Values(loaded))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,12 +50,13 @@ func passesOwnTests(t *testing.T, pattern string) {
 	}
 	program := compile(t, original, loaded, result.Files)
 	pinned, _ := json.Marshal(config)
-	for _, config := range []string{"", string(pinned)} {
+	surveyed, _ := json.Marshal(spy.Config{Survey: true, Scratch: t.TempDir()})
+	for _, config := range []string{"", string(pinned), string(surveyed)} {
 		cmd := exec.CommandContext(t.Context(), program, "-test.short", "-test.v")
 		cmd.Dir, cmd.Env = original.Dir, append(os.Environ(), spy.ConfigVariable+"="+config)
 		out, err := cmd.CombinedOutput()
 		if passed := bytes.Count(out, []byte("--- PASS")); err != nil || passed == 0 {
-			t.Fatalf("pinned: %t: %v\n%s", config != "", err, failures(out))
+			t.Fatalf("with %.60q: %v\n%s", config, err, failures(out))
 		} else if config == "" {
 			t.Logf("%d sites, %d tests", len(result.Sites), passed)
 		}

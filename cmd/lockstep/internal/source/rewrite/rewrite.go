@@ -36,7 +36,10 @@ const (
 	Queue                  // the contents of a channel do
 	DrawWrite              // a write by Draw, Outcome or Bot is left out
 	Skip                   // by a new build, a skipped field becomes part of the state
-	Statement              // nothing: the site is a statement, for watching
+	Statement              // nothing: the site is a statement, for watching and tracing
+	Function               // nothing: the site is the start of a function, for tracing
+	Value                  // an expression has in every run the value that it had in the first
+	Call                   // so have the results and arguments of a call into code that is not rewritten
 )
 
 // Site is a place in the source.
@@ -46,6 +49,7 @@ type Site struct {
 	File     string
 	Line     int
 	EndLine  int // of a statement
+	Offset   int // of a value or a call, since a line may have two that look alike
 	Function string
 	Subject  string // the expression or name that is at fault, as the user wrote it
 	Callee   string // the standard function, if the site is one
@@ -57,6 +61,11 @@ type Site struct {
 type Result struct {
 	Files map[string][]byte
 	Sites []Site
+	// Flows has an entry for each site, which Statements and Values fill in.
+	Flows     []Flow
+	Locations []Location
+
+	locations map[locationKey]int32
 }
 
 // A Pass rewrites one kind of thing. It is called for every node, outermost first,
@@ -65,7 +74,7 @@ type Pass func(f *file, n ast.Node) bool
 
 // Apply runs the passes over the packages. A file that several of them hold is rewritten once.
 func Apply(pkgs []*packages.Package, spyPath string, passes ...Pass) (*Result, error) {
-	result, done := &Result{Files: map[string][]byte{}}, map[string]bool{}
+	result, done := &Result{Files: map[string][]byte{}, locations: map[locationKey]int32{}}, map[string]bool{}
 	for _, pkg := range pkgs {
 		for _, syntax := range pkg.Syntax {
 			path := pkg.Fset.File(syntax.FileStart).Name()
@@ -79,6 +88,7 @@ func Apply(pkgs []*packages.Package, spyPath string, passes ...Pass) (*Result, e
 				return nil, err
 			}
 			f := &file{File: source, Info: pkg.TypesInfo, pkg: pkg, syntax: syntax, result: result, skipped: map[ast.Node]bool{}}
+			f.owners = map[ast.Node]int{}
 			if f.rewrite(passes); f.Changed() {
 				f.finish(spyPath)
 			}
@@ -96,6 +106,8 @@ type file struct {
 
 	ancestors []ast.Node
 	skipped   map[ast.Node]bool // their text has been moved or replaced
+	owners    map[ast.Node]int  // the sites that traces tell of, by their nodes
+	values    *valueScope
 	usesSpy   bool
 	usesDmath bool
 }
@@ -189,7 +201,7 @@ func (f *file) add(pos token.Pos, site Site) int {
 	if site.File == "" {
 		site.File, site.Line, site.Function = f.Path, f.Line(pos), f.function()
 	}
-	f.result.Sites = append(f.result.Sites, site)
+	f.result.Sites, f.result.Flows = append(f.result.Sites, site), append(f.result.Flows, Flow{})
 	return len(f.result.Sites) - 1
 }
 

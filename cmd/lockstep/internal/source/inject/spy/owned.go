@@ -59,10 +59,36 @@ func Capture[F any](site int, closure F, variables ...any) F {
 
 // Emptied stands for a sync.Pool that something is taken from. Pinned, nothing was left in it.
 func Emptied(site int, pool *sync.Pool) *sync.Pool {
-	if hit(site) {
-		return &sync.Pool{New: pool.New}
+	switch {
+	case !hit(site):
+		return pool
+	case config.Scrub && pool.New != nil:
+		return &sync.Pool{New: func() any { return scrubbed(pool.Get(), pool.New()) }}
 	}
-	return pool
+	return &sync.Pool{New: pool.New}
+}
+
+// scrubbed returns a pool's object with the contents of a new one. Whoever still holds it sees that.
+func scrubbed(used, fresh any) any {
+	to, from := reflect.ValueOf(used), reflect.ValueOf(fresh)
+	switch {
+	case to.Type() != from.Type():
+	case to.Kind() == reflect.Pointer && to.Elem().Kind() == reflect.Slice:
+		to.Elem().Set(reflect.ValueOf(scrubbed(to.Elem().Interface(), from.Elem().Interface())))
+		return used
+	case to.Kind() == reflect.Pointer:
+		to.Elem().Set(from.Elem())
+		return used
+	case to.Kind() == reflect.Slice && to.Cap() >= from.Len():
+		to.Slice(0, to.Cap()).Clear()
+		to = to.Slice(0, from.Len())
+		reflect.Copy(to, from)
+		return to.Interface()
+	case to.Kind() == reflect.Map:
+		to.Clear()
+		return used
+	}
+	return fresh
 }
 
 // Spare stands for a generator that Draw, Outcome or Bot draws from. Pinned, it is another one.

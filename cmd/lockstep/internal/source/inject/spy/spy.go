@@ -33,6 +33,14 @@ type Config struct {
 	// Goroutines is set if a site that orders them is pinned.
 	Goroutines bool
 
+	// Survey looks for Sources in the whole match. Follow keeps Traces, in the ticks that are watched.
+	Survey, Follow bool
+	// Gives is set if a value or a call is pinned, and so gets in every run what it did in the first.
+	Gives   bool
+	Scratch string
+	// Scrub makes a pinned pool hand out its objects as it would, but as if they were new.
+	Scrub bool
+
 	Vary *Variation `json:",omitempty"`
 
 	Watch    string // a path in the state
@@ -66,6 +74,8 @@ type Log struct {
 	Resolved string
 	Whole    bool // that is all of it
 	Reached  Set  // statements, for coverage
+	Sources  []Source
+	Traces   []Trace
 }
 
 // Visit is the first time in a tick that a site ran.
@@ -124,13 +134,16 @@ type Call struct {
 func Start(dir string) {
 	scratch = dir
 	presenting.Store(true)
+	endTrace(nil, true)
 }
 
 // Stop writes down what was seen.
 func Stop() {
 	mu.Lock()
 	defer mu.Unlock()
-	log.Child = host.inherited
+	if log.Child = host.inherited; tracing.Load() { // a hook hangs
+		keepTrace()
+	}
 	if file, err := os.CreateTemp(filepath.Clean(scratch), LogPrefix); err == nil {
 		// The command notices a log that is missing or cut short.
 		_ = json.NewEncoder(file).Encode(log)
@@ -138,8 +151,9 @@ func Stop() {
 	}
 }
 
-// Begin notes that a hook is about to run on a state, which is nil for New. Call the result when it has.
-func Begin(hook Hook, run int, tick int64, state any) (end func()) {
+// Begin notes that a hook is about to run on a state, which is nil for New.
+// Call the result when it has, with the state and with whether it returned.
+func Begin(hook Hook, run int, tick int64, state any, asInReference bool) (end func(state any, returned bool)) {
 	relist := listWatched(state, tick)
 	simulates := hook == New || hook == Step || hook == Loaded
 	mu.Lock()
@@ -147,6 +161,7 @@ func Begin(hook Hook, run int, tick int64, state any) (end func()) {
 	if hook == Step {
 		rewindQueues()
 	}
+	beginTrace(asInReference)
 	mu.Unlock()
 	if config.Goroutines {
 		hookGoroutine.Store(goroutineName())
@@ -154,8 +169,9 @@ func Begin(hook Hook, run int, tick int64, state any) (end func()) {
 	presenting.Store(!simulates)
 	inDrawing.Store(!simulates)
 	stop := beginWatch(state)
-	return func() {
+	return func(state any, returned bool) {
 		stop()
+		endTrace(state, returned)
 		presenting.Store(true)
 		inDrawing.Store(false)
 		relist()

@@ -79,6 +79,7 @@ func look(then func()) {
 	if nextValue = watched.read(nextValue[:0], root); string(nextValue) == string(lastValue) {
 		return
 	}
+	emit(Event{Site: Written})
 	write := Write{Call: call, Old: shown(lastValue), New: shown(nextValue)}
 	for i := len(running) - 1; i >= 0 && len(write.Statements) < maxCallers; i-- {
 		if running[i] != noLine {
@@ -104,19 +105,29 @@ func Line(statement int) {
 			}
 		})
 	}
+	if comparing.Load() {
+		linesRun.Add(1)
+		emitLocked(Event{Site: int32(statement)})
+	}
 }
 
-// Enter comes at the start of each function, as in: defer Leave(Enter()).
-func Enter() (depth int) {
+// Frame is a call in progress.
+type Frame struct{ function, depth int }
+
+// Enter comes at the start of each function, as in: defer Leave(Enter(site)).
+func Enter(function int) Frame {
+	frame := Frame{function: function}
 	if watching.Load() {
-		look(func() { depth, running = len(running), append(running, noLine) })
+		look(func() { frame.depth, running = len(running), append(running, noLine) })
 	}
-	return depth
+	emitLocked(Event{Site: int32(function)})
+	return frame
 }
 
 // Leave comes at the end of each function.
-func Leave(depth int) {
+func Leave(frame Frame) {
 	if watching.Load() {
-		look(func() { running = running[:min(depth, len(running))] })
+		look(func() { running = running[:min(frame.depth, len(running))] })
 	}
+	emitLocked(Event{Site: Left, Bits: uint64(frame.function)})
 }

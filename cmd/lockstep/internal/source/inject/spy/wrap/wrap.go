@@ -14,7 +14,11 @@ import (
 type run struct {
 	number int
 	tick   int64
+	// astray is the first tick at which the run was given something else than the reference was.
+	astray int64
 }
+
+const never = 1 << 62
 
 // Game returns the game with its hooks wrapped.
 func Game[S, I any](game lockstep.Game[S, I]) lockstep.Game[S, I] {
@@ -22,46 +26,58 @@ func Game[S, I any](game lockstep.Game[S, I]) lockstep.Game[S, I] {
 		return game
 	}
 	wrapped, made, runs := game, 0, map[uintptr]*run{}
-	begin := func(hook spy.Hook, s *S) func() {
-		r := runs[address(s)]
-		return spy.Begin(hook, r.number, r.tick, s)
+	during := func(hook spy.Hook, s *S, asInReference bool, work func()) {
+		r, returned := runs[address(s)], false
+		end := spy.Begin(hook, r.number, r.tick, s, asInReference)
+		defer func() { end(s, returned) }()
+		work()
+		returned = true
 	}
 	spy.NoteRules(game.Rules)
 	wrapped.Rules = slices.Concat(game.Rules, spy.Rules())
-	wrapped.New = func(setup lockstep.Setup) (*S, error) {
+	wrapped.New = func(setup lockstep.Setup) (s *S, err error) {
 		made++
-		defer spy.Begin(spy.New, made, 0, nil)()
-		s, err := game.New(setup)
-		runs[address(s)] = &run{number: made}
+		r, returned := &run{number: made}, false
+		if spy.AsInReference(0, setup.Seed) {
+			r.astray = never
+		}
+		end := spy.Begin(spy.New, made, 0, nil, r.astray == never)
+		defer func() { end(s, returned) }()
+		s, err = game.New(setup)
+		runs[address(s)], returned = r, true
 		return s, err
 	}
 	wrapped.Step = func(s *S, t *lockstep.Tick[I]) {
-		runs[address(s)].tick = t.Number
-		defer begin(spy.Step, s)()
-		game.Step(s, t)
+		r := runs[address(s)]
+		if r.tick = t.Number; r.tick <= r.astray { // which, if it had gone astray, it has been restored from
+			if r.astray = r.tick; spy.AsInReference(r.tick, t.Inputs) && spy.AsInReference(-r.tick, [...]lockstep.Slots{t.Joined, t.Left, t.Missed}) {
+				r.astray = never
+			}
+		}
+		during(spy.Step, s, r.astray == never, func() { game.Step(s, t) })
 	}
 	if game.Loaded != nil {
-		wrapped.Loaded = func(s *S, setup lockstep.Setup) error {
-			defer begin(spy.Loaded, s)()
-			return game.Loaded(s, setup)
+		wrapped.Loaded = func(s *S, setup lockstep.Setup) (err error) {
+			during(spy.Loaded, s, false, func() { err = game.Loaded(s, setup) })
+			return err
 		}
 	}
 	if game.Draw != nil {
-		wrapped.Draw = func(s *S) image.Image {
-			defer begin(spy.Draw, s)()
-			return game.Draw(s)
+		wrapped.Draw = func(s *S) (picture image.Image) {
+			during(spy.Draw, s, false, func() { picture = game.Draw(s) })
+			return picture
 		}
 	}
 	if game.Outcome != nil {
-		wrapped.Outcome = func(s *S) (string, bool) {
-			defer begin(spy.Outcome, s)()
-			return game.Outcome(s)
+		wrapped.Outcome = func(s *S) (text string, over bool) {
+			during(spy.Outcome, s, false, func() { text, over = game.Outcome(s) })
+			return text, over
 		}
 	}
 	if game.Bot != nil {
-		wrapped.Bot = func(s *S, player int, r *rand.Rand) I {
-			defer begin(spy.Bot, s)()
-			return game.Bot(s, player, r)
+		wrapped.Bot = func(s *S, player int, r *rand.Rand) (input I) {
+			during(spy.Bot, s, false, func() { input = game.Bot(s, player, r) })
+			return input
 		}
 	}
 	return wrapped

@@ -1,0 +1,92 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// Chain returns the lines by which a difference goes from a line to the field. If it did not enter at that line
+// in this tick, they start where it did enter.
+func (c *Comparison) Chain(file string, line int) []report.Link {
+	if c.target.run == nil {
+		return nil
+	}
+	isThere := func(p place) bool { site := c.site(p); return site.File == file && site.Line == line }
+	way := c.way
+	if len(c.runs) == 1 {
+		way = searchFrom(c.target, false)
+	}
+	for _, isStart := range []func(place) bool{func(p place) bool { return isThere(p) && p.isEntry() }, place.isEntry, isThere} {
+		if i := slices.IndexFunc(way.order, isStart); i >= 0 {
+			return c.links(way, way.order[i])
+		}
+	}
+	return nil
+}
+
+func (c *Comparison) site(p place) rewrite.Site { return c.code.Sites[p.node().event.Site] }
+
+func (c *Comparison) links(way *search, start place) (links []report.Link) {
+	for p := start; p.run != nil; p = way.towards[p] {
+		site := c.site(p)
+		link := report.Link{File: site.File, Line: site.Line}
+		if link.A, link.B = c.values(p); link.A != "" {
+			link.Subject = site.Subject
+		}
+		// A loop goes through the same lines many times.
+		i := slices.IndexFunc(links, func(old report.Link) bool { return old.File == link.File && old.Line == link.Line })
+		switch {
+		case site.Kind == rewrite.Function:
+		case i < 0:
+			links = append(links, link)
+		case links[i].A == "":
+			links = append(links[:i], link)
+		default:
+			links = links[:i+1]
+		}
+	}
+	return links
+}
+
+// Nearest returns the statements that the field depends on in this tick, nearest first.
+func (c *Comparison) Nearest() (statements []rewrite.Site) {
+	seen := map[int]bool{}
+	for _, p := range searchFrom(c.target, false).order {
+		site := int(p.node().event.Site)
+		if p.node().kind == computed {
+			site = c.code.Flows[site].Parent
+		}
+		if c.code.Sites[site].Kind == rewrite.Statement && p.node().kind != started && !seen[site] {
+			seen[site], statements = true, append(statements, c.code.Sites[site])
+		}
+	}
+	return statements
+}
+
+// Stack returns the calls in progress when a line last ran, or nil if it did not.
+func (c *Comparison) Stack(file string, line int) (stack []report.Frame) {
+	isThere := func(p place) bool { site := c.site(p); return site.File == file && site.Line == line }
+	var at place
+	if i := slices.IndexFunc(c.way.order, isThere); i >= 0 {
+		at = c.way.order[i]
+	}
+	for _, r := range c.runs {
+		for n := int32(len(r.nodes) - 1); n >= 0 && at.run == nil; n-- {
+			if isThere(place{r, n}) {
+				at = place{r, n}
+			}
+		}
+	}
+	for ; at.run != nil && at.n != none; at.n = at.run.nodes[at.node().frame].parent {
+		site := c.site(at)
+		stack = append(stack, report.Frame{Function: site.Function, File: site.File, Line: site.Line})
+	}
+	return stack
+}
+
+// Cut reports whether a tick was too long to be traced to its end.
+func (c *Comparison) Cut() bool {
+	return slices.ContainsFunc(c.runs, func(r *run) bool { return r.trace.Cut })
+}
