@@ -163,7 +163,7 @@ func interruptOnceCopied(t *testing.T) {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if copied, _ := filepath.Glob(filepath.Join(scratch, "lockstep-*", "module0")); copied != nil {
+		if copied, _ := filepath.Glob(filepath.Join(scratch, "lockstep-*", "build2")); copied != nil {
 			break
 		}
 	}

@@ -25,6 +25,7 @@ const (
 	SideEffect   Cause = "side-effect"
 	Coroutine    Cause = "coroutine"
 	OutsideCall  Cause = "outside-call"
+	Arithmetic   Cause = "arithmetic"
 	Unknown      Cause = "unknown"
 )
 

@@ -54,7 +54,7 @@ func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
 		return nil
 	case d != nil:
 		return t.blame(ref, r, d, fmt.Sprintf("a game loaded from a save of tick %d differs at tick %d", c.lastLoad, d.tick),
-			"Step depends on something that a save does not hold. Stop skipping that field, or rebuild it in the game's Loaded.")
+			"Step depends on something that a load does not bring back as it was: a field that Loaded would have to rebuild, a package variable, or which object a pointer leads to.")
 	case c.refusals > 0 && c.loads > 0:
 		t.report.Skip(report.SaveLoad, fmt.Sprintf("only %d of %d saves could be made: %v", c.loads, c.loads+c.refusals, c.refusal))
 	case c.refusals > 0:

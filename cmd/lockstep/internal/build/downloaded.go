@@ -1,6 +1,7 @@
 package build
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 )
 
 // moveDownloaded makes files of the module cache writable, in effect. The go command refuses to lay anything over
-// that cache, so their modules are copied to the scratch directory and replaced by the copies.
+// that cache, so their modules are copied and replaced by the copies.
 // It returns the files under their new paths, and the flags and environment of a build that uses them.
 func (w *Workspace) moveDownloaded(dir string, files map[string][]byte) (moved map[string][]byte, flags, env []string, err error) {
 	moved, copies := map[string][]byte{}, map[string]string{}
@@ -23,7 +24,7 @@ func (w *Workspace) moveDownloaded(dir string, files map[string][]byte) (moved m
 				continue
 			}
 			if copies[module.Path], err = w.copyDownloaded(module); err != nil {
-				return nil, nil, nil, fmt.Errorf("cannot copy %s to %s: %w", module.Path, w.Temp, err)
+				return nil, nil, nil, fmt.Errorf("cannot copy %s to %s: %w", module.Path, w.copyOf(module), err)
 			}
 			path = filepath.Join(copies[module.Path], rel)
 		}
@@ -52,8 +53,14 @@ func (w *Workspace) Original(path string) string {
 	return path
 }
 
+// copyOf is the same for every command if it can be, since Go's build cache tells packages apart by their directories.
 func (w *Workspace) copyOf(module *packages.Module) string {
-	return filepath.Join(w.Temp, fmt.Sprint("module", slices.Index(w.downloaded, module)))
+	cache, err := os.UserCacheDir()
+	if cache = filepath.Join(cache, "lockstep", "modules"); err != nil || os.MkdirAll(cache, 0o700) != nil {
+		cache = w.Temp
+	}
+	sum := sha256.Sum256([]byte(module.Path + " " + module.Dir))
+	return filepath.Join(cache, fmt.Sprintf("%s-%x", strings.ReplaceAll(filepath.Base(module.Dir), "@", "-"), sum[:6]))
 }
 
 func (w *Workspace) noteDownloaded(pkgs []*packages.Package) {
@@ -69,8 +76,23 @@ func (w *Workspace) copyDownloaded(module *packages.Module) (string, error) {
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}
-	if err := os.CopyFS(dir, os.DirFS(module.Dir)); err != nil {
+	// It gets its name when it is whole, because the command may be stopped, or another may be copying too.
+	draft, err := os.MkdirTemp(filepath.Dir(dir), "draft-")
+	if err != nil {
 		return "", err
+	}
+	defer os.RemoveAll(draft) //nolint:errcheck // it is gone if all went well
+	if err := copyModule(draft, module); err != nil {
+		return "", err
+	}
+	_ = os.Rename(draft, dir) // it fails if the other command was first
+	_, err = os.Stat(dir)
+	return dir, err
+}
+
+func copyModule(dir string, module *packages.Module) error {
+	if err := os.CopyFS(dir, os.DirFS(module.Dir)); err != nil {
+		return err
 	}
 	// An old module has no go.mod, and a fork's names another path.
 	name := filepath.Join(dir, "go.mod")
@@ -80,9 +102,9 @@ func (w *Workspace) copyDownloaded(module *packages.Module) (string, error) {
 		err = file.AddModuleStmt(module.Path)
 	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	return dir, os.WriteFile(name, modfile.Format(file.Syntax), 0o600)
+	return os.WriteFile(name, modfile.Format(file.Syntax), 0o600)
 }
 
 // writeReplacements writes the scratch go.mod or go.work again, with its sums, and with modules replaced by directories.

@@ -15,6 +15,7 @@ import (
 type whyFlags struct {
 	checkFlags
 	reverseTies bool
+	all         bool
 	watch       string
 	from, to    int64
 }
@@ -24,8 +25,8 @@ func (a *app) whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why PKG [FILE]",
 		Short: "Name the source line that makes a game diverge, and the cause",
-		Long: `Why runs the checks, and traces what they find to a line. It rebuilds the game with each hazard under its control,
-and lets them back until it has the one that brings the divergence back. The source is not changed.
+		Long: `Why runs the checks, and traces what they find to a line. It follows the field back to where the two runs began to differ,
+and confirms the line by making it give the same in both. The source is not changed.
 
 FILE is a replay or a desync file. Its match is played in place of one of bots, on the CPUs that it names.`,
 		Example: "  lockstep why ./game --on arm64\n  lockstep why ./game match.desync --report bug.html\n  lockstep why ./game --watch 'units[7].hp' --from 25 --to 30",
@@ -51,6 +52,7 @@ FILE is a replay or a desync file. Its match is played in place of one of bots, 
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&f.reverseTies, "reverse-ties", false, "also compare with a run whose unstable sorts order ties the other way, as a new Go release may")
+	cmd.Flags().BoolVar(&f.all, "all", false, "go on until the game passes, and not just to three faults")
 	cmd.Flags().StringVar(&f.watch, "watch", "", "list the writes to the field at this `path`, and check nothing")
 	cmd.Flags().Int64Var(&f.from, "from", 0, "the first `tick` to watch (default 1)")
 	cmd.Flags().Int64Var(&f.to, "to", 0, "the last `tick` to watch (default the match's last)")
@@ -94,6 +96,6 @@ func (c *checker) asCase(f *whyFlags) why.Case {
 	request.Checkpoints = false
 	return why.Case{
 		Workspace: c.Workspace, Request: request, Timeout: c.timeout, Reference: c.reference, Sides: c.sides,
-		ReverseTies: f.reverseTies, Progress: c.progress.show,
+		ReverseTies: f.reverseTies, All: f.all, Progress: c.progress.show,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/why/trace"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/hazard"
 )
@@ -30,14 +31,45 @@ func (l *lab) describe(c *cause) report.Finding {
 	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
 		site.Cause = hazard.GlobalVar
 	}
-	f.Cause, f.File, f.Line, f.Excerpt = site.Cause, site.File, site.Line, report.Excerpt(site.File, site.Line)
-	if f.Explanation, f.Advice = words(site, f); len(c.sites) > 1 {
+	fault := l.faultAt(site, c.entry, f)
+	f.Cause, f.Explanation, f.Advice = fault.Cause, fault.Does, fault.Advice
+	f.File, f.Line, f.Excerpt, f.Chain = site.File, site.Line, report.Excerpt(site.File, site.Line), withText(c.chain)
+	if len(c.sites) > 1 {
 		f.Explanation += ", together with " + list(c.sites[1:])
 	}
-	if module := l.source.module(l.Workspace, site.File); module != "" {
+	if module := l.source.module(l.Workspace, site.File); module != "" && site.Kind != rewrite.Variable {
 		f.Advice = l.adviceForDependency(module, site, f)
 	}
 	return f
+}
+
+// faultAt says what is wrong at a site, and how to mend it. The entry may be nil.
+func (l *lab) faultAt(site rewrite.Site, entry *trace.Entry, f report.Finding) hazard.Fault {
+	switch {
+	case site.Kind == rewrite.Variable:
+		return l.variableFault(site, entry, f)
+	case site.Kind == rewrite.Put:
+		return hazard.Fault{
+			Cause:  site.Cause,
+			Does:   fmt.Sprintf("an object is still in use after it is put back in %s here, and a later Get hands it out again", site.Subject),
+			Advice: "Put it back only when nothing refers to it any more, and copy what has to be kept.",
+		}
+	case site.Kind >= rewrite.Statement:
+		return l.entryFault(site, entry, f)
+	}
+	explanation, advice := words(site, f)
+	return hazard.Fault{Cause: site.Cause, Does: explanation, Advice: advice}
+}
+
+func withText(chain []report.Link) []report.Link {
+	for i, link := range chain {
+		for _, line := range report.Excerpt(link.File, link.Line) {
+			if line.Line == link.Line {
+				chain[i].Text = strings.TrimSpace(line.Text)
+			}
+		}
+	}
+	return chain
 }
 
 func unexplained(f report.Finding) string {
@@ -70,6 +102,10 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	case !listed, row.Cause == hazard.MapOrder, row.Cause == hazard.UnstableSort: // these are worded with what they are given
 	case row.Cause == hazard.Clock:
 		return subject + " " + row.Does, fmt.Sprintf("%s If the rules never read %s, tag it `lockstep:\"-\"`.", row.Advice, field)
+	case s.Callee == poolGet:
+		return subject + " returns an object with what its last use left in it", "Clear the object before it is used, or before it is put back."
+	case s.Callee == "weak.Pointer.Value":
+		return subject + " depends on when the collector runs", "Keep an ordinary pointer or an id, and clear it when the object leaves the game."
 	case row.InDmath:
 		return subject + " " + row.Does, row.Advice + " lockstep vet --fix does that here and everywhere else."
 	default:
@@ -82,9 +118,6 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	switch s.Cause {
 	case hazard.MapOrder:
 		return mapOrderWords(s)
-	case hazard.GlobalVar:
-		return fmt.Sprintf("the package variable %s changes, and is not part of the state", subject),
-			fmt.Sprintf("Move %s into the state, or add to Rules: state.Global(%[1]q, &%[1]s)", subject)
 	case hazard.Goroutine:
 		return "the result depends on the order in which goroutines run",
 			"Give each goroutine its own part of the result, and combine the parts in a fixed order. Package parallel does that."

@@ -21,16 +21,18 @@ import (
 // lab builds and runs experiments.
 type lab struct {
 	Case
-	ctx    context.Context
-	began  time.Time
-	source *source
-	builds map[string]build.Side
+	ctx     context.Context
+	began   time.Time
+	source  *source
+	builds  map[string]build.Side
+	unbuilt map[string]error
 
 	// The causes found so far stay neutral in every later experiment.
 	settled []rewrite.Site
 	unfused bool
 	givenUp []report.Check // checks whose finding could not be made to go away
 
+	patience    time.Duration // how long one call into the game may take
 	step        string
 	experiments int
 	warnings    []string
@@ -38,7 +40,9 @@ type lab struct {
 
 const (
 	reversedTies   = "reversed ties"
-	maxExperiments = 400
+	maxExperiments = 400 // for one fault
+	// tracingSlowdown is allowed for in the time that a call may take.
+	tracingSlowdown = 3
 )
 
 func newLab(ctx context.Context, c Case) *lab {
@@ -47,7 +51,7 @@ func newLab(ctx context.Context, c Case) *lab {
 		side.Name, side.Where, side.More = reversedTies, "when sorts reverse their ties", []string{spy.ReverseVariable + "=1"}
 		c.Sides = append(slices.Clip(c.Sides), side)
 	}
-	return &lab{Case: c, ctx: ctx, began: time.Now(), builds: map[string]build.Side{}}
+	return &lab{Case: c, ctx: ctx, began: time.Now(), patience: c.Timeout, builds: map[string]build.Side{}, unbuilt: map[string]error{}}
 }
 
 func (l *lab) warn(format string, args ...any) {
@@ -68,7 +72,7 @@ type experiment struct {
 	sides []build.Side // to compare the reference with
 
 	plain  bool // the source is not rewritten
-	traced bool // every statement is a site
+	traced bool // every statement and value is a site
 	pinned []rewrite.Site
 	// With unfused set, only the products in fused are.
 	unfused bool
@@ -89,6 +93,7 @@ type outcome struct {
 	problem    string
 	checkpoint *job.Checkpoint
 	logs       []spy.Log
+	code       *rewrite.Result
 	sites      []rewrite.Site // as the logs number them
 }
 
@@ -110,6 +115,12 @@ func (o outcome) ran(kinds ...rewrite.Kind) (sites []rewrite.Site) {
 	return sites
 }
 
+// among returns those of some sites that ran, the earliest first.
+func (o outcome) among(sites []rewrite.Site) []rewrite.Site {
+	ran := o.ran(rewrite.Hazard, rewrite.Arithmetic)
+	return without(ran, without(ran, sites))
+}
+
 func (l *lab) run(e experiment) outcome {
 	o, err := l.try(e)
 	if err != nil {
@@ -123,12 +134,19 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 		return o, fmt.Errorf("the limit of %d experiments was reached", maxExperiments)
 	}
 	e = e.pinning(l.settled)
+	timeout := l.patience
+	if e.traced = e.traced || len(givenAmong(e.pinned)) > 0; e.traced {
+		timeout *= tracingSlowdown
+	}
 	var sides []build.Side
 	for _, side := range append([]build.Side{l.Reference}, e.sides...) {
-		if side, o.sites, err = l.build(side, e); err != nil {
+		if side, o.code, err = l.build(side, e); err != nil {
 			return o, err
 		}
 		sides = append(sides, side)
+	}
+	if o.code != nil {
+		o.sites = o.code.Sites
 	}
 	request := e.check
 	request.Self, request.Peers = sides[0].Program, build.Peers(sides[1:])
@@ -136,7 +154,7 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 		config, _ := json.Marshal(l.configure(e, o.sites)) // plain data
 		request.Self.More = []string{spy.ConfigVariable + "=" + string(config)}
 	}
-	result, err := request.Self.Run(l.ctx, job.Request{Timeout: l.Timeout, Check: &request}, job.Watch{Progress: func(at job.Position) {
+	result, err := request.Self.Run(l.ctx, job.Request{Timeout: timeout, Check: &request}, job.Watch{Progress: func(at job.Position) {
 		l.Progress("%s: experiment %d, tick %d of %d", l.step, l.experiments, min(at.Tick, request.Ticks), request.Ticks)
 	}})
 	o.logs, _ = inject.TakeLogs(l.Workspace.Temp) // a process that died leaves none, and the others still count
@@ -149,7 +167,7 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 
 func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 	config, pinned := e.config, map[rewrite.Site]bool{}
-	config.Now = l.began.UnixNano()
+	config.Now, config.Scratch, config.Gives = l.began.UnixNano(), l.Workspace.Temp, len(givenAmong(e.pinned)) > 0
 	config.Narrow = l.Reference.Narrow || slices.ContainsFunc(e.sides, func(s build.Side) bool { return s.Narrow })
 	for _, site := range e.pinned {
 		pinned[site], config.Closures = true, config.Closures || site.Kind == rewrite.Closure
@@ -167,7 +185,7 @@ func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 }
 
 // variant returns how a side is built for an experiment.
-func (l *lab) variant(side build.Side, e experiment) (v build.Variant, sites []rewrite.Site, err error) {
+func (l *lab) variant(side build.Side, e experiment) (v build.Variant, code *rewrite.Result, err error) {
 	if v = side.Variant; e.plain && !e.unfused {
 		return v, nil, nil
 	}
@@ -185,30 +203,38 @@ func (l *lab) variant(side build.Side, e experiment) (v build.Variant, sites []r
 		return v, nil, err
 	}
 	v.Rewritten = rewritten.Files
-	return v, rewritten.Sites, nil
+	return v, rewritten, nil
 }
 
-func (l *lab) build(side build.Side, e experiment) (build.Side, []rewrite.Site, error) {
-	v, sites, err := l.variant(side, e)
+func (l *lab) build(side build.Side, e experiment) (build.Side, *rewrite.Result, error) {
+	v, code, err := l.variant(side, e)
 	if err != nil || v.Rewritten == nil && v.Fusion.Packages == nil {
 		return side, nil, err
 	}
 	key := fmt.Sprint(v.Env, v.NoFMA, v.Fusion, e.plain, e.traced, skipsAmong(e.pinned))
+	if err := l.unbuilt[key]; err != nil {
+		return side, nil, err
+	}
 	built, known := l.builds[key]
 	if !known {
 		l.Progress("%s: building experiment %d for %s", l.step, l.experiments, cmp.Or(side.Name, "this machine"))
 		built = side
 		built.Variant = v
 		if built, err = l.Workspace.BuildSide(l.ctx, built); err != nil {
-			return side, nil, fmt.Errorf("the game does not build once it is rewritten, which is a fault in Lockstep:\n%w", err)
+			l.unbuilt[key] = fmt.Errorf("the game does not build once it is rewritten, which is a fault in Lockstep:\n%w", err)
+			return side, nil, l.unbuilt[key]
 		}
 		l.builds[key] = built
 	}
 	side.Args = built.Args
-	return side, sites, nil
+	return side, code, nil
 }
 
 func skipsAmong(sites []rewrite.Site) []rewrite.Site { return ofKinds(sites, rewrite.Skip) }
+
+func givenAmong(sites []rewrite.Site) []rewrite.Site {
+	return ofKinds(sites, rewrite.Value, rewrite.Call)
+}
 
 func ofKinds(sites []rewrite.Site, kinds ...rewrite.Kind) []rewrite.Site {
 	return slices.DeleteFunc(slices.Clone(sites), func(s rewrite.Site) bool { return !slices.Contains(kinds, s.Kind) })

@@ -1,79 +1,90 @@
 package why
 
 import (
+	"regexp"
 	"slices"
 
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/why/trace"
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
-// blameMemory looks for something that the simulation remembers outside its state. Here the search runs the other
-// way: the cause is a smallest set of variables and fields that ends the symptom once it is made part of the state.
-func (l *lab) blameMemory(s symptom, c scene) *cause {
-	if c.check.From != nil {
-		c = l.fromStart(s)
+// The simulation may remember something outside its state. The cure for that is to make it part of the state.
+
+// remembered returns the sites that can be made so without a new build.
+func (s *cureSearch) remembered() []rewrite.Site {
+	sites := slices.Concat(s.source.sites(false, rewrite.Variable), s.control.ran(rewrite.Closure, rewrite.Queue))
+	if slices.Contains(s.check.Only, report.Presentation) {
+		sites = append(s.control.ran(rewrite.DrawWrite), sites...)
 	}
-	c.experiment = c.pinning(l.source.sites(false, hazardKinds(c.experiment)...))
-	shown := l.calibrate(&c)
-	if !shown.diverged() {
-		return nil
-	}
-	l.step = "adding to the state"
-	suspects := slices.Concat(l.source.sites(false, rewrite.Variable), shown.ran(rewrite.Closure, rewrite.Queue))
-	if slices.Contains(c.check.Only, report.Presentation) {
-		suspects = append(shown.ran(rewrite.DrawWrite), suspects...)
-	}
-	suspects = without(suspects, l.settled)
-	cure := l.findCure(c, suspects)
-	// Each try of a skipped field takes a new build, so they come last.
-	if skips := without(l.source.sites(false, rewrite.Skip), l.settled); cure == nil && (s.Check == report.Rollback || s.Check == report.SaveLoad) {
-		if cure = l.findCure(c, skips); cure == nil && len(skips) > 0 && len(suspects) > 0 {
-			cure = l.findCure(c, slices.Concat(skips, suspects))
-		}
-	}
-	if cure == nil {
-		return nil
-	}
-	cure = smallest(cure,
-		func(set []rewrite.Site) bool { return l.run(c.pinning(set)).agreed() },
-		func(set []rewrite.Site) bool { return l.run(c.thorough().pinning(set)).agreed() })
-	l.step = "confirming"
-	e := c.thorough().pinning(cure)
-	e.focus = ofKinds(cure[:1], rewrite.DrawWrite)
-	cured := l.run(e)
-	if !cured.agreed() {
-		return nil
-	}
-	found := &cause{sites: cure, confirmed: true, settled: true, alone: &shown.Findings[0], stack: cured.stackBy(s.Tick)}
-	if found.stack == nil {
-		found.stack = l.stackAt(c, build.Place{File: cure[0].File, Line: cure[0].Line})
-	}
-	l.settled = append(l.settled, cure...)
-	// A helper that Step uses too is not at fault, but the drawing that calls it.
-	isDrawing := func(f report.Frame) bool { return l.source.has(f.File) && !l.source.simulates(f.File, f.Line) }
-	if i := slices.IndexFunc(found.stack, isDrawing); i > 0 && cure[0].Kind == rewrite.DrawWrite {
-		found.sites = slices.Clone(cure)
-		found.sites[0].File, found.sites[0].Line = found.stack[i].File, found.stack[i].Line
-	}
-	return found
+	return without(sites, s.settled)
 }
 
-// findCure returns some of the suspects that end the symptom together, or nil.
-// One of them may be something that a state cannot hold, and spoil the experiment for the rest.
-func (l *lab) findCure(c scene, suspects []rewrite.Site) []rewrite.Site {
-	if len(suspects) == 0 {
+// skipped returns the fields that a restore or a load leaves out. Each try of them takes a new build.
+func (s *cureSearch) skipped() []rewrite.Site {
+	if check := s.control.Findings[0].Check; check != report.Rollback && check != report.SaveLoad {
 		return nil
 	}
-	switch o := l.run(c.thorough().pinning(suspects)); {
-	case o.agreed():
-		return suspects
-	case len(suspects) == 1 || o.diverged() && o.Findings[0].Path != "":
+	return without(s.source.sites(false, rewrite.Skip), s.settled)
+}
+
+var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+
+// memoryAt returns sets of the sites that have the names by which an entry got its value, the likeliest first.
+func (s *cureSearch) memoryAt(entry trace.Entry) (sets [][]rewrite.Site) {
+	all := slices.Concat(s.remembered(), s.skipped())
+	for _, location := range entry.Memory {
+		named := slices.DeleteFunc(slices.Clone(all), func(site rewrite.Site) bool {
+			isOfScope := (site.Kind == rewrite.Variable) == (location.Scope == rewrite.Global) || site.Kind == rewrite.DrawWrite
+			return !isOfScope || !slices.Contains(identifier.FindAllString(site.Subject, -1), location.Name)
+		})
+		sets = append(sets, groups(named, func(site rewrite.Site) rewrite.Kind { return site.Kind })...)
+	}
+	return sets[:min(len(sets), maxTracedMemory)]
+}
+
+// memory tries all of it.
+func (s *cureSearch) memory() []rewrite.Site {
+	s.step = "adding to the state"
+	if entries := s.onTheWay(); len(entries) > 0 && entries[0].How == trace.Resumed {
 		return nil
 	}
-	first, second := halves(suspects)
-	if cure := l.findCure(c, first); cure != nil {
+	tries := maxHalvings
+	if cure := s.findCure(s.remembered(), &tries); cure != nil {
 		return cure
 	}
-	return l.findCure(c, second)
+	tries = maxSkipBuilds
+	return s.findCure(s.skipped(), &tries)
+}
+
+const (
+	maxHalvings   = 24
+	maxSkipBuilds = 5
+)
+
+// findCure goes on by halves if one of the suspects is something that a state cannot hold, and spoils the experiment.
+func (s *cureSearch) findCure(suspects []rewrite.Site, tries *int) []rewrite.Site {
+	if *tries--; len(suspects) == 0 || *tries < 0 {
+		return nil
+	}
+	cure, isIntact := s.try(suspects)
+	if isIntact && cure == nil {
+		s.kept = append(s.kept, suspects)
+	}
+	if isIntact || len(suspects) == 1 {
+		return cure
+	}
+	first, second := halves(suspects)
+	if cure := s.findCure(first, tries); cure != nil {
+		return cure
+	}
+	return s.findCure(second, tries)
+}
+
+// blameDrawing moves the blame from a helper that Step uses too, to the drawing that calls it.
+func (l *lab) blameDrawing(found *cause) {
+	isDrawing := func(f report.Frame) bool { return l.source.has(f.File) && !l.source.simulates(f.File, f.Line) }
+	if i := slices.IndexFunc(found.stack, isDrawing); i > 0 && found.sites[0].Kind == rewrite.DrawWrite {
+		found.sites[0].File, found.sites[0].Line = found.stack[i].File, found.stack[i].Line
+	}
 }

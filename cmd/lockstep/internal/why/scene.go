@@ -14,6 +14,7 @@ type scene struct {
 	experiment
 	steady  bool // it is expected to show in every run
 	patient bool // it is worth many repeats
+	wanders bool // it shows at another tick in some runs
 }
 
 // scenes returns the stretches to try, the cheapest first. The first ends at the symptom's own tick,
@@ -31,7 +32,7 @@ func (l *lab) scenes(s symptom) (scenes []scene) {
 		if isCross && !side.OtherSource {
 			e.sides, e.unfused = []build.Side{side}, side.Fuses || l.Reference.Fuses
 		}
-		scenes = append(scenes, scene{e, !patient && s.Check != report.Twin && s.Check != report.Process, patient})
+		scenes = append(scenes, scene{experiment: e, steady: !patient && s.Check != report.Twin && s.Check != report.Process, patient: patient})
 	}
 	wide := s.Tick + min(s.Tick, 100) + 10
 	if s.checkpoint != nil {
@@ -58,10 +59,12 @@ func (l *lab) fromStart(s symptom) scene {
 }
 
 const (
-	trials         = 3
-	hastyRepeats   = 8
-	patientRepeats = 1000
-	patientTime    = 10 * time.Second
+	// It is measured three times, and up to eight while that is quick.
+	fewTrials, manyTrials = 3, 8
+	trialsTime            = time.Second
+	hastyRepeats          = 8
+	patientRepeats        = 1000
+	patientTime           = 10 * time.Second
 )
 
 // calibrate measures how often the symptom shows, and sets enough repeats that its absence means something.
@@ -69,28 +72,35 @@ const (
 func (l *lab) calibrate(c *scene) (o outcome) {
 	l.step = "reproducing"
 	if c.steady {
-		return l.run(c.experiment)
+		// A fault that depends on timing can show in any check, and its absence from one run then means nothing.
+		if o = l.run(c.experiment); !o.diverged() {
+			return o
+		}
+		if again := l.run(c.experiment); again.diverged() && again.Findings[0].Tick == o.Findings[0].Tick && again.Findings[0].B == o.Findings[0].B {
+			return o
+		}
+		c.steady = false
 	}
 	e, runs, began := c.experiment, 0, time.Now()
 	if e.check.Repeats, e.check.For = hastyRepeats, patientTime; c.patient {
 		e.check.Repeats = patientRepeats
 	}
-	for range trials {
+	trials, tick := 0, int64(0)
+	for ; trials < fewTrials || trials < manyTrials && time.Since(began) < trialsTime; trials++ {
 		if o = l.run(e); !o.diverged() {
 			return o
 		}
-		runs += o.Runs
+		c.wanders = c.wanders || trials > 0 && o.Findings[0].Tick != tick
+		runs, tick = runs+o.Runs, o.Findings[0].Tick
 	}
-	// Ten times the mean wait misses a fault about once in 20,000 tries.
-	if c.check.Repeats, c.check.For = 10*runs/trials, max(time.Second, 4*time.Since(began)); runs == trials {
-		c.check.Repeats = trials
-	}
+	// A verdict rests on two thorough experiments. Together they miss a fault about once in 5,000 tries.
+	c.check.Repeats, c.check.For = (6*runs-3*trials)/trials, max(time.Second, 8*time.Since(began))
 	return o
 }
 
 // thorough returns the experiment with more repeats, for a result that the verdict rests on.
 func (c *scene) thorough() experiment {
 	e := c.experiment
-	e.check.Repeats *= 4
+	e.check.Repeats *= 3
 	return e
 }

@@ -65,3 +65,11 @@ func without[T comparable](all, some []T) []T {
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return dropped[item] })
 }
+
+// distinct keeps the first of each item.
+func distinct[T comparable](items []T) (kept []T) {
+	for _, group := range groups(items, func(item T) T { return item }) {
+		kept = append(kept, group[0])
+	}
+	return kept
+}

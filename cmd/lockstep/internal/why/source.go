@@ -3,6 +3,7 @@ package why
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -99,6 +100,9 @@ func (s *source) rewritten(traced bool, kept []rewrite.Site) (result *rewrite.Re
 	if s.crossed {
 		passes = append(passes, rewrite.Conversions, rewrite.Constants(s.packages))
 	}
+	if traced {
+		passes = append(passes, rewrite.Values(s.packages))
+	}
 	s.results[key], err = rewrite.Apply(s.packages, s.spyPath, passes...)
 	return s.results[key], err
 }
@@ -109,12 +113,7 @@ func (s *source) sites(traced bool, kinds ...rewrite.Kind) []rewrite.Site {
 	if err != nil {
 		return nil // and the experiment that needs them says why
 	}
-	seen := map[rewrite.Site]bool{}
-	return slices.DeleteFunc(ofKinds(result.Sites, kinds...), func(site rewrite.Site) bool {
-		repeated := seen[site]
-		seen[site] = true
-		return repeated
-	})
+	return distinct(ofKinds(result.Sites, kinds...))
 }
 
 func (s *source) has(file string) bool {
@@ -166,4 +165,39 @@ func statementsOn(statements []rewrite.Site, place build.Place) (found []rewrite
 		}
 	}
 	return found
+}
+
+func (s *source) packageAt(path string) *packages.Package {
+	return s.packages[slices.IndexFunc(s.packages, func(pkg *packages.Package) bool { return pkg.PkgPath == path })]
+}
+
+// ownerOf returns the struct type that has a path's last field, if one package has just one. That of near is preferred.
+func (s *source) ownerOf(near *packages.Package, path string) (owner, field string) {
+	names := identifier.FindAllString(pathKeys.ReplaceAllString(path, ""), -1)
+	for _, pkg := range append([]*packages.Package{near}, s.packages...) {
+		var owners []string
+		for _, name := range pkg.Types.Scope().Names() {
+			named, isType := pkg.Types.Scope().Lookup(name).(*types.TypeName)
+			if !isType || len(names) == 0 {
+				continue
+			}
+			if t, ok := named.Type().Underlying().(*types.Struct); ok && slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return v.Name() == names[len(names)-1] }) {
+				owners = append(owners, pkg.Name+"."+name)
+			}
+		}
+		if len(owners) == 1 {
+			return owners[0], names[len(names)-1]
+		} else if len(owners) > 1 {
+			break
+		}
+	}
+	return "", ""
+}
+
+// traits returns those of a value or a call.
+func (s *source) traits(site rewrite.Site) rewrite.Traits {
+	if code, err := s.rewritten(true, nil); err == nil && slices.Contains(code.Sites, site) {
+		return code.Flows[slices.Index(code.Sites, site)].Traits
+	}
+	return 0
 }

@@ -1,13 +1,13 @@
-// Package why traces a divergence to a line of source, by experiment.
+// Package why traces a divergence to a line of source, and confirms the line by experiment.
 //
-// The game is rebuilt with each hazard as a site that can be pinned to one answer. If pinning them all ends the
-// divergence, a smallest set that brings it back is the cause. A hazard that merely ran first is never in that set.
+// The game is rebuilt with sites that can be pinned: made to give one answer in every run. A trace of the tick in
+// both runs tells where the difference entered, and so which sites to try. A line is confirmed if the runs agree with
+// it pinned and differ without, all else being the same.
 package why
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -27,12 +27,15 @@ type Case struct {
 	Sides     []build.Side
 	// ReverseTies adds a comparison with a run in which every unstable sort orders its ties the other way.
 	ReverseTies bool
-	Progress    func(format string, args ...any)
+	// All goes on until the game passes, and not just to a few faults.
+	All      bool
+	Progress func(format string, args ...any)
 }
 
 const (
-	maxFaults = 3
-	// Once a fault is found, the search for others covers this many ticks.
+	fewFaults = 3
+	maxFaults = 200
+	// Once a fault is found, the search for a few others covers this many ticks.
 	followUpTicks = 2000
 	// A match that passes is played again, for a fault that shows only in some runs.
 	rareRepeats = 200
@@ -50,39 +53,53 @@ func Explain(ctx context.Context, c Case, r *report.Report, checkpoint *job.Chec
 	if r.Finish(); len(r.Findings) == 0 {
 		latest = l.lookHarder(r)
 	}
-	var causes []*cause
-	for pending := slices.Clone(latest.Findings); len(pending) > 0 && ctx.Err() == nil; {
-		if len(causes) == maxFaults {
-			r.Warn(fmt.Sprintf("the search stopped at %d faults, and the game still differs; mend these and run it again", maxFaults))
-			break
-		}
-		found := l.explain(symptom{pending[0], latest.checkpoint})
-		causes, latest.checkpoint = append(causes, found), nil
-		if !found.settled {
-			l.givenUp, pending = append(l.givenUp, pending[0].Check), pending[1:]
-			continue
-		}
-		next := l.followUp(r, found.seen.Seed)
-		if next.Report == nil {
-			break
-		}
-		pending, r.Skipped = next.Findings, l.withoutRerun(r.Skipped, next)
-		// What was first seen may have been another fault's doing.
-		if len(pending) > 0 && found.alone != nil && pending[0].Tick <= found.alone.Tick && pending[0].Check == found.alone.Check {
-			found.seen = *found.alone
-		}
-	}
-	r.Findings = nil
-	for _, found := range causes {
-		f := l.describe(found)
-		if !slices.ContainsFunc(r.Findings, func(old report.Finding) bool { return old.File == f.File && old.Line == f.Line && old.Cause == f.Cause }) {
-			r.Findings = append(r.Findings, f)
-		}
-	}
+	r.Findings = l.explainAll(r, latest)
+	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return cmp.Compare(a.Tick, b.Tick) })
 	for _, warning := range l.warnings {
 		r.Warn(warning)
 	}
 	return context.Cause(ctx)
+}
+
+func (l *lab) explainAll(r *report.Report, latest outcome) (explained []report.Finding) {
+	unpinned, pending := slices.Clone(latest.Findings), slices.Clone(latest.Findings)
+	for tries := 0; len(pending) > 0 && l.ctx.Err() == nil; tries++ {
+		if len(explained) == fewFaults && !l.All {
+			l.warn("the search stopped at %d faults, and the game still differs; mend these and run it again, or add --all", fewFaults)
+			break
+		} else if tries == maxFaults {
+			l.warn("the search stopped at %d faults, and the game still differs; mend these and run it again", len(explained))
+			break
+		}
+		s := symptom{pending[0], latest.checkpoint}
+		found := l.explain(s)
+		latest.checkpoint = nil
+		if len(found.sites) == 0 && len(l.settled) > 0 && !slices.ContainsFunc(unpinned, func(f report.Finding) bool { return f.Check == s.Check && f.Tick == s.Tick }) {
+			l.warn("with these faults pinned, %s; that may be the pins' doing, so mend them and run it again", s.Message)
+		} else if f := l.describe(found); !slices.ContainsFunc(explained, func(old report.Finding) bool { return isSameFault(old, f) }) {
+			explained = append(explained, f)
+		}
+		if !found.settled {
+			l.givenUp, pending = append(l.givenUp, s.Check), pending[1:]
+			continue
+		}
+		next := l.followUp(r, s.Seed)
+		if next.Report == nil {
+			break
+		}
+		pending, r.Skipped = next.Findings, l.withoutRerun(r.Skipped, next)
+		// A target that an earlier fault kept from running has now been compared.
+		for _, row := range next.Targets {
+			if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Name == row.Name && old.Checksum == "" }); i >= 0 && next.Failed(row.Name) {
+				r.Targets[i] = row
+			}
+		}
+	}
+	return explained
+}
+
+func isSameFault(a, b report.Finding) bool {
+	return a.File == b.File && a.Line == b.Line && a.Cause == b.Cause
 }
 
 // lookHarder tries what a check does not, on a game that has passed it.
@@ -113,7 +130,9 @@ func (l *lab) lookHarder(r *report.Report) outcome {
 func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 	l.step = "looking for further faults"
 	e := experiment{check: l.Request}
-	e.check.Seed, e.check.Seeds, e.check.For, e.check.Ticks = seed, 1, 0, min(e.check.Ticks, followUpTicks)
+	if e.check.Seed, e.check.Seeds, e.check.For, l.experiments = seed, 1, 0, 0; !l.All {
+		e.check.Ticks = min(e.check.Ticks, followUpTicks)
+	}
 	cleared := func(check report.Check) bool {
 		if check == report.SaveLoad && len(ofKinds(l.settled, rewrite.Closure)) > 0 {
 			return true // a snapshot can restore a callback's variables, but no save can
@@ -127,6 +146,13 @@ func (l *lab) followUp(first *report.Report, seed uint64) outcome {
 		}
 	}
 	o := l.run(e)
+	if o.Report != nil && !o.diverged() && len(without(o.ran(rewrite.Hazard), l.settled)) > 0 {
+		rare := experiment{check: e.check}
+		rare.check.Only, rare.check.Repeats, rare.check.For = []report.Check{}, rareRepeats/5, rareTime/5
+		if again := l.run(rare); again.diverged() {
+			o.Findings = again.Findings
+		}
+	}
 	if o.Report == nil {
 		l.warn("no further faults were looked for: %s", o.problem)
 	} else if e.check.Ticks < l.Request.Ticks {
@@ -141,60 +167,4 @@ func (l *lab) withoutRerun(skipped []report.Skip, followUp outcome) []report.Ski
 		return slices.Contains(followUp.Passed, s.Check) || followUp.Failed(s.Check) || followUp.WasSkipped(s.Check)
 	})
 	return append(kept, followUp.Skipped...)
-}
-
-// symptom is a finding that is to be explained.
-type symptom struct {
-	report.Finding
-	checkpoint *job.Checkpoint
-}
-
-// cause is the explanation of a symptom.
-type cause struct {
-	// sites act together, and the first is the one to blame. With none, the cause is not known.
-	sites     []rewrite.Site
-	confirmed bool
-	settled   bool // later experiments are rid of it
-
-	seen   report.Finding
-	alone  *report.Finding // what it does with all else pinned
-	stack  []report.Frame
-	writes []report.Write
-	// suspects ran, and cannot be tested.
-	suspects []rewrite.Site
-}
-
-func (l *lab) explain(s symptom) *cause {
-	found := l.investigate(s)
-	found.seen = s.Finding
-	return found
-}
-
-func (l *lab) investigate(s symptom) *cause {
-	side, isCross := l.side(s.Check)
-	if s.Path == "" && !isCross {
-		return &cause{stack: s.Stack} // the game stopped, and its stack says where
-	}
-	if err := l.read(); err != nil {
-		l.warn("no experiments could be run: %v", err)
-		return &cause{}
-	}
-	if s.Culprit != "" || side.OtherSource {
-		return l.blameWrite(s)
-	}
-	if found := l.blameFusion(s); found != nil {
-		return found
-	}
-	for _, scene := range l.scenes(s) {
-		found, err := l.blameHazard(scene)
-		if errors.Is(err, errNotAHazard) {
-			found = l.blameMemory(s, scene)
-		}
-		if found != nil {
-			return found
-		} else if errors.Is(err, errNotAHazard) {
-			break
-		}
-	}
-	return l.blameWrite(s)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/scanner"
 	"go/token"
 	"os"
 	"slices"
@@ -98,4 +99,15 @@ func (f *File) Apply() []byte {
 		out, at = append(append(out, f.source[at:c.start]...), c.text...), c.end
 	}
 	return append(out, f.source[at:]...)
+}
+
+// OriginalLines returns a function from a line of what Apply returned to the line of the original that it starts in.
+func OriginalLines(changed []byte) func(line int) int {
+	lines := token.NewFileSet().AddFile("", -1, len(changed))
+	var s scanner.Scanner
+	for s.Init(lines, changed, nil, 0); ; {
+		if _, kind, _ := s.Scan(); kind == token.EOF {
+			return func(line int) int { return lines.Position(lines.LineStart(min(max(1, line), lines.LineCount()))).Line }
+		}
+	}
 }

@@ -36,6 +36,7 @@ func Files(importPath string) map[string][]byte {
 // That of the first harness comes first.
 func TakeLogs(scratch string) ([]spy.Log, error) {
 	entries, err := os.ReadDir(scratch)
+	_ = os.Remove(filepath.Join(scratch, spy.RecordsFile)) // most experiments leave none
 	var logs []spy.Log
 	for _, entry := range entries {
 		if path := filepath.Join(scratch, entry.Name()); strings.HasPrefix(entry.Name(), spy.LogPrefix) {

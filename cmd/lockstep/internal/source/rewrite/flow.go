@@ -27,6 +27,7 @@ const (
 	Loads     Traits = 1 << iota // it reads memory other than local variables
 	Calls                        // it calls a function that may be rewritten
 	Dynamic                      // it calls a function value or a method of an interface, which may not be
+	Outside                      // it calls a function that is not rewritten, which may call back
 	Computes                     // it does arithmetic or converts
 	Compares                     // it depends on which object a pointer leads to, or on a capacity
 	Branches                     // it decides what runs next
@@ -369,7 +370,7 @@ func (f *file) noteCall(call *ast.CallExpr, flow *Flow) {
 			}
 		}
 	default:
-		flow.Traits |= Calls // it may call back
+		flow.Traits |= Calls | Outside
 		touched = slices.DeleteFunc(slices.Clone(call.Args), func(e ast.Expr) bool { return !holdsReference(f.TypeOf(e)) })
 		if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.Selections[method] != nil && (f.takesAddress(method) || holdsReference(f.TypeOf(method.X))) {
 			touched = append(touched, method.X)

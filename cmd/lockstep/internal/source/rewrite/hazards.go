@@ -38,6 +38,7 @@ func Hazards(f *file, n ast.Node) bool {
 	case *ast.CallExpr:
 		f.address(n)
 		f.mapIteration(n)
+		f.poolPut(n)
 	case *ast.SelectorExpr:
 		f.standardUse(n)
 		f.skipped[n.Sel] = true

@@ -177,3 +177,11 @@ func (f *file) isWrittenTo(e ast.Expr) bool {
 	}
 	return false
 }
+
+// poolPut makes a site of a call of a pool's Put, to tell which one comes too early.
+func (f *file) poolPut(call *ast.CallExpr) {
+	if method, prefix, ok := f.addressPrefix(call.Fun); ok && f.standardName(method) == "sync.Pool.Put" {
+		site := f.add(call.Pos(), Site{Kind: Put, Subject: f.excerpt(method.X), Callee: "sync.Pool.Put"})
+		f.wrap(method.X, fmt.Sprintf("%s%d, %s", f.spy("Discarding"), site, prefix))
+	}
+}

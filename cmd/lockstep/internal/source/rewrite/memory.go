@@ -23,6 +23,7 @@ func Variables(simulation *Uses) Pass {
 			}
 			if site, weight := simulation.of(f, v); weight > 0 {
 				site.Kind, site.Cause, site.Subject = Variable, hazard.GlobalVar, v.Name()
+				site.Package, site.ReadOnly = f.pkg.PkgPath, weight&weightOfUse != 0
 				f.Append(fmt.Sprintf("func init() { %s%d, %q, &%[3]s) }", f.spy("Global"), f.add(token.NoPos, site), v.Name()))
 			}
 		}

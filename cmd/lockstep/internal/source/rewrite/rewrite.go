@@ -36,6 +36,7 @@ const (
 	Queue                  // the contents of a channel do
 	DrawWrite              // a write by Draw, Outcome or Bot is left out
 	Skip                   // by a new build, a skipped field becomes part of the state
+	Put                    // an object is not put back in its pool
 	Statement              // nothing: the site is a statement, for watching and tracing
 	Function               // nothing: the site is the start of a function, for tracing
 	Value                  // an expression has in every run the value that it had in the first
@@ -55,6 +56,9 @@ type Site struct {
 	Callee   string // the standard function, if the site is one
 	// Unordered is set for a map whose keys cannot be sorted as they are.
 	Unordered bool
+	// Package is the path of the one that declares a variable. ReadOnly is set if the simulation seems only to read that.
+	Package  string
+	ReadOnly bool
 }
 
 // Result is rewritten source, and the sites that it numbers.

@@ -348,7 +348,7 @@ func (f *file) argumentsOf(call *ast.CallExpr) (prefixes map[ast.Expr]string, ok
 		name := f.standardName(method)
 		row, _ := hazard.Lookup(name)
 		switch selection := f.Selections[method]; {
-		case selection.Kind() != types.MethodVal, len(selection.Index()) > 1, row.Pin.How == hazard.Received, name == "reflect.MapIter.Next":
+		case selection.Kind() != types.MethodVal, len(selection.Index()) > 1, row.Pin.How == hazard.Received, name == "reflect.MapIter.Next", name == "sync.Pool.Put":
 			return nil, false
 		case f.takesAddress(method):
 			prefixes[method.X] = "&"

@@ -95,6 +95,9 @@ func (l *linker) linkNode(i int32) {
 	if n.differs && flow.Traits.Has(rewrite.Branches) || isAlone && n.kind == started && !isExplained {
 		own.parted = i
 	}
+	if _, isCall := l.calls[i]; isCall && n.tainted && flow.Traits.Has(rewrite.Opaque) {
+		own.called = i
+	}
 	l.write(i, own, writes)
 	switch n.kind {
 	case computed:
@@ -134,23 +137,19 @@ func (l *linker) linkValue(i int32, own *locals, isAlone bool) (isOpaque bool) {
 		l.depend(own.parted)
 		l.depend(n.previous)
 	}
-	seen, isCall := l.calls[i]
-	if !isCall || !seen.inputsKnown {
-		return flow.Traits.Has(rewrite.Opaque)
+	if l.hasSameInputs(i) {
+		return false
 	}
 	// One object may hold another, as an encoder does its writer.
-	if n.differs && !l.hasSameInputs(i) {
+	if l.calls[i].inputsKnown {
 		l.depend(own.called)
 	}
-	if n.differs && flow.Traits.Has(rewrite.Opaque) {
-		own.called = i
-	}
-	return false
+	return flow.Traits.Has(rewrite.Opaque)
 }
 
 // hasSameInputs reports whether a node is a call that both runs gave the same.
 func (r *run) hasSameInputs(n int32) bool {
-	if r.nodes[n].twin == none {
+	if r.nodes[n].twin == none || r.nodes[n].kind != computed {
 		return false
 	}
 	own, other := r.calls[n], r.other.calls[r.nodes[n].twin]

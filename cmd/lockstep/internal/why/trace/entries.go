@@ -133,6 +133,8 @@ func (c *Comparison) entryAt(p place, onTheWay, withMemory bool) Entry {
 		e.How = Yielded
 	case e.Traits.Has(rewrite.Compares):
 		e.How = Compared
+	case e.Traits.Has(rewrite.Parameter) && !c.callsOutside(statement):
+		e.How = Read
 	case e.Traits.Has(rewrite.Parameter), e.Traits.Has(rewrite.Dynamic), isCall && !p.run.calls[p.n].inputsKnown:
 		e.How = Called
 	case e.Traits.Has(rewrite.Loads), isCall, !e.Traits.Has(rewrite.Computes):
@@ -144,6 +146,16 @@ func (c *Comparison) entryAt(p place, onTheWay, withMemory bool) Entry {
 		e.Memory = c.memoryOf(p)
 	}
 	return e
+}
+
+func (c *Comparison) callsOutside(statement place) bool {
+	site := int(statement.node().event.Site)
+	for i, flow := range c.code.Flows {
+		if (i == site || flow.Parent == site && c.code.Sites[i].Kind != rewrite.Statement) && flow.Traits.Has(rewrite.Outside) {
+			return true
+		}
+	}
+	return false
 }
 
 // memoryOf looks only a short way back: a pointer to a package variable is seldom passed far.

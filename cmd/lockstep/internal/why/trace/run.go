@@ -198,8 +198,10 @@ func align(a, b *run) {
 	}
 	for j := range int32(len(b.nodes)) {
 		if i, ok := byID[b.nodes[j].id]; ok {
-			differs := a.nodes[i].event != b.nodes[j].event || a.calls[i].outputs != b.calls[j].outputs
-			a.nodes[i].twin, b.nodes[j].twin, a.nodes[i].differs, b.nodes[j].differs = j, i, differs, differs
+			a.nodes[i].twin, b.nodes[j].twin = j, i
+			// Otherwise a call's outputs may differ only where its arguments already did.
+			differs := a.nodes[i].event != b.nodes[j].event || a.hasSameInputs(i) && a.calls[i].outputs != b.calls[j].outputs
+			a.nodes[i].differs, b.nodes[j].differs = differs, differs
 		}
 	}
 }

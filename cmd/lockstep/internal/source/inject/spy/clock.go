@@ -18,7 +18,7 @@ func Now(site int, now func() time.Time) func() time.Time {
 // Since stands for time.Since.
 func Since(site int, since func(time.Time) time.Duration) func(time.Time) time.Duration {
 	return func(t time.Time) time.Duration {
-		if hit(site) {
+		if hit(site) || isPinned(t) {
 			return pinnedNow().Sub(t)
 		}
 		return since(t.Add(-clockShift()))
@@ -28,12 +28,15 @@ func Since(site int, since func(time.Time) time.Duration) func(time.Time) time.D
 // Until stands for time.Until.
 func Until(site int, until func(time.Time) time.Duration) func(time.Time) time.Duration {
 	return func(t time.Time) time.Duration {
-		if hit(site) {
+		if hit(site) || isPinned(t) {
 			return t.Sub(pinnedNow())
 		}
 		return until(t.Add(-clockShift()))
 	}
 }
+
+// isPinned reports whether a time came from the pinned clock, and so makes no sense on the real one.
+func isPinned(t time.Time) bool { return t.Location() == host.zone && !presenting.Load() }
 
 // The pinned clock advances with each reading, so that a loop which waits for it ends.
 func pinnedNow() time.Time {

@@ -72,6 +72,9 @@ func (t *tree) overwriteReferent(v reflect.Value, inPlace bool) {
 			t.Parts[0].overwrite(v.Elem(), inPlace)
 		}
 	case reflect.Map:
+		if key := v.Type().Key().Kind(); key == reflect.Pointer || key == reflect.Interface {
+			return // a copy of such a key is another key
+		}
 		if v.IsNil() || !inPlace {
 			v.Set(reflect.MakeMap(v.Type()))
 		}

@@ -68,6 +68,14 @@ func Emptied(site int, pool *sync.Pool) *sync.Pool {
 	return &sync.Pool{New: pool.New}
 }
 
+// Discarding stands for a sync.Pool that something is put in. Pinned, it is another one.
+func Discarding(site int, pool *sync.Pool) *sync.Pool {
+	if hit(site) {
+		return new(sync.Pool)
+	}
+	return pool
+}
+
 // scrubbed returns a pool's object with the contents of a new one. Whoever still holds it sees that.
 func scrubbed(used, fresh any) any {
 	to, from := reflect.ValueOf(used), reflect.ValueOf(fresh)

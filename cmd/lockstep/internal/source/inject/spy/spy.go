@@ -35,6 +35,8 @@ type Config struct {
 
 	// Survey looks for Sources in the whole match. Follow keeps Traces, in the ticks that are watched.
 	Survey, Follow bool
+	// Twins is set if the runs come in pairs, and only the last pair's traces are wanted.
+	Twins bool
 	// Gives is set if a value or a call is pinned, and so gets in every run what it did in the first.
 	Gives   bool
 	Scratch string

@@ -99,7 +99,9 @@ func noteText(hash uint64, text string) {
 func beginTrace(asInReference bool) {
 	passes = nil
 	clear(openCalls)
-	comparing.Store(asInReference)
+	if comparing.Store(asInReference); config.Twins && call.Hook == New && call.Run%2 == 1 {
+		log.Traces = nil
+	}
 	if asInReference && config.Follow && call.Tick >= config.From && call.Tick <= config.To {
 		trace = Trace{Tick: call.Tick, Texts: map[uint64]string{}}
 		tracing.Store(true)

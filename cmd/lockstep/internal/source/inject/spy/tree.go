@@ -122,7 +122,8 @@ func (c *copier) referent(v reflect.Value, depth int) (t tree) {
 			c.seen = map[uintptr]reflect.Type{}
 		}
 		if c.seen[v.Pointer()] != v.Type() {
-			c.seen[v.Pointer()], t.Parts = v.Type(), []tree{c.copy(v.Elem(), depth)}
+			c.seen[v.Pointer()] = v.Type()
+			t.Parts = []tree{c.copy(v.Elem(), depth)}
 		}
 	case reflect.Map:
 		t.Parts = c.entries(v, depth)
