@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -188,16 +189,23 @@ func (w *Workspace) toolFlags(v Variant) []string {
 	for _, f := range w.user.gc {
 		flags = append(flags, f.gcflags(unfused...))
 	}
-	for _, own := range v.Fusion.flags() {
-		merged := packageFlags{pattern: own.pattern}
+	own := map[string][]string{}
+	for _, pkg := range v.Hasty {
+		own[pkg] = []string{"-l", "-dwarf=false"}
+	}
+	for _, f := range v.Fusion.flags() {
+		if !v.NoFMA {
+			own[f.pattern] = append(own[f.pattern], f.words...)
+		}
+	}
+	for _, pkg := range slices.Sorted(maps.Keys(own)) {
+		merged := packageFlags{pattern: pkg}
 		for _, f := range w.user.gc {
-			if f.covers(own.pattern, own.pattern == w.Game.Package && w.Game.PackageName == "main") {
+			if f.covers(pkg, pkg == w.Game.Package && w.Game.PackageName == "main") {
 				merged.words = f.words
 			}
 		}
-		if !v.NoFMA {
-			flags = append(flags, merged.gcflags(own.words...))
-		}
+		flags = append(flags, merged.gcflags(append(own[pkg], unfused...)...))
 	}
 	return flags
 }

@@ -21,6 +21,8 @@ type Variant struct {
 	Env    []string
 	NoFMA  bool
 	Fusion Fusion
+	// Hasty are packages that are compiled without inlining, which takes about half the time.
+	Hasty  []string
 	Loader string // the dynamic loader, if it is not the linker's choice
 	// Rewritten holds new contents for source files, by path. They may import SpyPackage.
 	Rewritten map[string][]byte

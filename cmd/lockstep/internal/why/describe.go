@@ -54,7 +54,7 @@ func (l *lab) faultAt(site rewrite.Site, entry *trace.Entry, f report.Finding) h
 			Does:   fmt.Sprintf("an object is still in use after it is put back in %s here, and a later Get hands it out again", site.Subject),
 			Advice: "Put it back only when nothing refers to it any more, and copy what has to be kept.",
 		}
-	case site.Kind >= rewrite.Statement:
+	case site.Kind >= rewrite.Statement && site.Cause == "":
 		return l.entryFault(site, entry, f)
 	}
 	explanation, advice := words(site, f)

@@ -25,6 +25,7 @@ const tracedTicks = 64
 func (l *lab) follow(c scene, shown outcome, survey bool) (found followed) {
 	l.step = "tracing"
 	f := shown.Findings[0]
+	l.source.traceValues(false)
 	for try := range 3 {
 		e := c.thorough()
 		e.traced, e.check.Illustrate, e.check.For = true, false, tracingSlowdown*e.check.For

@@ -20,7 +20,7 @@ func (l *lab) blameFusion(s symptom) *cause {
 	if !c.unfused || l.unfused || s.Check == reversedTies {
 		return nil
 	}
-	l.step, c.plain = "turning fusion off", len(l.settled) == 0
+	l.step, c.plain, c.fusing = "turning fusion off", len(l.settled) == 0, true
 	o := l.run(c.experiment)
 	if o.Report == nil && c.check.From != nil { // a fresh process cannot load the checkpoint
 		c.check = l.fromStart(s).check
@@ -68,10 +68,9 @@ func (l *lab) blameFusion(s symptom) *cause {
 // fusedInScene returns the products that either side fuses and that the scene may run. Those that the field depends on
 // in its tick come first, the nearest first. The trace, which is of one run, may be nil.
 func (l *lab) fusedInScene(c scene, s symptom) (products []build.Product, t *trace.Comparison) {
+	l.source.traceValues(true)
 	for _, side := range append([]build.Side{l.Reference}, c.sides...) {
-		e := c.pinning(l.settled)
-		e.traced = len(givenAmong(e.pinned)) > 0
-		if v, _, err := l.variant(side, e); err == nil && side.Fuses {
+		if v, _, _, err := l.variant(side, c.pinning(l.settled)); err == nil && side.Fuses {
 			more, err := l.Workspace.Products(l.ctx, v)
 			restoreLines(more, v.Rewritten)
 			if products = append(products, more...); err != nil {

@@ -1,7 +1,6 @@
 package why
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,11 +20,12 @@ import (
 // lab builds and runs experiments.
 type lab struct {
 	Case
-	ctx     context.Context
-	began   time.Time
-	source  *source
-	builds  map[string]build.Side
-	unbuilt map[string]error
+	ctx    context.Context
+	began  time.Time
+	source *source
+	builds map[string]builtSide
+	// hasRewritten is set once a rewritten build has succeeded.
+	hasRewritten bool
 
 	// The causes found so far stay neutral in every later experiment.
 	settled []rewrite.Site
@@ -51,7 +51,7 @@ func newLab(ctx context.Context, c Case) *lab {
 		side.Name, side.Where, side.More = reversedTies, "when sorts reverse their ties", []string{spy.ReverseVariable + "=1"}
 		c.Sides = append(slices.Clip(c.Sides), side)
 	}
-	return &lab{Case: c, ctx: ctx, began: time.Now(), patience: c.Timeout, builds: map[string]build.Side{}, unbuilt: map[string]error{}}
+	return &lab{Case: c, ctx: ctx, began: time.Now(), patience: c.Timeout, builds: map[string]builtSide{}}
 }
 
 func (l *lab) warn(format string, args ...any) {
@@ -74,9 +74,9 @@ type experiment struct {
 	plain  bool // the source is not rewritten
 	traced bool // every statement and value is a site
 	pinned []rewrite.Site
-	// With unfused set, only the products in fused are.
-	unfused bool
-	fused   []build.Product
+	// With unfused set, only the products in fused are. fusing is set if that is what is tested.
+	unfused, fusing bool
+	fused           []build.Product
 
 	focus  []rewrite.Site
 	config spy.Config // the rest of it
@@ -158,6 +158,11 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 		l.Progress("%s: experiment %d, tick %d of %d", l.step, l.experiments, min(at.Tick, request.Ticks), request.Ticks)
 	}})
 	o.logs, _ = inject.TakeLogs(l.Workspace.Temp) // a process that died leaves none, and the others still count
+	for _, log := range o.logs {
+		for _, site := range log.Marked {
+			l.source.marked[rewrite.FunctionName{File: o.sites[site].File, Line: o.sites[site].Line}] = true
+		}
+	}
 	if crash, crashed := errors.AsType[*job.Crash](err); crashed {
 		result.Report, err = &report.Report{Runs: 1, Findings: []report.Finding{crash.Finding()}}, nil
 	}
@@ -182,52 +187,6 @@ func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 		}
 	}
 	return config
-}
-
-// variant returns how a side is built for an experiment.
-func (l *lab) variant(side build.Side, e experiment) (v build.Variant, code *rewrite.Result, err error) {
-	if v = side.Variant; e.plain && !e.unfused {
-		return v, nil, nil
-	}
-	if err := l.read(); err != nil {
-		return v, nil, err
-	}
-	if side.Fuses && (e.unfused || l.unfused) {
-		v.Fusion = build.Fusion{Packages: l.source.paths(), Only: e.fused}
-	}
-	if e.plain {
-		return v, nil, nil
-	}
-	rewritten, err := l.source.rewritten(e.traced, skipsAmong(e.pinned))
-	if err != nil {
-		return v, nil, err
-	}
-	v.Rewritten = rewritten.Files
-	return v, rewritten, nil
-}
-
-func (l *lab) build(side build.Side, e experiment) (build.Side, *rewrite.Result, error) {
-	v, code, err := l.variant(side, e)
-	if err != nil || v.Rewritten == nil && v.Fusion.Packages == nil {
-		return side, nil, err
-	}
-	key := fmt.Sprint(v.Env, v.NoFMA, v.Fusion, e.plain, e.traced, skipsAmong(e.pinned))
-	if err := l.unbuilt[key]; err != nil {
-		return side, nil, err
-	}
-	built, known := l.builds[key]
-	if !known {
-		l.Progress("%s: building experiment %d for %s", l.step, l.experiments, cmp.Or(side.Name, "this machine"))
-		built = side
-		built.Variant = v
-		if built, err = l.Workspace.BuildSide(l.ctx, built); err != nil {
-			l.unbuilt[key] = fmt.Errorf("the game does not build once it is rewritten, which is a fault in Lockstep:\n%w", err)
-			return side, nil, l.unbuilt[key]
-		}
-		l.builds[key] = built
-	}
-	side.Args = built.Args
-	return side, code, nil
 }
 
 func skipsAmong(sites []rewrite.Site) []rewrite.Site { return ofKinds(sites, rewrite.Skip) }

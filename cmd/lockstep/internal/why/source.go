@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,10 @@ type source struct {
 	spyPath                  string
 	crossed, narrow          bool
 	results                  map[string]*rewrite.Result
+
+	large   bool
+	marked  map[rewrite.FunctionName]bool // seen to run
+	tracing tracing
 }
 
 // read loads the source, the first time that it is needed.
@@ -60,17 +65,26 @@ func (l *lab) read() error {
 			s.packages = append(s.packages, part.Package)
 		}
 	}
-	l.source, l.step = s, "rewriting"
-	if _, _, err := l.build(l.Reference, experiment{}); err != nil && l.ctx.Err() == nil {
-		own := slices.DeleteFunc(slices.Clone(s.packages), func(p *packages.Package) bool { return w.InModuleCache(p.Dir) })
-		if len(own) == len(s.packages) {
-			l.source = nil
-			return err
-		}
-		l.warn("the lines of downloaded modules were not tested: %v", err)
-		s.packages, s.results = own, map[string]*rewrite.Result{}
-	}
+	s.large, s.marked = linesIn(s.packages) > largeSource*len(loaded), map[rewrite.FunctionName]bool{}
+	l.source = s
 	return nil
+}
+
+// dropDownloaded leaves downloaded modules as they are from now on, and reports whether there were any.
+func (s *source) dropDownloaded(w *build.Workspace) bool {
+	own := slices.DeleteFunc(slices.Clone(s.packages), func(p *packages.Package) bool { return w.InModuleCache(p.Dir) })
+	dropped := len(own) < len(s.packages)
+	s.packages, s.results = own, map[string]*rewrite.Result{}
+	return dropped
+}
+
+func linesIn(pkgs []*packages.Package) (lines int) {
+	for _, pkg := range pkgs {
+		for _, file := range pkg.Syntax {
+			lines += pkg.Fset.File(file.FileStart).LineCount()
+		}
+	}
+	return lines
 }
 
 func (s *source) paths() (paths []string) {
@@ -81,27 +95,65 @@ func (s *source) paths() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// rewritten returns the source with every site, and with some skipped fields kept.
-func (s *source) rewritten(traced bool, kept []rewrite.Site) (result *rewrite.Result, err error) {
-	key := fmt.Sprint(traced, kept)
+// form is a way to rewrite the source.
+type form struct {
+	traced bool
+	marked bool           // functions note that they ran
+	kept   []rewrite.Site // skipped fields that become part of the state
+}
+
+// A source of more lines is traced only where it has been seen to run.
+const largeSource = 12_000
+
+// tracing is what a traced build covers. It only grows, so that one build serves for long.
+type tracing struct {
+	values    bool // and not just statements
+	floats    bool // every function that uses them
+	functions map[rewrite.FunctionName]bool
+}
+
+// traceValues makes traced builds cover values, in the functions that have run so far.
+func (s *source) traceValues(floats bool) {
+	s.tracing.values, s.tracing.floats, s.tracing.functions = true, s.tracing.floats || floats, maps.Clone(s.marked)
+}
+
+func (s *source) key(f form) string {
+	if !f.traced {
+		return fmt.Sprint(f)
+	}
+	return fmt.Sprint(f, s.tracing.values, s.large && s.tracing.floats, len(s.tracing.functions))
+}
+
+// rewritten returns the source with every site.
+func (s *source) rewritten(f form) (result *rewrite.Result, err error) {
+	key := s.key(f)
 	if s.results[key] != nil {
 		return s.results[key], nil
 	}
+	limited := func(pass rewrite.Pass) rewrite.Pass {
+		if !s.large || !s.tracing.values {
+			return pass
+		}
+		return rewrite.Within(s.tracing.functions, s.tracing.floats, pass)
+	}
 	var passes []rewrite.Pass
-	if traced {
-		passes = append(passes, rewrite.Statements)
+	if f.marked {
+		passes = append(passes, rewrite.Marks)
+	}
+	if f.traced {
+		passes = append(passes, limited(rewrite.Statements))
 	}
 	simulation := rewrite.UsesIn(s.simulation, s.stepped)
 	passes = append(passes, rewrite.DrawWrites(simulation, rewrite.UsesIn(s.presentation, nil)),
-		rewrite.Variables(simulation), rewrite.Skips(simulation, kept), rewrite.Closures, rewrite.Hazards, rewrite.Queues)
+		rewrite.Variables(simulation), rewrite.Skips(simulation, f.kept), rewrite.Closures, rewrite.Hazards, rewrite.Queues)
 	if s.narrow {
 		passes = append(passes, rewrite.IntWidths)
 	}
 	if s.crossed {
 		passes = append(passes, rewrite.Conversions, rewrite.Constants(s.packages))
 	}
-	if traced {
-		passes = append(passes, rewrite.Values(s.packages))
+	if f.traced && s.tracing.values {
+		passes = append(passes, limited(rewrite.Values(s.packages)))
 	}
 	s.results[key], err = rewrite.Apply(s.packages, s.spyPath, passes...)
 	return s.results[key], err
@@ -109,7 +161,7 @@ func (s *source) rewritten(traced bool, kept []rewrite.Site) (result *rewrite.Re
 
 // sites returns all the sites of some kinds, whether they ran or not.
 func (s *source) sites(traced bool, kinds ...rewrite.Kind) []rewrite.Site {
-	result, err := s.rewritten(traced, nil)
+	result, err := s.rewritten(form{traced: traced, marked: s.large})
 	if err != nil {
 		return nil // and the experiment that needs them says why
 	}
@@ -196,7 +248,7 @@ func (s *source) ownerOf(near *packages.Package, path string) (owner, field stri
 
 // traits returns those of a value or a call.
 func (s *source) traits(site rewrite.Site) rewrite.Traits {
-	if code, err := s.rewritten(true, nil); err == nil && slices.Contains(code.Sites, site) {
+	if code, err := s.rewritten(form{traced: true, marked: s.large}); err == nil && slices.Contains(code.Sites, site) {
 		return code.Flows[slices.Index(code.Sites, site)].Traits
 	}
 	return 0

@@ -90,7 +90,7 @@ func (l *lab) explainAll(r *report.Report, latest outcome) (explained []report.F
 		pending, r.Skipped = next.Findings, l.withoutRerun(r.Skipped, next)
 		// A target that an earlier fault kept from running has now been compared.
 		for _, row := range next.Targets {
-			if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Name == row.Name && old.Checksum == "" }); i >= 0 && next.Failed(row.Name) {
+			if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Name == row.Name && old.Checksum == "-" }); i >= 0 && next.Failed(row.Name) {
 				r.Targets[i] = row
 			}
 		}

@@ -37,6 +37,7 @@ const (
 	DrawWrite              // a write by Draw, Outcome or Bot is left out
 	Skip                   // by a new build, a skipped field becomes part of the state
 	Put                    // an object is not put back in its pool
+	Mark                   // nothing: the site is a function, and notes that it ran
 	Statement              // nothing: the site is a statement, for watching and tracing
 	Function               // nothing: the site is the start of a function, for tracing
 	Value                  // an expression has in every run the value that it had in the first

@@ -74,8 +74,9 @@ type Log struct {
 	Dropped   int // writes past the limit
 	// Resolved is the longest start of the watched path that ever led to a value.
 	Resolved string
-	Whole    bool // that is all of it
-	Reached  Set  // statements, for coverage
+	Whole    bool  // that is all of it
+	Reached  Set   // statements, for coverage
+	Marked   []int // functions that ran
 	Sources  []Source
 	Traces   []Trace
 }
@@ -146,6 +147,11 @@ func Stop() {
 	if log.Child = host.inherited; tracing.Load() { // a hook hangs
 		keepTrace()
 	}
+	for site := range marks {
+		if marks[site] {
+			log.Marked = append(log.Marked, site)
+		}
+	}
 	if file, err := os.CreateTemp(filepath.Clean(scratch), LogPrefix); err == nil {
 		// The command notices a log that is missing or cut short.
 		_ = json.NewEncoder(file).Encode(log)
@@ -212,6 +218,11 @@ func Muted(site int) bool {
 	note(site)
 	return config.Pinned.Has(site)
 }
+
+var marks [1 << 21]bool
+
+// Mark notes that a function has run. It takes no lock, since every writer stores the same.
+func Mark(function int) { marks[function%len(marks)] = true }
 
 // Reach notes that a statement of the simulation is about to run.
 func Reach(statement int) {
