@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -91,21 +92,63 @@ func TestWhyStartsItsExperimentsNearALateFault(t *testing.T) {
 	}
 }
 
+func TestWhyShowsTheChainFromTheLineToTheField(t *testing.T) {
+	t.Parallel()
+	dir, lines := smallGame(t, `"os"; "time"`, `
+	w.a = t.Number
+	began := time.Now()
+	if t.Number == 5 {
+		scratch, _ := os.MkdirTemp("", "") // call
+		os.Remove(scratch)
+		odd := scratch[len(scratch)-1] % 2 // data
+		if odd == 1 {                      // branch
+			w.b = 1 // write
+		}
+	}
+	w.cache = int64(time.Since(began))`)
+	r := reportOf(t, dir, 1, "why", ".", "--ticks", "9")
+	f := r.Findings[0]
+	var got []int
+	for _, link := range f.Chain {
+		got = append(got, link.Line)
+	}
+	want := []int{lines["call"], lines["data"], lines["branch"], lines["write"]}
+	if len(r.Findings) > 1 || f.Line != lines["call"] || !*f.Confirmed || !slices.Equal(got, want) {
+		t.Errorf("want the chain %v:\n%s", want, r.Text())
+	}
+}
+
+func TestWhyStopsAtThreeFaultsAndShowsThem(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	dir, _ := smallGame(t, `"math/rand"`, `
+	switch t.Number {
+	case 1:
+		w.a = rand.Int63()
+	case 2:
+		w.a = rand.Int63()
+	case 3:
+		w.a = rand.Int63()
+	case 4:
+		w.a = rand.Int63()
+	}`)
+	r := reportOf(t, dir, 1, "why", ".", "--ticks", "9")
+	if contains(t, r.Text(), "stopped at 3 faults", "--all"); len(r.Findings) != 3 {
+		t.Errorf("got:\n%s", r.Text())
+	}
+}
+
+// What a load itself gets wrong happens in no line of the game's Step.
 func TestWhySaysWhenItCannotTell(t *testing.T) {
 	needSlow(t)
 	t.Parallel()
-	dir, lines := smallGame(t, `"os"; "time"`, `
-	w.a = t.Number // innocent
-	_ = time.Now()
-	if t.Number == 5 {
-		scratch, _ := os.MkdirTemp("", "")
-		os.Remove(scratch)
-		for _, c := range scratch {
-			w.a = w.a*31 + int64(c) // guilty
-		}
-	}`)
-	f := reportOf(t, dir, 1, "why", ".").Findings[0]
-	if f.Cause != hazard.Unknown || *f.Confirmed || len(f.Writes) == 0 || f.Writes[len(f.Writes)-1].Line != lines["guilty"] {
+	dir, _ := smallGame(t, `_ "os"`, `
+	w.a++
+}
+
+func init() {
+	Game.Loaded = func(w *world, _ lockstep.Setup) error { w.b++; return nil }`)
+	if f := reportOf(t, dir, 1, "why", ".", "--ticks", "9").Findings[0]; f.Cause != hazard.Unknown || *f.Confirmed || f.Path != "b" {
 		t.Errorf("got %+v", f)
 	}
 }

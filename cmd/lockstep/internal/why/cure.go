@@ -283,7 +283,8 @@ func (s *cureSearch) placeOf(site rewrite.Site, entry *trace.Entry) rewrite.Site
 		return site
 	}
 	for _, known := range s.control.ran(rewrite.Hazard, rewrite.Drastic, rewrite.Unpinnable) {
-		if known.File == site.File && known.Line == site.Line && (site.Kind != rewrite.Call || known.Callee == site.Callee) && !slices.Contains(s.pinned, known) {
+		isThere := known.File == site.File && known.Line == site.Line && (site.Kind != rewrite.Call || known.Callee == site.Callee)
+		if isThere && known.Cause != hazard.SideEffect && !slices.Contains(s.pinned, known) {
 			return known
 		}
 	}

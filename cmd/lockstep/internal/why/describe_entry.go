@@ -57,7 +57,7 @@ func (l *lab) entryFault(site rewrite.Site, entry *trace.Entry, f report.Finding
 }
 
 func (l *lab) callFault(site rewrite.Site, entry *trace.Entry, values string, f report.Finding) hazard.Fault {
-	if row, listed := hazard.Lookup(site.Callee); listed {
+	if row, listed := hazard.Lookup(site.Callee); listed && row.Cause != hazard.SideEffect {
 		return hazard.Fault{Cause: row.Cause, Does: site.Subject + " " + row.Does, Advice: row.Advice}
 	}
 	fault := hazard.Fault{

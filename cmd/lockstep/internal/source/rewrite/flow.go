@@ -33,6 +33,7 @@ const (
 	Branches                     // it decides what runs next
 	Opaque                       // it holds references, so it can differ although a trace shows it alike
 	Parameter                    // it is a parameter, as its function starts
+	Ranged                       // it is a variable of a range loop
 	Entry                        // it is a key or a value that a loop over a map, a function or a channel yields
 	TakesMap                     // it is a call that is given a map
 )

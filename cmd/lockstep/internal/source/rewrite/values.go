@@ -105,6 +105,7 @@ func (f *file) startingValues(body *ast.BlockStmt) {
 		names, traits = namesIn(parent.Type.Params), Parameter
 	case *ast.RangeStmt:
 		names, traits, reads = f.loopVariables(parent)
+		traits |= Ranged
 	}
 	owner, isTraced := f.owners[body]
 	for i := 0; i < len(names) && isTraced; i++ {

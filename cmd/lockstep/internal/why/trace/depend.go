@@ -133,6 +133,9 @@ func (l *linker) linkValue(i int32, own *locals, isAlone bool) (isOpaque bool) {
 	if l.read(own, flow.Reads); l.nodes[n.parent].kind == started || isAlone {
 		l.depend(n.parent)
 	}
+	if flow.Traits.Has(rewrite.Ranged) {
+		l.depend(l.head(l.nodes[n.parent].parent))
+	}
 	if isAlone {
 		l.depend(own.parted)
 		l.depend(n.previous)

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// commandWithoutTable builds the command with no row in the table of hazards.
+func commandWithoutTable(t *testing.T) string {
+	table, _ := filepath.Abs("../../internal/hazard/table.go")
+	source, err := os.ReadFile(table)
+	emptied := regexp.MustCompile(`(?m)^\tt\.add[A-Z]\w+\(\)\n`).ReplaceAllString(string(source), "")
+	if err != nil || !strings.Contains(emptied, "t := rows{}\n\treturn t") {
+		t.Fatalf("cannot empty the table: %v", err)
+	}
+	dir := t.TempDir()
+	overlay, _ := json.Marshal(map[string]any{"Replace": map[string]string{table: filepath.Join(dir, "table.go")}})
+	writeFiles(t, dir, map[string]string{"table.go": emptied, "overlay.json": string(overlay)})
+	program := filepath.Join(dir, "lockstep.exe")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "-overlay", filepath.Join(dir, "overlay.json"), ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return program
+}
+
+// These are the games whose faults show on one machine and have a row. A line to be blamed has a "want" comment.
+func TestWhyNeedsNoTableToNameTheLine(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	program := commandWithoutTable(t)
+	for _, game := range []string{"clock", "decoys", "globalrand", "gobmap", "reservation", "unsortedkeys"} {
+		t.Run(game, func(t *testing.T) {
+			t.Parallel()
+			cmd := exec.CommandContext(t.Context(), program, "why", "./"+game, "--json")
+			cmd.Dir = games
+			out, _ := cmd.Output() // it has findings
+			var r report.Report
+			if err := json.Unmarshal(out, &r); err != nil || len(r.Findings) == 0 {
+				t.Fatalf("%v in:\n%s", err, out)
+			}
+			for _, f := range r.Findings {
+				if !isWanted(t, f) || !*f.Confirmed {
+					t.Errorf("want a marked line confirmed:\n%s", r.Text())
+				}
+			}
+		})
+	}
+}
+
+func isWanted(t *testing.T, f report.Finding) bool {
+	source, err := os.ReadFile(filepath.Join(games, f.File))
+	if err != nil {
+		t.Error(err)
+		return false
+	}
+	return strings.Contains(strings.Split(string(source), "\n")[f.Line-1], "// want")
+}
+
+func TestPinsThatBreakACorrectGameAreNotBlamed(t *testing.T) {
+	for _, game := range []string{"addresspair", "reflectalloc"} {
+		t.Run(game, func(t *testing.T) {
+			needSlow(t)
+			t.Parallel()
+			if r := reportOf(t, games, 1, "why", "./"+game); len(r.Findings) > 1 || !isWanted(t, r.Findings[0]) || !*r.Findings[0].Confirmed {
+				t.Errorf("want only the marked line, confirmed:\n%s", r.Text())
+			}
+		})
+	}
+}
+
+func TestEachFieldGoesWithItsOwnFault(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	r := reportOf(t, games, 1, "why", "./twofaults")
+	var got []string
+	for _, f := range r.Findings {
+		field, _, _ := strings.Cut(f.Path, "[")
+		got = append(got, field, string(f.Cause))
+	}
+	if strings.Join(got, " ") != "order map-order loot global-rand" {
+		t.Errorf("got:\n%s", r.Text())
+	}
+}
