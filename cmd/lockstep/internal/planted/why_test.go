@@ -31,7 +31,7 @@ var (
 )
 
 // whyFlags make why go on until the game passes.
-var whyFlags = []string{}
+var whyFlags = []string{"--all"}
 
 type trial struct {
 	game  string
