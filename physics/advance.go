@@ -32,7 +32,7 @@ func (w *World) sweepMovers(span crew.Span) {
 	for i := span.Start; i < span.End; i++ {
 		slot, velocity, shift := s.movers[i], &s.solver.Velocities[i], &s.solver.Shifts[i]
 		b := &w.stored.Bodies[slot]
-		velocity.Cap(s.solver.Drifts[i].MaxSpin)
+		velocity.Cap(s.solver.Drifts[i].Usual.Angle)
 		b.Velocity, b.AngularVelocity, b.Force, b.Torque = velocity.Linear(), velocity.Angle, Vec2{}, 0
 		if b.Type == Dynamic && (b.isFast(*shift) || s.sunk[i]) {
 			*shift = w.stopAtWall(slot, *shift, &s.workers[span.Worker])

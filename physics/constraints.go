@@ -49,7 +49,8 @@ func (w *World) loadBodies(span crew.Span) {
 		b, v, d := &w.stored.Bodies[slot], &s.Velocities[i], &s.Drifts[i]
 		s.Masses[i].InvMass, s.Masses[i].InvInertia = b.InvMass, b.InvInertia
 		v.X, v.Y, v.Angle = b.Velocity.X, b.Velocity.Y, b.AngularVelocity
-		d.Keep.X, d.Keep.Y, d.Keep.Angle, d.MaxSpin, d.Jointed = 1, 1, 1, maxWheelSpin, w.links[slot].joints > 0
+		d.Keep.X, d.Keep.Y, d.Keep.Angle, d.Jointed = 1, 1, 1, w.links[slot].joints > 0
+		d.Usual.X, d.Usual.Y, d.Usual.Angle = solver.UsualSpeed, solver.UsualSpeed, maxWheelSpin
 		if d.Jointed {
 			s.Frames[i] = b.frame()
 		}
@@ -64,7 +65,7 @@ func (w *World) loadBodies(span crew.Span) {
 			d.Keep.X, d.Keep.Y, d.Keep.Angle = keep, keep, 1/(1+float32(h*b.AngularDamping))
 		}
 		if b.Reach > geom.Slop {
-			d.MaxSpin = maxSpin
+			d.Usual.Angle = maxSpin
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 
+	"github.com/lockstep/lockstep/physics/internal/boxes"
 	"github.com/lockstep/lockstep/physics/internal/crew"
 	"github.com/lockstep/lockstep/physics/internal/geom"
 	"github.com/lockstep/lockstep/physics/internal/solver"
@@ -16,7 +17,9 @@ type scratch struct {
 	numbers []uint32 // for each active body, its index in movers
 	found   []uint32
 
-	hulls     []geom.Hull      // for each shape of an active body
+	classes   []shapeClass     // for each shape of an active body
+	cards     boxes.Cards      // for those that are plain
+	hulls     []geom.Hull      // for the others
 	visits    []visit          // for each pair
 	begun     []solver.Contact // likewise
 	edits     tableEdits
@@ -98,6 +101,7 @@ func (w *World) startWorkers(workers int) bool {
 		workers = 1
 	}
 	if workers != 1 {
+		//lockstep:allow environment any number of workers gives the same bits
 		workers = min(cmp.Or(workers, crew.MaxWorkers), crew.MaxWorkers, runtime.GOMAXPROCS(0))
 	}
 	s.workers, s.solver.Crew = solver.Resize(s.workers, workers), nil

@@ -23,7 +23,7 @@ type card struct {
 var cards = []card{
 	{name: "Contraptions", about: "Place the parts and press play.", start: func(*app) (screen, error) { return newEditor(contraptions.Levels()[0]), nil }},
 	{name: "Sand", about: "Pour it, flood it, blow it up.", start: func(a *app) (screen, error) { return newSandbox(a, sand.Levels[0]) }},
-	{name: "Motes", about: "Absorb the small. Alone or online.", start: newMotesScreen},
+	{name: "Motes", about: "Absorb the small, flee the big.", start: newMotesScreen},
 	{name: "Ledges", about: "Jump, shoot and drive. For two.", start: newLedgesScreen},
 }
 

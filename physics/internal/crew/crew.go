@@ -55,7 +55,7 @@ func (c *Crew) Start(workers int) {
 			c.helpers[worker] = c.newHelper(worker)
 		}
 		if c.running[worker].CompareAndSwap(false, true) {
-			go c.helpers[worker]()
+			go c.helpers[worker]() //lockstep:allow goroutine the spans of a loop write nothing that another reads
 		}
 	}
 }

@@ -20,12 +20,16 @@ func (o *Outline) Bounds(origin Vec2, rot f32.Rot) Bounds {
 }
 
 // Overlaps reports whether b and c share a point.
-func (b *Bounds) Overlaps(c *Bounds) bool {
+func (b *Bounds) Overlaps(c *Bounds) bool { return b.Meets(*c) != 0 }
+
+// Meets is Overlaps as 1 or 0.
+func (b *Bounds) Meets(c Bounds) uint32 {
 	// Which of four comparisons fails is hard to predict, so they are combined without branches.
-	return bit(b.Min.X <= c.Max.X)&bit(c.Min.X <= b.Max.X)&bit(b.Min.Y <= c.Max.Y)&bit(c.Min.Y <= b.Max.Y) != 0
+	return Bit(b.Min.X <= c.Max.X) & Bit(c.Min.X <= b.Max.X) & Bit(b.Min.Y <= c.Max.Y) & Bit(c.Min.Y <= b.Max.Y)
 }
 
-func bit(set bool) uint8 {
+// Bit returns 1 or 0.
+func Bit(set bool) uint32 {
 	if set {
 		return 1
 	}

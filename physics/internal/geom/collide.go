@@ -15,8 +15,8 @@ type ManifoldPoint struct {
 }
 
 const (
-	// faceBias keeps the reference face from flipping between two that are about as good.
-	faceBias = Slop / 10
+	// FaceBias keeps the reference face from flipping between two that are about as good.
+	FaceBias = Slop / 10
 	// parallel is the cosine above which two directions count as the same.
 	parallel = 0.9995
 )
@@ -26,7 +26,7 @@ func Collide(m *Manifold, a, b *Hull, offset Vec2) {
 	*m = Manifold{}
 	switch {
 	case a.Kind == Circle && b.Kind == Circle:
-		m.collidePoint(a, b, a.Points[0], b.Points[0].Add(offset), Vec2{Y: 1})
+		m.CollideCircles(a.Points[0], b.Points[0].Add(offset), a.Radius, b.Radius, Vec2{Y: 1})
 	case a.Kind == Link && b.Kind == Link:
 	case a.Kind == Link:
 		m.collideLink(a, b, offset)
@@ -43,7 +43,12 @@ func Collide(m *Manifold, a, b *Hull, offset Vec2) {
 
 // Nearest returns the point with the least gap.
 func (m *Manifold) Nearest() *ManifoldPoint {
-	return &m.Points[bit(m.Count == 2)&bit(m.Points[1].Gap < m.Points[0].Gap)]
+	return &m.Points[Bit(m.Count == 2)&Bit(m.Points[1].Gap < m.Points[0].Gap)]
+}
+
+// HasFeaturesOf reports whether two manifolds have the same points, in the same order.
+func (m *Manifold) HasFeaturesOf(n *Manifold) bool {
+	return (m.Count^n.Count)|(m.Points[0].Feature^n.Points[0].Feature)|(m.Points[1].Feature^n.Points[1].Feature) == 0
 }
 
 // Gap returns the least gap among the points.
@@ -84,22 +89,24 @@ func (m *Manifold) collideCircle(a, b *Hull, offset Vec2) {
 		return
 	}
 	closest, _ := a.closestOnEdges(center)
-	m.collidePoint(a, b, closest, center, a.Normals[face])
+	m.CollideCircles(closest, center, a.Radius, b.Radius, a.Normals[face])
 }
 
-// collidePoint takes the closest points of the cores, and the normal to use if they coincide.
-func (m *Manifold) collidePoint(a, b *Hull, onA, onB, fallback Vec2) {
-	apart, radii := onB.Sub(onA), a.Radius+b.Radius
+// CollideCircles takes the closest points of two cores, relative to A's body, and the normal to use if they coincide.
+// It reports whether there is a contact, and sets the first point if so.
+func (m *Manifold) CollideCircles(onA, onB Vec2, radiusA, radiusB float32, fallback Vec2) bool {
+	apart, radii := onB.Sub(onA), radiusA+radiusB
 	square := apart.LenSq()
 	if square > float32((radii+Margin)*(radii+Margin)) {
-		return
+		return false
 	}
-	distance := Sqrt(square)
-	m.Normal = fallback
-	if distance > faceBias {
-		m.Normal = apart.Div(distance)
+	distance, normal := Sqrt(square), fallback
+	if distance > FaceBias {
+		normal = apart.Div(distance)
 	}
-	m.Points[0], m.Count = m.point(b, onB, distance-radii, 0), 1
+	gap, p := distance-radii, &m.Points[0]
+	m.Normal, m.Count, p.Anchor, p.Gap, p.Feature = normal, 1, onB.AddScaled(normal, -(radiusB+float32(0.5*gap))), gap, 0
+	return true
 }
 
 // collideConvex needs a to have faces.
@@ -120,13 +127,13 @@ func (m *Manifold) collideConvex(a, b *Hull, offset Vec2) {
 	if fromA > radii+Margin || fromB > radii+Margin {
 		return
 	}
-	if fromB > fromA+faceBias {
+	if fromB > fromA+FaceBias {
 		m.clip(b, a, offset.Neg(), faceB)
 		m.flip(offset)
 	} else {
 		m.clip(a, b, offset, faceA)
 	}
-	if radii > 0 && max(fromA, fromB) > -faceBias {
+	if radii > 0 && max(fromA, fromB) > -FaceBias {
 		m.roundCorners(a, b, offset)
 	}
 }
@@ -147,14 +154,14 @@ func (h *Hull) bestRectangleFace(apart, otherHalf Vec2, cos, sin float32) (face 
 	if s := Abs(across) - h.Half.Y - otherHalf.Dot(Vec2{X: sin, Y: cos}); s > separation {
 		face, separation, along = 1, s, across
 	}
-	return face + 2*int(bit(along < 0)), separation
+	return face + 2*int(Bit(along < 0)), separation
 }
 
 // roundCorners replaces the contact where rounded corners meet, since no face has their normal.
 func (m *Manifold) roundCorners(a, b *Hull, offset Vec2) {
 	near := closestPoints(a, b, offset)
 	apart := near.onB.Sub(near.onA)
-	if apart.Len() <= 2*faceBias {
+	if apart.Len() <= 2*FaceBias {
 		return
 	}
 	normal := apart.Normalize()
@@ -183,7 +190,7 @@ func (m *Manifold) clip(a, b *Hull, offset Vec2, face int) {
 	if high < 0 || low > length {
 		return
 	}
-	if span := high - low; span > faceBias {
+	if span := high - low; span > FaceBias {
 		edge := second.Sub(first)
 		if low < 0 {
 			first = first.AddScaled(edge, -low/span)

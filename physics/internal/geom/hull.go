@@ -64,11 +64,8 @@ func (h *Hull) Place(o *Outline, pivot Vec2, rot f32.Rot) {
 	switch o.Kind {
 	case Circle:
 	case Rectangle:
-		along, across := o.Points[1].Sub(o.Points[0]), o.Points[2].Sub(o.Points[1])
-		width := along.Len()
-		h.Half = Vec2{X: across.Len(), Y: width}.Scale(0.5)
-		axis := rot.Apply(along.Div(width))
-		h.Normals[0], h.Normals[1], h.Normals[2], h.Normals[3] = axis.Perp().Neg(), axis, axis.Perp(), axis.Neg()
+		half, axis := o.Rectangle()
+		h.SetAxes(half, rot.Apply(axis))
 	case Link:
 		h.Points[2], h.Points[3] = rot.Apply(o.Points[2].Sub(pivot)), rot.Apply(o.Points[3].Sub(pivot))
 		fallthrough
@@ -77,6 +74,18 @@ func (h *Hull) Place(o *Outline, pivot Vec2, rot f32.Rot) {
 			h.Normals[i] = rot.Apply(o.Points[i].Sub(o.Points[h.next(i)]).Perp().Normalize())
 		}
 	}
+}
+
+// Rectangle returns the Half of a Rectangle, and the direction of its first edge.
+func (o *Outline) Rectangle() (half, axis Vec2) {
+	along, across := o.Points[1].Sub(o.Points[0]), o.Points[2].Sub(o.Points[1])
+	width := along.Len()
+	return Vec2{X: across.Len(), Y: width}.Scale(0.5), along.Div(width)
+}
+
+// SetAxes gives a Rectangle its Half and its normals.
+func (h *Hull) SetAxes(half, axis Vec2) {
+	h.Half, h.Normals[0], h.Normals[1], h.Normals[2], h.Normals[3] = half, axis.Perp().Neg(), axis, axis.Perp(), axis.Neg()
 }
 
 func (h *Hull) next(i int) int {

@@ -42,7 +42,7 @@ func (h *Hull) castAtFace(face int, from, shift Vec2) (fraction float32, ok bool
 	fraction = height / descent
 	along := from.AddScaled(shift, fraction).Dot(normal.Perp())
 	// The faces overlap a little, so that no ray slips through a seam.
-	return fraction, along >= -faceBias && along <= h.Points[h.next(face)].Dist(start)+faceBias
+	return fraction, along >= -FaceBias && along <= h.Points[h.next(face)].Dist(start)+FaceBias
 }
 
 // castAtPolygon narrows the ray to the part that is behind every face.

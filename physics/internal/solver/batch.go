@@ -1,5 +1,7 @@
 package solver
 
+import "github.com/lockstep/lockstep/physics/internal/cpu"
+
 // width is the number of constraints in a batch. No result depends on it.
 const width = 8
 
@@ -138,7 +140,7 @@ type kernel[B any] struct {
 }
 
 func (k *kernel[B]) run(batches []B, count int, f *frame, v variant) {
-	if hasVectors {
+	if cpu.HasVectors {
 		k.vector(batches, f, v)
 	} else {
 		k.portable(batches, count, f, v)

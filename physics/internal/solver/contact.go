@@ -28,12 +28,9 @@ type Impulses struct {
 	Tangent float32
 }
 
-// Inherit moves the impulses from the points of the last step's manifold to the same points of the present one.
-func (c *Contact) Inherit(previous *geom.Manifold) {
-	m, first, second := &c.Manifold, previous.Points[0].Feature, previous.Points[1].Feature
-	if m.Count == previous.Count && (m.Count < 2 || m.Points[0].Feature == first && m.Points[1].Feature == second) {
-		return
-	}
+// Inherit moves the impulses from the points of the contact's manifold to the same points of the next one.
+func (c *Contact) Inherit(m *geom.Manifold) {
+	first, second := c.Manifold.Points[0].Feature, c.Manifold.Points[1].Feature
 	old := c.Impulses
 	c.Impulses = Impulses{}
 	for i := range m.Count {

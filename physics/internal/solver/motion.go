@@ -27,33 +27,39 @@ func (m Motion) Scale(s float32) Motion {
 type Drift struct {
 	Keep    Motion // the share that damping leaves
 	Gain    Motion
-	MaxSpin float32
+	Usual   Motion // no velocity with smaller parts than these needs to be limited; its Angle is the greatest spin
 	Jointed bool
 }
 
+// UsualSpeed along both X and Y is less than MaxSpeed.
+const UsualSpeed = 0.7 * MaxSpeed
+
 func (s *Solver) accelerate(span crew.Span) {
-	velocities, drifts := s.Velocities[span.Start:span.End], s.Drifts[span.Start:span.End]
-	for i := range drifts {
-		v, d := &velocities[i], &drifts[i]
-		v.X = float32(v.X*d.Keep.X) + d.Gain.X
-		v.Y = float32(v.Y*d.Keep.Y) + d.Gain.Y
-		v.Angle = float32(v.Angle*d.Keep.Angle) + d.Gain.Angle
-	}
+	accelerate(s.Velocities[span.Start:span.End], s.Drifts[span.Start:span.End])
 }
 
 func (s *Solver) move(span crew.Span) {
 	velocities, shifts, drifts, h := s.Velocities[span.Start:span.End], s.Shifts[span.Start:span.End], s.Drifts[span.Start:span.End], s.Substep
+	for i := moveUsual(velocities, shifts, drifts, h); i < len(drifts); i += moveUsual(velocities[i:], shifts[i:], drifts[i:], h) {
+		velocities[i].Cap(drifts[i].Usual.Angle)
+		shifts[i].advance(&velocities[i], h)
+		i++
+	}
+	if len(s.JointOrder) == 0 {
+		return
+	}
 	for i := range drifts {
-		v, shift, d := &velocities[i], &shifts[i], &drifts[i]
-		v.Cap(d.MaxSpin)
-		shift.X += float32(v.X * h)
-		shift.Y += float32(v.Y * h)
-		shift.Angle += float32(v.Angle * h)
-		if d.Jointed {
-			rot := geom.Turn(s.Frames[span.Start+i].Rot, shift.Angle)
+		if drifts[i].Jointed {
+			rot := geom.Turn(s.Frames[span.Start+i].Rot, shifts[i].Angle)
 			s.rotations[span.Start+i].X, s.rotations[span.Start+i].Y = rot.Cos, rot.Sin
 		}
 	}
+}
+
+func (m *Motion) advance(v *Motion, h float32) {
+	m.X += float32(v.X * h)
+	m.Y += float32(v.Y * h)
+	m.Angle += float32(v.Angle * h)
 }
 
 // Cap is Limit for a velocity that is nearly always within bounds.

@@ -14,8 +14,6 @@ import (
 	"github.com/lockstep/lockstep/physics/internal/crew"
 )
 
-//go:generate go run ./gen
-
 // Vec2 is a point or a direction.
 type Vec2 = f32.Vec2
 

@@ -7,24 +7,35 @@ const usualDepth = 64
 
 // AppendOverlaps appends the items whose bounds overlap bounds.
 func (t *Tree) AppendOverlaps(items []uint32, bounds geom.Bounds) []uint32 {
-	if t.root == 0 || !t.nodes[t.root].bounds.Overlaps(&bounds) {
+	if t.root == 0 {
 		return items
 	}
-	stack := append(make([]uint32, 0, usualDepth), t.root)
-	for len(stack) > 0 {
-		n := &t.nodes[stack[len(stack)-1]]
-		stack = stack[:len(stack)-1]
-		if n.isLeaf() {
-			items = append(items, n.children[1])
-			continue
+	return t.appendUnder(items, &bounds, t.root)
+}
+
+// appendUnder has no branch that depends on a node, since those cannot be predicted. It writes every node to both
+// lists, and only counts those that belong. Going breadth first lets the CPU work on several nodes at once.
+func (t *Tree) appendUnder(items []uint32, bounds *geom.Bounds, top uint32) []uint32 {
+	const size = 64
+	var queue [size]uint32
+	var leaves [size]uint32
+	nodes, b := t.nodes, *bounds
+	queue[0] = top
+	var head, tail, found uint32 = 0, 1, 0
+	for ; head != tail; head++ {
+		n := &nodes[queue[head%size]]
+		hit, leaf := n.bounds.Meets(b), geom.Bit(n.isLeaf())
+		leaves[found%size], queue[tail%size], queue[(tail+1)%size] = n.children[1], n.children[0], n.children[1]
+		found += hit & leaf
+		tail += 2 * (hit &^ leaf)
+		if found == size {
+			items, found = append(items, leaves[:]...), 0
 		}
-		for _, child := range n.children {
-			if t.nodes[child].bounds.Overlaps(&bounds) {
-				stack = append(stack, child)
-			}
+		for ; tail-head > size-2; tail-- {
+			items = t.appendUnder(items, bounds, queue[(tail-1)%size])
 		}
 	}
-	return items
+	return append(items, leaves[:found]...)
 }
 
 // CastRay visits the items whose bounds the ray enters by the fraction limit, which each visit returns anew.

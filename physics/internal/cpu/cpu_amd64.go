@@ -1,9 +1,9 @@
 //go:build !purego
 
-package solver
+package cpu
 
-// hasVectors is set once, and both of its values give the same results.
-var hasVectors = hasAVX2()
+// HasVectors is set once, and both of its values give the same results.
+var HasVectors = hasAVX2()
 
 // hasAVX2 also asks whether the operating system saves the wide registers.
 func hasAVX2() bool {

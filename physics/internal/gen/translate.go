@@ -6,15 +6,14 @@ import (
 	exact "go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // A value is what an expression stands for: a number, motion, place, lane, element, variant or bool.
 type value any
 
 type (
-	motion  [3]number
-	lane    struct{} // the index i
+	motion  [4]number // or any other struct of four floats
+	lane    struct{}  // the index i
 	variant uint64
 )
 
@@ -88,13 +87,13 @@ func (t *translator) assign(target ast.Expr, v value, names scope) {
 		t.code.append(operation{opcode: store, at: element{slice: at}}, v.(number))
 	case element:
 		m := v.(motion)
-		t.code.append(operation{opcode: scatter, at: at}, m[:]...)
+		t.code.append(operation{opcode: scatter, at: at}, m[:len(components)]...)
 	default:
 		panic(t.unknown(target))
 	}
 }
 
-var intrinsics = map[string]opcode{"greater": greater, "lesser": lesser, "ifPositive": ifPositive, "sqrt": sqrt}
+var intrinsics = map[string]opcode{"greater": greater, "lesser": lesser, "ifPositive": ifPositive, "sqrt": sqrt, "abs": abs}
 
 // values evaluates a list, in which a call of the package's own functions can give any number of values.
 func (t *translator) values(list []ast.Expr, names scope) (results []value) {
@@ -153,12 +152,12 @@ func (t *translator) value(expr ast.Expr, names scope) value {
 		for i, field := range e.Elts {
 			m[i] = t.value(field.(*ast.KeyValueExpr).Value, names).(number)
 		}
-		if len(e.Elts) == len(m) {
+		if len(e.Elts) >= len(components) {
 			return m
 		}
 	case *ast.SelectorExpr:
 		if m, ok := t.value(e.X, names).(motion); ok {
-			return m[slices.Index(components, e.Sel.Name)]
+			return m[t.info.Selections[e].Index()[0]]
 		}
 		return t.code.append(operation{opcode: broadcast, at: element{slice: t.address(e, names).(place)}})
 	case *ast.IndexExpr:

@@ -31,6 +31,7 @@ const (
 	multiply
 	divide
 	sqrt
+	abs
 	greater
 	lesser
 	ifPositive

@@ -1,6 +1,10 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // A vector is named by the index of the instruction that computes it.
 type vector int
@@ -42,7 +46,7 @@ func constantName(bits uint32) string { return fmt.Sprintf("bits%08x<>", bits) }
 var mnemonics = map[opcode]string{add: "VADDPS", subtract: "VSUBPS", multiply: "VMULPS", divide: "VDIVPS", greater: "VMAXPS", lesser: "VMINPS"}
 
 // vectorise does the program's operations on all lanes at once, and adds the constants that it needs to the pool.
-func (p program) vectorise(pool map[uint32]bool) listing {
+func (p program) vectorise(pool map[uint32]bool, names []string) listing {
 	var l listing
 	results, gathered, masks := make([]vector, len(p)), map[number][4]vector{}, map[vector]vector{}
 	for i, o := range p {
@@ -55,15 +59,17 @@ func (p program) vectorise(pool map[uint32]bool) listing {
 		case broadcast:
 			results[i] = l.compute("VBROADCASTSS " + o.at.slice.operand(0) + ", {Y}")
 		case gather:
-			gathered[number(i)] = l.gather(o.at)
+			gathered[number(i)] = l.gather(o.at.indices, base(o.at.slice, names))
 		case component:
 			results[i] = gathered[o.inputs[0]][o.bits]
 		case store:
 			l.effect("VMOVUPS {0}, "+o.at.slice.operand(0), a)
 		case scatter:
-			l.scatter(o.at, [4]vector{a, b, c, l.constant(0, pool)})
+			l.scatter(o.at.indices, base(o.at.slice, names), [4]vector{a, b, c, l.constant(0, pool)})
 		case negate:
 			results[i] = l.binary("VXORPS", a, l.constant(1<<31, pool))
+		case abs:
+			results[i] = l.binary("VANDPS", a, l.constant(1<<31-1, pool))
 		case sqrt:
 			results[i] = l.compute("VSQRTPS {0}, {Y}", a)
 		case ifPositive:
@@ -93,27 +99,31 @@ func (p *listing) transpose(v [4]vector) [4]vector {
 	}
 }
 
-// locate returns code that finds one lane's Motion, and the operand that then addresses it.
-func (e element) locate(lane int) (code, operand string) {
-	base := map[string]string{"+frame_velocities": "R8", "+frame_shifts": "R9", "+frame_rotations": "R10"}[e.slice.offset]
-	return fmt.Sprintf("MOVL %s, AX\nADDQ AX, AX\n", e.indices.operand(4*lane)), "(" + base + ")(AX*8)"
+// sliceRegister is the first of those that hold the frame's slices.
+const sliceRegister = 8
+
+// base returns the operand that addresses the element of a slice whose doubled index is in AX.
+func base(slice place, names []string) string {
+	return fmt.Sprintf("(R%d)(AX*8)", sliceRegister+slices.Index(names, strings.TrimPrefix(slice.path, "f.")))
+}
+
+func loadIndex(indices place, lane int) string {
+	return fmt.Sprintf("MOVL %s, AX\nADDQ AX, AX\n", indices.operand(4*lane))
 }
 
 // gather loads whole Motions and transposes them, which is faster than VGATHERDPS.
-func (p *listing) gather(e element) [4]vector {
+func (p *listing) gather(indices place, operand string) [4]vector {
 	var rows [4]vector
 	for i := range rows {
-		low, operand := e.locate(i)
-		high, _ := e.locate(i + 4)
+		low, high := loadIndex(indices, i), loadIndex(indices, i+4)
 		rows[i] = p.compute(low + "VMOVUPS " + operand + ", {X}\n" + high + "VINSERTF128 $1, " + operand + ", {Y}, {Y}")
 	}
 	return p.transpose(rows)
 }
 
-func (p *listing) scatter(e element, columns [4]vector) {
+func (p *listing) scatter(indices place, operand string, columns [4]vector) {
 	for i, row := range p.transpose(columns) {
-		low, operand := e.locate(i)
-		high, _ := e.locate(i + 4)
+		low, high := loadIndex(indices, i), loadIndex(indices, i+4)
 		p.effect(low+"VMOVUPS {X0}, "+operand+"\n"+high+"VEXTRACTF128 $1, {0}, "+operand, row)
 	}
 }

@@ -17,11 +17,11 @@ type source struct {
 	lists map[string][]ast.Expr // the elements of the package's arrays
 }
 
-func parse(dir string) (*source, error) {
+func parse(dir string, names []string) (*source, error) {
 	s := &source{files: token.NewFileSet(), funcs: map[string]*ast.FuncDecl{}, lists: map[string][]ast.Expr{}}
 	s.info = types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	var files []*ast.File
-	for _, name := range []string{"batch", "motion", "select", "softness", "contact_kernel", "joint_kernel", "joint_factor_kernel"} {
+	for _, name := range names {
 		file, err := parser.ParseFile(s.files, filepath.Join(dir, name+".go"), nil, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
@@ -30,7 +30,7 @@ func parse(dir string) (*source, error) {
 		ast.Inspect(file, s.note)
 	}
 	// The rest of the package is missing, and the kernels use none of it. The compiler reports any real error.
-	_, _ = (&types.Config{Error: func(error) {}}).Check("solver", s.files, files, &s.info)
+	_, _ = (&types.Config{Error: func(error) {}}).Check(filepath.Base(dir), s.files, files, &s.info)
 	return s, nil
 }
 
@@ -50,8 +50,11 @@ func (s *source) note(node ast.Node) bool {
 	return true
 }
 
-// variants returns the values in one of the package's arrays.
+// variants returns the values in one of the package's arrays, or zero alone if none is named.
 func (s *source) variants(list string) (values []variant) {
+	if list == "" {
+		return []variant{0}
+	}
 	for _, e := range s.lists[list] {
 		bits, _ := exact.Uint64Val(s.info.Types[e].Value)
 		values = append(values, variant(bits))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 )
 
@@ -12,7 +11,7 @@ func TestGeneratedKernelsAreUpToDate(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range files {
-		if got, err := os.ReadFile(filepath.Join("..", name)); err != nil || string(got) != want {
+		if got, err := os.ReadFile(name); err != nil || string(got) != want {
 			t.Errorf("%s is out of date (%v); run go generate ./physics/...", name, err)
 		}
 	}

@@ -1,0 +1,2 @@
+// Package cpu tells whether the vector kernels can run.
+package cpu
