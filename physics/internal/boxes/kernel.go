@@ -83,8 +83,9 @@ func edge(front, back quad, odd, behind float32) (ends quad, start, end float32)
 	return choose(odd, quad{x: near.u, y: near.v, u: far.x, v: far.y}, near), start, ifPositive(3-start, start+1, 0)
 }
 
+// feature adds 2^23, which puts the whole number in the low bits of the float.
 func feature(flip, reference, incident float32) float32 {
-	return float32(ifPositive(flip, incident, reference)*256) + ifPositive(flip, reference, incident)
+	return float32(ifPositive(flip, incident, reference)*256) + ifPositive(flip, reference, incident) + 1<<23
 }
 
 // clip cuts the line between two points to the part over a face. beside is the condition that there is none.

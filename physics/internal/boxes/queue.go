@@ -1,6 +1,10 @@
 package boxes
 
-import "github.com/lockstep/lockstep/physics/internal/geom"
+import (
+	"math"
+
+	"github.com/lockstep/lockstep/physics/internal/geom"
+)
 
 const queueSize = 4 * width
 
@@ -40,7 +44,7 @@ func (q *Queue) Collide(c Cards) []uint8 {
 // Features sets the count and the features of m to those of a lane, and returns the pair's tag.
 func (q *Queue) Features(m *geom.Manifold, lane uint8) uint32 {
 	c, i := &q.batches[lane%queueSize/width], lane%width
-	m.Count, m.Points[0].Feature, m.Points[1].Feature = 2, uint32(c.feature[i]), uint32(c.otherFeature[i])
+	m.Count, m.Points[0].Feature, m.Points[1].Feature = 2, math.Float32bits(c.feature[i])&0xffff, math.Float32bits(c.otherFeature[i])&0xffff
 	return q.tags[lane%queueSize]
 }
 
