@@ -40,10 +40,11 @@ type pair struct {
 	a, b uint32
 }
 
-const (
-	looseMargin = 0.1
-	lookAhead   = 6 // the steps of motion that loose bounds allow for
-)
+// lookAhead is the steps of motion that loose bounds allow for.
+const lookAhead = 4
+
+// looseMargin grows with the shape, since a wide one around small shapes makes many pairs that never touch.
+func looseMargin(girth float32) float32 { return float32(0.02 * min(5, 1+girth)) }
 
 func (bp *broadPhase) tree(p *proxy) *tree.Tree {
 	if p.isStatic {
@@ -83,12 +84,13 @@ func (bp *broadPhase) markMoved(shape uint32) {
 // moveProxies takes the distance that the body is expected to go in each step. It leaves the trees to refit.
 func (w *World) moveProxies(body uint32, stride Vec2, escapes *[]uint32) {
 	b := &w.stored.Bodies[body]
-	// Bounds that were stretched for a speed that the shape has lost would keep needless pairs for ever.
-	most := 12*looseMargin + float32(lookAhead*(geom.Abs(stride.X)+geom.Abs(stride.Y)))
+	ahead := float32(lookAhead * (geom.Abs(stride.X) + geom.Abs(stride.Y)))
 	for slot := w.links[body].firstShape; slot != none; slot = w.broad.proxies[slot].nextShape {
 		p, tight := &w.broad.proxies[slot], w.stored.Shapes[slot].Outline.Bounds(b.Position, b.Rotation)
-		if p.tight = tight; !p.loose.Contains(&tight) || !(p.loose.Girth()-tight.Girth() < most) {
-			p.loose = tight.Grow(looseMargin).Stretch(stride.Scale(lookAhead))
+		// Bounds that were stretched for a speed that the shape has lost would keep needless pairs for ever.
+		margin := looseMargin(tight.Girth())
+		if p.tight = tight; !p.loose.Contains(&tight) || p.loose.Girth()-tight.Girth() > float32(12*margin)+ahead {
+			p.loose = tight.Grow(margin).Stretch(stride.Scale(lookAhead))
 			*escapes = append(*escapes, slot)
 		}
 	}

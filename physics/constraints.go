@@ -71,35 +71,38 @@ func (w *World) loadBodies(span crew.Span) {
 }
 
 func (w *World) loadContacts(span crew.Span) {
-	s, numbers, bodies, shapes := &w.scratch.solver, w.scratch.numbers, w.stored.Bodies, w.stored.Shapes
+	s, bodies, shapes := &w.scratch.solver, w.stored.Bodies, w.stored.Shapes
 	refs := s.ContactOrder[span.Start:span.End]
 	for k, index := range w.scratch.live[span.Start:span.End] {
-		c, ref := &s.Contacts[index], &refs[k]
-		a, b, bodyA, bodyB := &shapes[c.ShapeA], &shapes[c.ShapeB], &bodies[c.BodyA], &bodies[c.BodyB]
-		ref.Contact, ref.Points, ref.Offset = index, uint8(c.Manifold.Count), bodyB.Center.Sub(bodyA.Center)
-		ref.A, ref.B, ref.SurfaceSpeed, ref.RollingArm = numbers[c.BodyA], numbers[c.BodyB], 0, 0
-		ref.Friction, ref.Restitution = a.Friction, a.Restitution
-		if b.Friction != a.Friction {
-			ref.Friction = geom.Sqrt(a.Friction * b.Friction)
+		c := &s.Contacts[index]
+		refs[k].Contact = index
+		w.loadContact(&refs[k], c, &shapes[c.ShapeA], &shapes[c.ShapeB], &bodies[c.BodyA], &bodies[c.BodyB])
+	}
+}
+
+func (w *World) loadContact(ref *solver.ContactRef, c *solver.Contact, a, b *shapeRecord, bodyA, bodyB *bodyRecord) {
+	ref.Points, ref.Offset, ref.Surfaced = uint8(c.Manifold.Count), bodyB.Center.Sub(bodyA.Center), false
+	ref.A, ref.B = w.scratch.numbers[c.BodyA], w.scratch.numbers[c.BodyB]
+	ref.Friction, ref.Restitution = a.Friction, a.Restitution
+	if b.Friction != a.Friction {
+		ref.Friction = geom.Sqrt(a.Friction * b.Friction)
+	}
+	if b.Restitution > a.Restitution {
+		ref.Restitution = b.Restitution
+	}
+	// Most contacts plainly touch and make no events, and need no second look after the solver.
+	flags := a.Flags | b.Flags
+	watched := geom.Bit(flags&reported != 0) | geom.Bit(!isNear(c))
+	if bodyA.Flags&bodyB.Flags&awake == 0 {
+		if bodyA.isAwake() {
+			ref.B = w.scratch.solver.Rest()
+		} else {
+			ref.A = w.scratch.solver.Rest()
 		}
-		if b.Restitution > a.Restitution {
-			ref.Restitution = b.Restitution
-		}
-		if (a.Flags|b.Flags)&hasSurface != 0 {
-			w.mixSurfaces(ref, c)
-		}
-		// Most contacts plainly touch and make no events, and need no second look after the solver.
-		ref.Watched = (a.Flags|b.Flags)&reported != 0 || !isNear(c)
-		if bodyA.Flags&bodyB.Flags&awake == 0 {
-			if bodyA.isAwake() {
-				ref.B = s.Rest()
-			} else {
-				ref.A = s.Rest()
-			}
-			ref.Watched = ref.Watched || w.sunkBody(c) != none
-		}
-		if !ref.Watched {
-			c.Touching = solver.Touching
-		}
+		watched |= geom.Bit(w.sunkBody(c) != none)
+	}
+	ref.Watched, c.Touching = watched != 0, c.Touching|solver.Touching&^watched
+	if flags&hasSurface != 0 {
+		w.mixSurfaces(ref, c)
 	}
 }

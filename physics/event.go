@@ -93,9 +93,10 @@ func (w *World) report(events *[]Event, kind EventKind, c *solver.Contact, o sol
 
 // isNear takes a wider gap to part than to meet, so that a resting contact does not flicker.
 func isNear(c *solver.Contact) bool {
-	gap := c.Manifold.Gap()
-	return gap < geom.Slop/2 || c.Touching != solver.Apart && gap < 2*geom.Slop
+	return c.Manifold.Gap() < nearGaps[c.Touching&1]
 }
+
+var nearGaps = [...]float32{solver.Apart: geom.Slop / 2, solver.Touching: 2 * geom.Slop}
 
 // reportTouches comes after the solver, because only a push shows that shapes which began the step apart have met.
 func (w *World) reportTouches() {

@@ -70,6 +70,7 @@ func (w *World) mixSurfaces(ref *solver.ContactRef, c *solver.Contact) {
 		}
 	}
 	ref.SurfaceSpeed, ref.RollingArm = a.speed+b.speed, float32(max(a.rolling, b.rolling)*radius)
+	ref.Surfaced = ref.SurfaceSpeed != 0 || ref.RollingArm != 0
 }
 
 // The stored form has no fields for a surface, and one more would change every world's checksum. So each surface is

@@ -70,16 +70,13 @@ variant%[1]d:
 	RET
 `
 
+// Each batch gets a call, because the compiler folds offsets into addresses only if the pointer is an argument.
 const portableTemplate = `
-func %s%d(batches []%s, count int, f *frame) {
+func %s%d(c *%s, count uint, f *frame) {
 velocities, shifts, rotations := f.velocities, f.shifts, f.rotations
 _, _, _ = velocities, shifts, rotations
-for n := range batches {
-c := &batches[n]
-for i := range min(uint(count-n*width), width) {
-i %%= width
+for i := range min(count, width) {
 %s}
-}
 }
 `
 
@@ -157,10 +154,11 @@ func (k kernel) assembly(s *source, pool map[uint32]bool, names []string) string
 func (k kernel) portable(s *source) string {
 	var cases, loops strings.Builder
 	for _, v := range s.variants(k.variants) {
-		fmt.Fprintf(&cases, "case %d:\n%s%[1]d(batches, count, f)\n", v, k.name)
+		fmt.Fprintf(&cases, "case %d:\n%s%[1]d(c, left, f)\n", v, k.name)
 		fmt.Fprintf(&loops, portableTemplate, k.name, v, k.batch, s.translate(k.name, v).portable())
 	}
-	return fmt.Sprintf("\nfunc %sPortable(batches []%s, count int, f *frame, v variant) {\nswitch v {\n%s}\n}\n%s", k.name, k.batch, &cases, &loops)
+	return fmt.Sprintf("\nfunc %sPortable(batches []%s, count int, f *frame, v variant) {\n"+
+		"for n := range batches {\nswitch c, left := &batches[n], uint(count-n*width); v {\n%s}\n}\n}\n%s", k.name, k.batch, &cases, &loops)
 }
 
 func constants(pool map[uint32]bool) string {

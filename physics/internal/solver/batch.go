@@ -22,10 +22,10 @@ func (e *ends) seat(i uint32, masses []Mass, a, b, sink uint32) {
 	i %= width
 	massA, massB := masses[a], masses[b]
 	e.readA[i], e.readB[i] = a, b
-	if massA.InvMass == 0 {
+	if !(massA.InvMass > 0) {
 		a = sink
 	}
-	if massB.InvMass == 0 {
+	if !(massB.InvMass > 0) {
 		b = sink
 	}
 	e.writeA[i], e.writeB[i] = a, b

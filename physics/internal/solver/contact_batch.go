@@ -11,18 +11,12 @@ type ContactRef struct {
 	A, B                  uint32 // the solver's numbers for the bodies
 	Offset                Vec2   // from A's center to B's
 	Friction, Restitution float32
-	SurfaceSpeed          float32 // the sum of the two shapes'
-	RollingArm            float32 // the most torque against rolling, for each unit of normal force
 	Points                uint8
 	Watched               bool // for the caller's own use
-}
 
-func (r *ContactRef) variant() variant {
-	v := variant(r.Points - 1)
-	if r.SurfaceSpeed != 0 || r.RollingArm != 0 {
-		v |= surfaced
-	}
-	return v
+	Surfaced     bool    // the next two are set, and one is not zero
+	SurfaceSpeed float32 // the sum of the two shapes'
+	RollingArm   float32 // the most torque against rolling, for each unit of normal force
 }
 
 // scheduleContacts sorts the contacts into batches by colour.
@@ -33,7 +27,7 @@ func (s *Solver) scheduleContacts() {
 	s.bouncy = s.bouncy[:0]
 	for k := range order {
 		ref := &order[k]
-		bucket := uint32(ref.variant())
+		bucket := uint32(ref.Points-1) | geom.Bit(ref.Surfaced)*uint32(surfaced)
 		switch {
 		case masses[ref.A].InvMass == 0:
 			bucket |= anchoredBucket | colours.against(ref.B)<<colourShift
@@ -59,19 +53,25 @@ func (s *Solver) scheduleContacts() {
 }
 
 func (s *Solver) packContacts(span crew.Span) {
-	for k := span.Start; k < span.End; k++ {
-		ref, seat := &s.ContactOrder[k], s.contacts.seats[k]
-		from, c, i := &s.Contacts[ref.Contact], &s.batches[seat/width], seat%width
-		c.seat(i, s.Masses, ref.A, ref.B, s.sink(seat/width))
-		c.normalX[i], c.normalY[i], c.friction[i] = from.Manifold.Normal.X, from.Manifold.Normal.Y, ref.Friction
-		c.offsetX[i], c.offsetY[i], c.tangentImpulse[i] = ref.Offset.X, ref.Offset.Y, from.Impulses.Tangent
-		c.first.pack(i, &from.Manifold.Points[0], from.Impulses.Normal[0])
-		if ref.Points == 2 {
-			c.second.pack(i, &from.Manifold.Points[1], from.Impulses.Normal[1])
-		}
-		if ref.variant()&surfaced != 0 {
-			c.surfaceSpeed[i], c.rollingArm[i], c.rollingImpulse[i] = ref.SurfaceSpeed, ref.RollingArm, from.Impulses.Normal[1]
-		}
+	order, batches := s.ContactOrder[span.Start:span.End], s.batches
+	for k, seat := range s.contacts.seats[span.Start:span.End] {
+		ref, c := &order[k], &batches[seat/width]
+		c.seat(seat, s.Masses, ref.A, ref.B, s.sink(seat/width))
+		c.pack(seat, ref, &s.Contacts[ref.Contact])
+	}
+}
+
+// pack is a function of its own because the compiler folds offsets into addresses only if the pointer is an argument.
+func (c *batch) pack(seat uint32, ref *ContactRef, from *Contact) {
+	i := seat % width
+	c.normalX[i], c.normalY[i], c.friction[i] = from.Manifold.Normal.X, from.Manifold.Normal.Y, ref.Friction
+	c.offsetX[i], c.offsetY[i], c.tangentImpulse[i] = ref.Offset.X, ref.Offset.Y, from.Impulses.Tangent
+	c.first.pack(i, &from.Manifold.Points[0], from.Impulses.Normal[0])
+	if ref.Points == 2 {
+		c.second.pack(i, &from.Manifold.Points[1], from.Impulses.Normal[1])
+	}
+	if ref.Surfaced {
+		c.surfaceSpeed[i], c.rollingArm[i], c.rollingImpulse[i] = ref.SurfaceSpeed, ref.RollingArm, from.Impulses.Normal[1]
 	}
 }
 
@@ -102,19 +102,21 @@ func (s *Solver) runContacts(span crew.Span) {
 
 // storeContacts comes before the bounce, whose impulse would be a poor guess at the next step's.
 func (s *Solver) storeContacts(span crew.Span) {
-	for k := span.Start; k < span.End; k++ {
-		ref, seat := &s.ContactOrder[k], s.contacts.seats[k]
-		to, c, i := &s.Contacts[ref.Contact].Impulses, &s.batches[seat/width], seat%width
-		to.Normal[0], to.Tangent = bounded(c.first.impulse[i], MaxImpulse), bounded(c.tangentImpulse[i], MaxImpulse)
-		switch {
-		case ref.Points == 2:
-			to.Normal[1] = bounded(c.second.impulse[i], MaxImpulse)
-		case ref.RollingArm != 0:
-			to.Normal[1] = bounded(c.rollingImpulse[i], MaxImpulse)
-		default:
-			to.Normal[1] = 0
-		}
+	order, batches := s.ContactOrder[span.Start:span.End], s.batches
+	for k, seat := range s.contacts.seats[span.Start:span.End] {
+		batches[seat/width].store(seat, &order[k], &s.Contacts[order[k].Contact].Impulses)
 	}
+}
+
+func (c *batch) store(seat uint32, ref *ContactRef, to *Impulses) {
+	i, second := seat%width, float32(0)
+	if ref.Points == 2 {
+		second = c.second.impulse[i]
+	} else if ref.Surfaced && ref.RollingArm != 0 {
+		second = c.rollingImpulse[i]
+	}
+	to.Normal[0], to.Normal[1] = bounded(c.first.impulse[i], MaxImpulse), bounded(second, MaxImpulse)
+	to.Tangent = bounded(c.tangentImpulse[i], MaxImpulse)
 }
 
 // Outcome is what a contact did in a step.

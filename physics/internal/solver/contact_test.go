@@ -18,7 +18,7 @@ func TestNoStageWritesABodyTwice(t *testing.T) {
 		s.Masses[i].InvMass = 1
 	}
 	for len(s.ContactOrder) < 2000 { // enough to run past maskColours
-		c := ContactRef{A: r.Uint32N(bodies), B: r.Uint32N(bodies), Points: uint8(1 + r.IntN(2)), SurfaceSpeed: float32(r.IntN(2))}
+		c := ContactRef{A: r.Uint32N(bodies), B: r.Uint32N(bodies), Points: uint8(1 + r.IntN(2)), Surfaced: r.IntN(2) == 0}
 		if c.A != c.B && max(c.A, c.B) >= static {
 			s.ContactOrder = append(s.ContactOrder, c)
 		}

@@ -76,28 +76,34 @@ func (s *Solver) scheduleJoints() {
 }
 
 func (s *Solver) packJoints(span crew.Span) {
-	for k := span.Start; k < span.End; k++ {
-		ref, seat := s.JointOrder[k], s.joints.seats[k]
-		j, c, i := &s.Joints[ref.joint], &s.jointBatches[seat/width], seat%width
-		s.jointSeats[seat] = ref
-		c.seat(i, s.Masses, ref.a, ref.b, s.sink(seat/width))
-		a, b := &s.Frames[ref.a], &s.Frames[ref.b]
-		c.anchorAX[i], c.anchorAY[i] = j.AnchorA.X-a.LocalCenter.X, j.AnchorA.Y-a.LocalCenter.Y
-		c.anchorBX[i], c.anchorBY[i] = j.AnchorB.X-b.LocalCenter.X, j.AnchorB.Y-b.LocalCenter.Y
-		c.offsetX[i], c.offsetY[i] = b.Center.X-a.Center.X, b.Center.Y-a.Center.Y
-		c.first.impulse[i], c.second.impulse[i] = j.Impulses.Locks[0], j.Impulses.Locks[1]
-		switch {
-		case ref.variant == twoLocks|pinned:
-		case ref.spin:
-			c.axis.set(i, &row{a: Motion{Angle: -1}, b: Motion{Angle: 1}})
-			c.packOptions(i, &Joint{MotorSpeed: j.MotorSpeed, MotorForce: j.MotorForce, Impulses: JointImpulses{Motor: j.Impulses.Motor}}, s.Substep)
-		default:
-			c.packOptions(i, j, s.Substep)
+	order := s.JointOrder[span.Start:span.End]
+	for k, seat := range s.joints.seats[span.Start:span.End] {
+		ref, c := &order[k], &s.jointBatches[seat/width]
+		j := &s.Joints[ref.joint]
+		c.seat(seat, s.Masses, ref.a, ref.b, s.sink(seat/width))
+		c.pack(seat%width, j, &s.Frames[ref.a], &s.Frames[ref.b])
+		if ref.variant == twoLocks|pinned {
+			continue
+		}
+		if s.jointSeats[seat] = *ref; ref.spin {
+			c.axis.set(seat%width, &row{a: Motion{Angle: -1}, b: Motion{Angle: 1}})
+			c.packOptions(seat%width, &Joint{MotorSpeed: j.MotorSpeed, MotorForce: j.MotorForce, Impulses: JointImpulses{Motor: j.Impulses.Motor}}, s.Substep)
+		} else {
+			c.packOptions(seat%width, j, s.Substep)
 		}
 	}
 }
 
+func (c *jointBatch) pack(i uint32, j *Joint, a, b *Frame) {
+	i %= width
+	c.anchorAX[i], c.anchorAY[i] = j.AnchorA.X-a.LocalCenter.X, j.AnchorA.Y-a.LocalCenter.Y
+	c.anchorBX[i], c.anchorBY[i] = j.AnchorB.X-b.LocalCenter.X, j.AnchorB.Y-b.LocalCenter.Y
+	c.offsetX[i], c.offsetY[i] = b.Center.X-a.Center.X, b.Center.Y-a.Center.Y
+	c.first.impulse[i], c.second.impulse[i] = j.Impulses.Locks[0], j.Impulses.Locks[1]
+}
+
 func (c *jointBatch) packOptions(i uint32, j *Joint, substep float32) {
+	i %= width
 	spring := softness{biasRate: 1, massScale: 1} // makes a motor joint's stretch a speed
 	if j.Hertz > 0 {
 		spring = newSoftness(j.Hertz, j.Damping, substep)
