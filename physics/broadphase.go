@@ -152,11 +152,12 @@ func (w *World) findNewPairs(span crew.Span) {
 		if !p.isStatic {
 			own.found = bp.static.AppendOverlaps(own.found, p.loose)
 		}
+		fresh := geom.Bit(p.isFresh)
 		for _, other := range own.found {
 			q := &bp.proxies[other]
-			known := !p.isFresh && p.paired.Overlaps(&q.paired)
-			leftToOther := other < shape && (q.isFresh || q.hasMoved && !p.isFresh)
-			if !known && !leftToOther && p.body != q.body {
+			known := p.paired.Meets(q.paired) &^ fresh
+			leftToOther := geom.Bit(other < shape) & (geom.Bit(q.isFresh) | geom.Bit(q.hasMoved)&^fresh)
+			if known|leftToOther|geom.Bit(p.body == q.body) == 0 {
 				own.newPairs = append(own.newPairs, w.pairOf(shape, other))
 			}
 		}

@@ -1,9 +1,7 @@
 package physics
 
 import (
-	"slices"
-
-	"github.com/lockstep/lockstep/physics/internal/boxes"
+	"github.com/lockstep/lockstep/physics/internal/cards"
 	"github.com/lockstep/lockstep/physics/internal/cpu"
 	"github.com/lockstep/lockstep/physics/internal/crew"
 	"github.com/lockstep/lockstep/physics/internal/geom"
@@ -29,78 +27,6 @@ const (
 	endedContact
 )
 
-// A shapeClass marks the boxes and circles that nothing can keep from colliding with their like.
-// Most pairs in a pile are of these, and need no look at the records of their shapes and bodies.
-type shapeClass uint8
-
-const (
-	otherShape shapeClass = iota
-	plainBox
-	plainCircle
-)
-
-func classOf(o *geom.Outline) shapeClass {
-	switch {
-	case o.Kind == geom.Circle:
-		return plainCircle
-	case o.Kind == geom.Rectangle && o.Radius == 0 && cpu.HasVectors:
-		return plainBox
-	}
-	return otherShape
-}
-
-// placeActive works out the hulls that will be used more than once, and notes whether any body may wake or sleep.
-func (w *World) placeActive(span crew.Span) {
-	s := &w.scratch
-	for _, slot := range s.movers[span.Start:span.End] {
-		b := &w.stored.Bodies[slot]
-		if !b.isAwake() || b.RestTime >= timeToSleep || b.Type != Dynamic && !b.isMoving() {
-			s.workers[span.Worker].sawRest = true
-		}
-		plain := b.Type == Dynamic && b.isAwake() && w.links[slot].joints == 0
-		for shape := w.links[slot].firstShape; shape != none; shape = w.broad.proxies[shape].nextShape {
-			record, class := &w.stored.Shapes[shape], otherShape
-			if plain && record.Flags&(sensor|hasSurface)|record.Filter.Ignore|uint32(record.Filter.Group) == 0 {
-				class = classOf(&record.Outline)
-			}
-			if s.classes[shape] = class; class == otherShape {
-				s.hulls[shape].Place(&record.Outline, b.LocalCenter, b.Rotation)
-			} else {
-				s.cards.Place(shape, &record.Outline, b.LocalCenter, b.Center, b.Rotation)
-			}
-		}
-	}
-}
-
-// spareHull keeps the last hull that a worker placed itself. Pairs with the ground come one after another.
-type spareHull struct {
-	shape uint32
-	hull  geom.Hull
-}
-
-func (w *World) hull(shape, body uint32, spare *spareHull) *geom.Hull {
-	s, isActive := &w.scratch, w.active.has(body)
-	switch {
-	case isActive && s.classes[shape] == otherShape:
-		return &s.hulls[shape]
-	case spare.shape == shape:
-	case isActive:
-		s.cards.Hull(&spare.hull, shape)
-	default:
-		w.place(&spare.hull, shape)
-	}
-	spare.shape = shape
-	return &spare.hull
-}
-
-// place returns the point of the world that the hull is relative to.
-func (w *World) place(hull *geom.Hull, shape uint32) Vec2 {
-	s := &w.stored.Shapes[shape]
-	b := &w.stored.Bodies[s.Body]
-	hull.Place(&s.Outline, b.LocalCenter, b.Rotation)
-	return b.Center
-}
-
 func (w *World) findContacts() {
 	s := &w.scratch
 	s.hulls = solver.Resize(s.hulls, len(w.stored.Shapes))
@@ -116,7 +42,8 @@ func (w *World) findContacts() {
 func (w *World) visitPairs(span crew.Span) {
 	s, ranks, proxies, active := &w.scratch, w.contacts.ranks.Items(), w.broad.proxies, w.active
 	spares := [2]spareHull{{shape: none}, {shape: none}}
-	var queue boxes.Queue
+	var queues [2]cards.Queue
+	queues[plainCircle/2].Circles = true
 	var m geom.Manifold
 	pairs, visits, at := w.broad.pairs[:span.End], s.visits[:span.End], 0
 	for i := span.Start; i < len(pairs); i++ {
@@ -143,46 +70,67 @@ func (w *World) visitPairs(span crew.Span) {
 			class = s.classes[p.a] & s.classes[p.b]
 		}
 		switch {
-		case class == plainBox:
-			if queue.Add(p.a, p.b, uint32(i), near) {
-				w.collideBoxes(&queue)
+		case class != otherShape && cpu.HasVectors:
+			if queue := &queues[class/2%2]; queue.Add(p.a, p.b, uint32(i), near) {
+				w.collideQueue(queue)
 			}
 		case near == 0:
 		case class == plainCircle:
 			if s.cards.CollideCircles(&m, p.a, p.b) {
-				w.keepContact(uint32(i), plainContact, &m).Manifold = m
+				w.keepManifold(uint32(i), plainContact, &m)
 			}
 		default:
 			if result := w.collide(&m, *p, &spares); result != noContact {
-				w.keepContact(uint32(i), result, &m).Manifold = m
+				w.keepManifold(uint32(i), result, &m)
 			}
 		}
 	}
-	w.collideBoxes(&queue)
+	w.collideQueue(&queues[0])
+	w.collideQueue(&queues[1])
 }
 
-func (w *World) collideBoxes(queue *boxes.Queue) {
-	var m geom.Manifold
+func (w *World) collideQueue(queue *cards.Queue) {
 	for _, lane := range queue.Collide(w.scratch.cards) {
-		pair := queue.Features(&m, lane)
-		queue.Read(&w.keepContact(pair, plainContact, &m).Manifold, lane)
+		c := w.keepContact(queue.Tag(lane), plainContact)
+		before := featuresOf(&c.Manifold)
+		queue.Read(&c.Manifold, lane)
+		before.passOn(c)
+	}
+}
+
+func (w *World) keepManifold(index uint32, result outcome, m *geom.Manifold) {
+	c := w.keepContact(index, result)
+	before := featuresOf(&c.Manifold)
+	c.Manifold = *m
+	before.passOn(c)
+}
+
+// features is what a manifold's points are recognised by.
+type features struct{ count, first, second uint32 }
+
+func featuresOf(m *geom.Manifold) features {
+	return features{m.Count, m.Points[0].Feature, m.Points[1].Feature}
+}
+
+func (f features) passOn(c *solver.Contact) {
+	if f != featuresOf(&c.Manifold) {
+		c.Inherit(f.first, f.second)
 	}
 }
 
 // keepContact gives a pair that has a manifold its contact, old or new, for the caller to put the manifold in.
-// It reads only the manifold's count and features.
-func (w *World) keepContact(index uint32, result outcome, m *geom.Manifold) *solver.Contact {
-	v := &w.scratch.visits[index]
-	if v.outcome == endedContact {
-		c := w.contacts.at(v.index)
-		if v.outcome = result; !m.HasFeaturesOf(&c.Manifold) {
-			c.Inherit(m)
-		}
-		return c
+func (w *World) keepContact(index uint32, result outcome) *solver.Contact {
+	if v := &w.scratch.visits[index]; v.outcome == endedContact {
+		v.outcome = result
+		return w.contacts.at(v.index)
 	}
+	return w.beginContact(index)
+}
+
+func (w *World) beginContact(index uint32) *solver.Contact {
 	c, p := &w.scratch.begun[index], w.broad.pairs[index]
 	c.ShapeA, c.ShapeB, c.BodyA, c.BodyB = p.a, p.b, w.broad.proxies[p.a].body, w.broad.proxies[p.b].body
-	c.Touching, c.Impulses, v.outcome = solver.Apart, solver.Impulses{}, newContact
+	c.Touching, c.Impulses, w.scratch.visits[index].outcome = solver.Apart, solver.Impulses{}, newContact
 	return c
 }
 
@@ -220,32 +168,34 @@ func (w *World) collide(m *geom.Manifold, p pair, spares *[2]spareHull) outcome 
 // commitVisits brings the contacts and the pairs up to date, and lists the solid contacts that were visited.
 func (w *World) commitVisits() {
 	s, pairs, kept := &w.scratch, w.broad.pairs, 0
-	live := slices.Grow(s.live[:0], len(pairs))
+	live, count := solver.Resize(s.live, len(pairs)), 0
 	s.edits.reset()
 	for i, v := range s.visits {
-		switch v.outcome {
-		case plainContact:
-			live = append(live, s.edits.moved(v.index))
-		case specialContact:
-			if w.reviewContact(w.contacts.at(v.index), false) {
-				live = append(live, s.edits.moved(v.index))
-			}
-		case newContact:
-			if w.reviewContact(&s.begun[i], true) {
-				live = append(live, s.edits.moved(v.index))
-			}
-			s.edits.insert(v.index, pairs[i].rank, &s.begun[i])
-		case endedContact:
-			w.endContact(w.contacts.at(v.index), &w.stored.Events)
-			s.edits.remove(v.index, pairs[i].rank)
+		// Whether a pair has a contact is hard to predict, so each is written, and counted only if it has.
+		isLive := uint32(v.outcome)
+		if live[count] = s.edits.moved(v.index); v.outcome > plainContact {
+			isLive = geom.Bit(w.commitChange(i, v))
 		}
-		if v.keep {
-			if kept != i {
-				pairs[kept] = pairs[i]
-			}
-			kept++
+		if count += int(isLive); kept != i {
+			pairs[kept] = pairs[i]
 		}
+		kept += int(geom.Bit(v.keep))
 	}
-	s.live, w.broad.pairs = live, pairs[:kept]
+	s.live, w.broad.pairs = live[:count], pairs[:kept]
 	w.contacts.apply(&s.edits)
+}
+
+// commitChange reports whether the pair has a solid contact.
+func (w *World) commitChange(index int, v visit) bool {
+	s, rank := &w.scratch, w.broad.pairs[index].rank
+	switch v.outcome {
+	case newContact:
+		s.edits.insert(v.index, rank, &s.begun[index])
+		return w.reviewContact(&s.begun[index], true)
+	case endedContact:
+		s.edits.remove(v.index, rank)
+		w.endContact(w.contacts.at(v.index), &w.stored.Events)
+		return false
+	}
+	return w.reviewContact(w.contacts.at(v.index), false)
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"runtime"
 
-	"github.com/lockstep/lockstep/physics/internal/boxes"
+	"github.com/lockstep/lockstep/physics/internal/cards"
 	"github.com/lockstep/lockstep/physics/internal/crew"
 	"github.com/lockstep/lockstep/physics/internal/geom"
 	"github.com/lockstep/lockstep/physics/internal/solver"
@@ -18,7 +18,7 @@ type scratch struct {
 	found   []uint32
 
 	classes   []shapeClass     // for each shape of an active body
-	cards     boxes.Cards      // for those that are plain
+	cards     cards.Deck       // for those that are plain
 	hulls     []geom.Hull      // for the others
 	visits    []visit          // for each pair
 	begun     []solver.Contact // likewise

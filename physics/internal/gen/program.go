@@ -44,6 +44,7 @@ type operation struct {
 	arity  int
 	bits   uint32 // of a constant, or which component
 	at     element
+	twin   bool // it is for the second of two batches
 }
 
 func (o operation) isEffect() bool { return o.opcode == store || o.opcode == scatter }
@@ -81,6 +82,24 @@ func (p *program) compute(code opcode, inputs ...number) number {
 		return p.constant(-math.Float32frombits(o.bits))
 	}
 	return p.append(operation{opcode: code}, inputs...)
+}
+
+// twice does the program on two batches in turn, an operation at a time. A kernel is one long chain of
+// dependent operations, and a CPU does not look far enough ahead to overlap two of them by itself.
+func (p program) twice() program {
+	var both program
+	for _, o := range p {
+		twin := o
+		for k, n := range o.inputs {
+			o.inputs[k], twin.inputs[k] = 2*n, 2*n+1
+			if p[n].opcode == constant || p[n].opcode == broadcast {
+				twin.inputs[k]--
+			}
+		}
+		twin.twin = true
+		both = append(both, o, twin)
+	}
+	return both
 }
 
 // used reports which operations lead to an effect.

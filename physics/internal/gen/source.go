@@ -50,11 +50,8 @@ func (s *source) note(node ast.Node) bool {
 	return true
 }
 
-// variants returns the values in one of the package's arrays, or zero alone if none is named.
+// variants returns the values in one of the package's arrays.
 func (s *source) variants(list string) (values []variant) {
-	if list == "" {
-		return []variant{0}
-	}
 	for _, e := range s.lists[list] {
 		bits, _ := exact.Uint64Val(s.info.Types[e].Value)
 		values = append(values, variant(bits))

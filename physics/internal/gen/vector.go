@@ -46,11 +46,15 @@ func constantName(bits uint32) string { return fmt.Sprintf("bits%08x<>", bits) }
 var mnemonics = map[opcode]string{add: "VADDPS", subtract: "VSUBPS", multiply: "VMULPS", divide: "VDIVPS", greater: "VMAXPS", lesser: "VMINPS"}
 
 // vectorise does the program's operations on all lanes at once, and adds the constants that it needs to the pool.
-func (p program) vectorise(pool map[uint32]bool, names []string) listing {
+func (p program) vectorise(pool map[uint32]bool, names []string, batch string) listing {
 	var l listing
 	results, gathered, masks := make([]vector, len(p)), map[number][4]vector{}, map[vector]vector{}
 	for i, o := range p {
 		a, b, c := results[o.inputs[0]], results[o.inputs[1]], results[o.inputs[2]]
+		if o.twin && o.opcode != broadcast {
+			o.at.slice.offset += "+" + batch + "__size"
+			o.at.indices.offset += "+" + batch + "__size"
+		}
 		switch o.opcode {
 		case constant:
 			results[i] = l.constant(o.bits, pool)

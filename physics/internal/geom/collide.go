@@ -46,11 +46,6 @@ func (m *Manifold) Nearest() *ManifoldPoint {
 	return &m.Points[Bit(m.Count == 2)&Bit(m.Points[1].Gap < m.Points[0].Gap)]
 }
 
-// HasFeaturesOf reports whether two manifolds have the same points, in the same order.
-func (m *Manifold) HasFeaturesOf(n *Manifold) bool {
-	return (m.Count^n.Count)|(m.Points[0].Feature^n.Points[0].Feature)|(m.Points[1].Feature^n.Points[1].Feature) == 0
-}
-
 // Gap returns the least gap among the points.
 func (m *Manifold) Gap() float32 { return m.Nearest().Gap }
 

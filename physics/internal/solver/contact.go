@@ -28,9 +28,9 @@ type Impulses struct {
 	Tangent float32
 }
 
-// Inherit moves the impulses from the points of the contact's manifold to the same points of the next one.
-func (c *Contact) Inherit(m *geom.Manifold) {
-	first, second := c.Manifold.Points[0].Feature, c.Manifold.Points[1].Feature
+// Inherit moves the impulses from the points that had two features to the same points of the present manifold.
+func (c *Contact) Inherit(first, second uint32) {
+	m := &c.Manifold
 	old := c.Impulses
 	c.Impulses = Impulses{}
 	for i := range m.Count {

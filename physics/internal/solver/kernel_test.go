@@ -34,7 +34,7 @@ func oddNumbers(r *rand.Rand) func() float32 {
 	}
 }
 
-const bodies = 40
+const bodies = 50
 
 func randomFrame(number func() float32) frame {
 	f := frame{substep: number(), rate: number(), pushLimit: number(), softness: softness{number(), number(), number()}}
@@ -46,13 +46,12 @@ func randomFrame(number func() float32) frame {
 	return f
 }
 
-func (e *ends) shuffle(r *rand.Rand) {
-	order := r.Perm(bodies)
+func (e *ends) connect(r *rand.Rand, order []int) {
 	for i := range width {
 		e.readA[i], e.readB[i] = uint32(order[i]), uint32(order[width+i])
 		e.writeA[i], e.writeB[i] = e.readA[i], e.readB[i]
 		if r.IntN(4) == 0 {
-			e.readA[i], e.writeA[i] = uint32(order[bodies-1]), bodies // a static body, which lanes share
+			e.readA[i], e.writeA[i] = uint32(order[len(order)-1]), bodies // a static body, which lanes share
 		}
 	}
 }
@@ -63,8 +62,9 @@ func compareKernel[B any](t *testing.T, k kernel[B], source func(*B, uint32, *fr
 	for round := range 200 * len(variants) {
 		v, number := variants[round%len(variants)], oddNumbers(r)
 		start, batches := randomFrame(number), make([]B, 1+r.IntN(3))
+		order := r.Perm(bodies)
 		for n := range batches {
-			any(&batches[n]).(interface{ shuffle(*rand.Rand) }).shuffle(r)
+			any(&batches[n]).(interface{ connect(*rand.Rand, []int) }).connect(r, order[2*width*n:])
 			for i := range floats(&batches[n]) {
 				floats(&batches[n])[i] = number()
 			}

@@ -1376,7 +1376,7 @@ variant3:
 	RET
 
 // func pushAVX2(batches []batch, f *frame, v variant)
-TEXT ·pushAVX2(SB), 0, $32-33
+TEXT ·pushAVX2(SB), 0, $832-33
 	MOVQ batches_base+0(FP), DI
 	MOVQ batches_len+8(FP), CX
 	MOVQ f+24(FP), SI
@@ -1619,6 +1619,614 @@ variant0:
 	RET
 
 variant1:
+	CMPQ CX, $1
+	JEQ last1
+	MOVL (batch_ends+ends_readA)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X0
+	MOVL (batch_ends+ends_readA+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y0, Y0
+	MOVL (batch_ends+ends_readA+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X1
+	MOVL (batch_ends+ends_readA+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X2
+	MOVL (batch_ends+ends_readA+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y2, Y2
+	MOVL (batch_ends+ends_readA+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X3
+	MOVL (batch_ends+ends_readA+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VUNPCKLPD Y5, Y4, Y2
+	VUNPCKHPD Y5, Y4, Y3
+	VUNPCKLPD Y1, Y0, Y0
+	MOVL (batch_ends+ends_readA+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X1
+	MOVL (batch_ends+ends_readA+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X4
+	MOVL (batch_ends+ends_readA+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readA+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X5
+	MOVL (batch_ends+ends_readA+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y5, Y5
+	MOVL (batch_ends+ends_readA+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X6
+	MOVL (batch_ends+ends_readA+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y6, Y6
+	VUNPCKLPS Y4, Y1, Y7
+	VUNPCKLPS Y6, Y5, Y8
+	VUNPCKHPS Y4, Y1, Y1
+	VUNPCKHPS Y6, Y5, Y4
+	VUNPCKLPD Y8, Y7, Y5
+	VUNPCKHPD Y8, Y7, Y6
+	VUNPCKLPD Y4, Y1, Y1
+	MOVL (batch_ends+ends_readB)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X4
+	MOVL (batch_ends+ends_readB+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readB+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X7
+	MOVL (batch_ends+ends_readB+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X8
+	MOVL (batch_ends+ends_readB+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y8, Y8
+	MOVL (batch_ends+ends_readB+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X9
+	MOVL (batch_ends+ends_readB+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y9, Y9
+	VUNPCKLPS Y7, Y4, Y10
+	VUNPCKLPS Y9, Y8, Y11
+	VUNPCKHPS Y7, Y4, Y4
+	VUNPCKHPS Y9, Y8, Y7
+	VUNPCKLPD Y11, Y10, Y8
+	VUNPCKHPD Y11, Y10, Y9
+	VUNPCKLPD Y7, Y4, Y4
+	MOVL (batch_ends+ends_readB+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X7
+	MOVL (batch_ends+ends_readB+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X10
+	MOVL (batch_ends+ends_readB+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y10, Y10
+	MOVL (batch_ends+ends_readB+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X11
+	MOVL (batch_ends+ends_readB+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y11, Y11
+	MOVL (batch_ends+ends_readB+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X12
+	MOVL (batch_ends+ends_readB+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y12, Y12
+	VUNPCKLPS Y10, Y7, Y13
+	VUNPCKLPS Y12, Y11, Y14
+	VUNPCKHPS Y10, Y7, Y7
+	VUNPCKHPS Y12, Y11, Y10
+	VUNPCKLPD Y14, Y13, Y11
+	VUNPCKHPD Y14, Y13, Y12
+	VUNPCKLPD Y10, Y7, Y7
+	VBROADCASTSS (frame_rate)(SI), Y10
+	VMOVUPS (batch_first+batchPoint_gap)(DI), Y13
+	VMULPS Y10, Y13, Y14
+	VMOVUPS Y1, 0(SP)
+	VMOVUPS (batch_first+batchPoint_gap+batch__size)(DI), Y1
+	VMULPS Y10, Y1, Y10
+	VMOVUPS Y0, 32(SP)
+	VBROADCASTSS (frame_softness+softness_biasRate)(SI), Y0
+	VMOVUPS Y7, 64(SP)
+	VMULPS Y0, Y13, Y7
+	VMULPS Y0, Y1, Y0
+	VMOVUPS Y4, 96(SP)
+	VBROADCASTSS (frame_pushLimit)(SI), Y4
+	VMAXPS Y4, Y7, Y7
+	VMAXPS Y4, Y0, Y0
+	VCMPPS $0x1e, bits00000000<>(SB), Y13, Y4
+	VBLENDVPS Y4, Y14, Y7, Y7
+	VCMPPS $0x1e, bits00000000<>(SB), Y1, Y1
+	VBLENDVPS Y1, Y10, Y0, Y0
+	VBROADCASTSS (frame_softness+softness_massScale)(SI), Y10
+	VMOVUPS bits3f800000<>(SB), Y13
+	VBLENDVPS Y4, Y13, Y10, Y14
+	VBLENDVPS Y1, Y13, Y10, Y10
+	VMOVUPS (batch_first+batchPoint_mass)(DI), Y13
+	VMULPS Y14, Y13, Y13
+	VMOVUPS (batch_first+batchPoint_mass+batch__size)(DI), Y14
+	VMULPS Y10, Y14, Y10
+	VBROADCASTSS (frame_softness+softness_impulseScale)(SI), Y14
+	VMOVUPS Y6, 128(SP)
+	VMOVUPS bits00000000<>(SB), Y6
+	VBLENDVPS Y4, Y6, Y14, Y4
+	VBLENDVPS Y1, Y6, Y14, Y1
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y14
+	VMULPS Y4, Y14, Y4
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y6
+	VMULPS Y1, Y6, Y1
+	VSUBPS Y4, Y14, Y4
+	VSUBPS Y1, Y6, Y1
+	VMULPS Y7, Y13, Y6
+	VMULPS Y0, Y10, Y0
+	VSUBPS Y6, Y4, Y4
+	VSUBPS Y0, Y1, Y0
+	VSUBPS Y2, Y8, Y1
+	VSUBPS Y5, Y11, Y6
+	VMULPS (batch_normalX)(DI), Y1, Y7
+	VMULPS (batch_normalX+batch__size)(DI), Y6, Y14
+	VMOVUPS Y9, 160(SP)
+	VSUBPS Y3, Y9, Y9
+	VMOVUPS Y12, 192(SP)
+	VSUBPS 128(SP), Y12, Y12
+	VMOVUPS Y11, 224(SP)
+	VMULPS (batch_normalY)(DI), Y9, Y11
+	VMOVUPS Y8, 256(SP)
+	VMULPS (batch_normalY+batch__size)(DI), Y12, Y8
+	VADDPS Y11, Y7, Y7
+	VADDPS Y8, Y14, Y8
+	VMOVUPS 96(SP), Y11
+	VMULPS (batch_first+batchPoint_armB)(DI), Y11, Y14
+	VMOVUPS Y3, 288(SP)
+	VMOVUPS 64(SP), Y3
+	VMOVUPS Y5, 320(SP)
+	VMULPS (batch_first+batchPoint_armB+batch__size)(DI), Y3, Y5
+	VMOVUPS Y2, 352(SP)
+	VMOVUPS 32(SP), Y2
+	VMULPS (batch_first+batchPoint_armA)(DI), Y2, Y2
+	VMOVUPS 0(SP), Y3
+	VMULPS (batch_first+batchPoint_armA+batch__size)(DI), Y3, Y3
+	VSUBPS Y2, Y14, Y2
+	VSUBPS Y3, Y5, Y3
+	VADDPS Y2, Y7, Y2
+	VADDPS Y3, Y8, Y3
+	VMULPS Y2, Y13, Y2
+	VMULPS Y3, Y10, Y3
+	VSUBPS Y2, Y4, Y2
+	VSUBPS Y3, Y0, Y0
+	VBROADCASTSS (frame_rate)(SI), Y3
+	VMOVUPS (batch_second+batchPoint_gap)(DI), Y4
+	VMULPS Y3, Y4, Y5
+	VMOVUPS (batch_second+batchPoint_gap+batch__size)(DI), Y7
+	VMULPS Y3, Y7, Y3
+	VBROADCASTSS (frame_softness+softness_biasRate)(SI), Y8
+	VMULPS Y8, Y4, Y14
+	VMULPS Y8, Y7, Y8
+	VMOVUPS Y0, 384(SP)
+	VBROADCASTSS (frame_pushLimit)(SI), Y0
+	VMAXPS Y0, Y14, Y14
+	VMAXPS Y0, Y8, Y0
+	VCMPPS $0x1e, bits00000000<>(SB), Y4, Y4
+	VBLENDVPS Y4, Y5, Y14, Y5
+	VCMPPS $0x1e, bits00000000<>(SB), Y7, Y7
+	VBLENDVPS Y7, Y3, Y0, Y0
+	VBROADCASTSS (frame_softness+softness_massScale)(SI), Y3
+	VMOVUPS bits3f800000<>(SB), Y8
+	VBLENDVPS Y4, Y8, Y3, Y14
+	VBLENDVPS Y7, Y8, Y3, Y3
+	VMOVUPS Y2, 416(SP)
+	VMOVUPS (batch_second+batchPoint_mass)(DI), Y2
+	VMULPS Y14, Y2, Y2
+	VMOVUPS (batch_second+batchPoint_mass+batch__size)(DI), Y14
+	VMULPS Y3, Y14, Y3
+	VBROADCASTSS (frame_softness+softness_impulseScale)(SI), Y14
+	VMOVUPS bits00000000<>(SB), Y8
+	VBLENDVPS Y4, Y8, Y14, Y4
+	VBLENDVPS Y7, Y8, Y14, Y7
+	VMOVUPS (batch_second+batchPoint_impulse)(DI), Y14
+	VMULPS Y4, Y14, Y4
+	VMOVUPS (batch_second+batchPoint_impulse+batch__size)(DI), Y8
+	VMULPS Y7, Y8, Y7
+	VSUBPS Y4, Y14, Y4
+	VSUBPS Y7, Y8, Y7
+	VMULPS Y5, Y2, Y5
+	VMULPS Y0, Y3, Y0
+	VSUBPS Y5, Y4, Y4
+	VSUBPS Y0, Y7, Y0
+	VMULPS (batch_normalX)(DI), Y1, Y1
+	VMULPS (batch_normalX+batch__size)(DI), Y6, Y5
+	VMULPS (batch_normalY)(DI), Y9, Y6
+	VMULPS (batch_normalY+batch__size)(DI), Y12, Y7
+	VADDPS Y6, Y1, Y1
+	VADDPS Y7, Y5, Y5
+	VMULPS (batch_second+batchPoint_armB)(DI), Y11, Y6
+	VMOVUPS 64(SP), Y7
+	VMULPS (batch_second+batchPoint_armB+batch__size)(DI), Y7, Y8
+	VMOVUPS 32(SP), Y9
+	VMULPS (batch_second+batchPoint_armA)(DI), Y9, Y12
+	VMOVUPS 0(SP), Y14
+	VMULPS (batch_second+batchPoint_armA+batch__size)(DI), Y14, Y7
+	VSUBPS Y12, Y6, Y6
+	VSUBPS Y7, Y8, Y7
+	VADDPS Y6, Y1, Y1
+	VADDPS Y7, Y5, Y5
+	VMULPS Y1, Y2, Y1
+	VMULPS Y5, Y3, Y5
+	VSUBPS Y1, Y4, Y1
+	VSUBPS Y5, Y0, Y0
+	VMULPS (batch_coupling)(DI), Y13, Y4
+	VMULPS (batch_coupling+batch__size)(DI), Y10, Y5
+	VMULPS (batch_coupling)(DI), Y2, Y2
+	VMULPS (batch_coupling+batch__size)(DI), Y3, Y3
+	VMULPS Y2, Y4, Y6
+	VMULPS Y3, Y5, Y7
+	VMOVUPS bits3f800000<>(SB), Y8
+	VSUBPS Y6, Y8, Y6
+	VSUBPS Y7, Y8, Y7
+	VMAXPS bits3b03126f<>(SB), Y6, Y6
+	VMAXPS bits3b03126f<>(SB), Y7, Y7
+	VDIVPS Y6, Y8, Y6
+	VDIVPS Y7, Y8, Y7
+	VMOVUPS 416(SP), Y8
+	VSUBPS (batch_first+batchPoint_impulse)(DI), Y8, Y10
+	VMOVUPS 384(SP), Y12
+	VSUBPS (batch_first+batchPoint_impulse+batch__size)(DI), Y12, Y13
+	VSUBPS (batch_second+batchPoint_impulse)(DI), Y1, Y11
+	VSUBPS (batch_second+batchPoint_impulse+batch__size)(DI), Y0, Y14
+	VMULPS Y11, Y4, Y11
+	VMULPS Y14, Y5, Y14
+	VSUBPS Y11, Y10, Y10
+	VSUBPS Y14, Y13, Y11
+	VMULPS Y10, Y6, Y6
+	VMULPS Y11, Y7, Y7
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y10
+	VXORPS bits80000000<>(SB), Y10, Y10
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y11
+	VXORPS bits80000000<>(SB), Y11, Y11
+	VMAXPS Y10, Y6, Y6
+	VMAXPS Y11, Y7, Y7
+	VMULPS Y6, Y2, Y2
+	VMULPS Y7, Y3, Y3
+	VSUBPS Y2, Y1, Y1
+	VSUBPS Y3, Y0, Y0
+	VMOVUPS (batch_second+batchPoint_impulse)(DI), Y2
+	VMOVUPS (batch_second+batchPoint_impulse+batch__size)(DI), Y3
+	VMAXPS bits00000000<>(SB), Y1, Y1
+	VMAXPS bits00000000<>(SB), Y0, Y0
+	VMOVUPS Y1, (batch_second+batchPoint_impulse)(DI)
+	VMOVUPS Y0, (batch_second+batchPoint_impulse+batch__size)(DI)
+	VSUBPS Y2, Y1, Y1
+	VSUBPS Y3, Y0, Y0
+	VMULPS Y1, Y4, Y2
+	VMULPS Y0, Y5, Y3
+	VSUBPS Y2, Y8, Y2
+	VSUBPS Y3, Y12, Y3
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y4
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y5
+	VMAXPS bits00000000<>(SB), Y2, Y2
+	VMAXPS bits00000000<>(SB), Y3, Y3
+	VMOVUPS Y2, (batch_first+batchPoint_impulse)(DI)
+	VMOVUPS Y3, (batch_first+batchPoint_impulse+batch__size)(DI)
+	VSUBPS Y4, Y2, Y2
+	VSUBPS Y5, Y3, Y3
+	VMULPS (batch_first+batchPoint_armA)(DI), Y2, Y4
+	VMULPS (batch_first+batchPoint_armA+batch__size)(DI), Y3, Y5
+	VMULPS (batch_second+batchPoint_armA)(DI), Y1, Y6
+	VMULPS (batch_second+batchPoint_armA+batch__size)(DI), Y0, Y7
+	VADDPS Y6, Y4, Y4
+	VADDPS Y7, Y5, Y5
+	VMULPS (batch_first+batchPoint_armB)(DI), Y2, Y6
+	VMULPS (batch_first+batchPoint_armB+batch__size)(DI), Y3, Y7
+	VMULPS (batch_second+batchPoint_armB)(DI), Y1, Y8
+	VMULPS (batch_second+batchPoint_armB+batch__size)(DI), Y0, Y10
+	VADDPS Y8, Y6, Y6
+	VADDPS Y10, Y7, Y7
+	VADDPS Y1, Y2, Y1
+	VADDPS Y0, Y3, Y0
+	VMULPS (batch_ends+ends_invMassA)(DI), Y1, Y2
+	VMULPS (batch_ends+ends_invMassA+batch__size)(DI), Y0, Y3
+	VMULPS (batch_ends+ends_invMassB)(DI), Y1, Y1
+	VMULPS (batch_ends+ends_invMassB+batch__size)(DI), Y0, Y0
+	VMULPS (batch_normalX)(DI), Y2, Y8
+	VMULPS (batch_normalX+batch__size)(DI), Y3, Y10
+	VMOVUPS 352(SP), Y11
+	VSUBPS Y8, Y11, Y8
+	VMOVUPS 320(SP), Y11
+	VSUBPS Y10, Y11, Y10
+	VMULPS (batch_normalY)(DI), Y2, Y2
+	VMULPS (batch_normalY+batch__size)(DI), Y3, Y3
+	VMOVUPS 288(SP), Y11
+	VSUBPS Y2, Y11, Y2
+	VMOVUPS 128(SP), Y11
+	VSUBPS Y3, Y11, Y3
+	VMULPS (batch_ends+ends_invInertiaA)(DI), Y4, Y4
+	VMULPS (batch_ends+ends_invInertiaA+batch__size)(DI), Y5, Y5
+	VSUBPS Y4, Y9, Y4
+	VMOVUPS 0(SP), Y9
+	VSUBPS Y5, Y9, Y5
+	VMULPS (batch_normalX)(DI), Y1, Y9
+	VMULPS (batch_normalX+batch__size)(DI), Y0, Y11
+	VMOVUPS 256(SP), Y12
+	VADDPS Y9, Y12, Y9
+	VMOVUPS 224(SP), Y12
+	VADDPS Y11, Y12, Y11
+	VMULPS (batch_normalY)(DI), Y1, Y1
+	VMULPS (batch_normalY+batch__size)(DI), Y0, Y0
+	VMOVUPS 160(SP), Y12
+	VADDPS Y1, Y12, Y1
+	VMOVUPS 192(SP), Y12
+	VADDPS Y0, Y12, Y0
+	VMULPS (batch_ends+ends_invInertiaB)(DI), Y6, Y6
+	VMULPS (batch_ends+ends_invInertiaB+batch__size)(DI), Y7, Y7
+	VMOVUPS 96(SP), Y12
+	VADDPS Y6, Y12, Y6
+	VMOVUPS 64(SP), Y12
+	VADDPS Y7, Y12, Y7
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y12
+	VADDPS (batch_second+batchPoint_impulse)(DI), Y12, Y12
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y13
+	VADDPS (batch_second+batchPoint_impulse+batch__size)(DI), Y13, Y13
+	VMOVUPS (batch_friction)(DI), Y14
+	VMULPS Y12, Y14, Y12
+	VMOVUPS (batch_friction+batch__size)(DI), Y14
+	VMULPS Y13, Y14, Y13
+	VMOVUPS (batch_tangentImpulse)(DI), Y14
+	VMOVUPS Y13, 448(SP)
+	VMOVUPS (batch_tangentImpulse+batch__size)(DI), Y13
+	VMOVUPS Y12, 480(SP)
+	VMOVUPS (batch_normalY)(DI), Y12
+	VXORPS bits80000000<>(SB), Y12, Y12
+	VMOVUPS Y13, 512(SP)
+	VMOVUPS (batch_normalY+batch__size)(DI), Y13
+	VXORPS bits80000000<>(SB), Y13, Y13
+	VMOVUPS Y9, 544(SP)
+	VSUBPS Y8, Y9, Y9
+	VMOVUPS Y11, 576(SP)
+	VSUBPS Y10, Y11, Y11
+	VMULPS Y12, Y9, Y9
+	VMULPS Y13, Y11, Y11
+	VMOVUPS Y1, 608(SP)
+	VSUBPS Y2, Y1, Y1
+	VMOVUPS Y0, 640(SP)
+	VSUBPS Y3, Y0, Y0
+	VMULPS (batch_normalX)(DI), Y1, Y1
+	VMULPS (batch_normalX+batch__size)(DI), Y0, Y0
+	VADDPS Y1, Y9, Y1
+	VADDPS Y0, Y11, Y0
+	VMULPS (batch_tangentArmB)(DI), Y6, Y9
+	VMULPS (batch_tangentArmB+batch__size)(DI), Y7, Y11
+	VMOVUPS Y7, 672(SP)
+	VMULPS (batch_tangentArmA)(DI), Y4, Y7
+	VMOVUPS Y6, 704(SP)
+	VMULPS (batch_tangentArmA+batch__size)(DI), Y5, Y6
+	VSUBPS Y7, Y9, Y7
+	VSUBPS Y6, Y11, Y6
+	VADDPS Y7, Y1, Y1
+	VADDPS Y6, Y0, Y0
+	VMOVUPS (batch_tangentMass)(DI), Y6
+	VMULPS Y1, Y6, Y1
+	VMOVUPS (batch_tangentMass+batch__size)(DI), Y6
+	VMULPS Y0, Y6, Y0
+	VSUBPS Y1, Y14, Y1
+	VMOVUPS 512(SP), Y6
+	VSUBPS Y0, Y6, Y0
+	VMOVUPS 480(SP), Y7
+	VXORPS bits80000000<>(SB), Y7, Y9
+	VMOVUPS 448(SP), Y11
+	VMOVUPS Y5, 736(SP)
+	VXORPS bits80000000<>(SB), Y11, Y5
+	VMAXPS Y9, Y1, Y1
+	VMAXPS Y5, Y0, Y0
+	VMINPS Y7, Y1, Y1
+	VMINPS Y11, Y0, Y0
+	VMOVUPS Y1, (batch_tangentImpulse)(DI)
+	VMOVUPS Y0, (batch_tangentImpulse+batch__size)(DI)
+	VSUBPS Y14, Y1, Y1
+	VSUBPS Y6, Y0, Y0
+	VMULPS (batch_tangentArmA)(DI), Y1, Y5
+	VMULPS (batch_tangentArmA+batch__size)(DI), Y0, Y6
+	VMULPS (batch_tangentArmB)(DI), Y1, Y7
+	VMULPS (batch_tangentArmB+batch__size)(DI), Y0, Y9
+	VMULPS (batch_ends+ends_invMassA)(DI), Y1, Y11
+	VMULPS (batch_ends+ends_invMassA+batch__size)(DI), Y0, Y14
+	VMULPS (batch_ends+ends_invMassB)(DI), Y1, Y1
+	VMULPS (batch_ends+ends_invMassB+batch__size)(DI), Y0, Y0
+	VMOVUPS Y9, 768(SP)
+	VMULPS Y12, Y11, Y9
+	VMOVUPS Y7, 800(SP)
+	VMULPS Y13, Y14, Y7
+	VSUBPS Y9, Y8, Y8
+	VSUBPS Y7, Y10, Y7
+	VMULPS (batch_normalX)(DI), Y11, Y9
+	VMULPS (batch_normalX+batch__size)(DI), Y14, Y10
+	VSUBPS Y9, Y2, Y2
+	VSUBPS Y10, Y3, Y3
+	VMULPS (batch_ends+ends_invInertiaA)(DI), Y5, Y5
+	VMULPS (batch_ends+ends_invInertiaA+batch__size)(DI), Y6, Y6
+	VSUBPS Y5, Y4, Y4
+	VMOVUPS 736(SP), Y5
+	VSUBPS Y6, Y5, Y5
+	VMULPS Y12, Y1, Y6
+	VMULPS Y13, Y0, Y9
+	VMOVUPS 544(SP), Y10
+	VADDPS Y6, Y10, Y6
+	VMOVUPS 576(SP), Y10
+	VADDPS Y9, Y10, Y9
+	VMULPS (batch_normalX)(DI), Y1, Y1
+	VMULPS (batch_normalX+batch__size)(DI), Y0, Y0
+	VMOVUPS 608(SP), Y10
+	VADDPS Y1, Y10, Y1
+	VMOVUPS 640(SP), Y10
+	VADDPS Y0, Y10, Y0
+	VMOVUPS 800(SP), Y10
+	VMULPS (batch_ends+ends_invInertiaB)(DI), Y10, Y10
+	VMOVUPS 768(SP), Y11
+	VMULPS (batch_ends+ends_invInertiaB+batch__size)(DI), Y11, Y11
+	VMOVUPS 704(SP), Y12
+	VADDPS Y10, Y12, Y10
+	VMOVUPS 672(SP), Y12
+	VADDPS Y11, Y12, Y11
+	VUNPCKLPS Y2, Y8, Y12
+	VUNPCKLPS bits00000000<>(SB), Y4, Y13
+	VUNPCKHPS Y2, Y8, Y2
+	VUNPCKHPS bits00000000<>(SB), Y4, Y4
+	VUNPCKLPD Y13, Y12, Y8
+	VUNPCKHPD Y13, Y12, Y12
+	VUNPCKLPD Y4, Y2, Y13
+	VUNPCKHPD Y4, Y2, Y2
+	MOVL (batch_ends+ends_writeA)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X8, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y8, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X12, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y12, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X13, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y13, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	VUNPCKLPS Y3, Y7, Y2
+	VUNPCKLPS bits00000000<>(SB), Y5, Y4
+	VUNPCKHPS Y3, Y7, Y3
+	VUNPCKHPS bits00000000<>(SB), Y5, Y5
+	VUNPCKLPD Y4, Y2, Y7
+	VUNPCKHPD Y4, Y2, Y2
+	VUNPCKLPD Y5, Y3, Y4
+	VUNPCKHPD Y5, Y3, Y3
+	MOVL (batch_ends+ends_writeA+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X7, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y7, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y3, (R8)(AX*8)
+	VUNPCKLPS Y1, Y6, Y2
+	VUNPCKLPS bits00000000<>(SB), Y10, Y3
+	VUNPCKHPS Y1, Y6, Y1
+	VUNPCKHPS bits00000000<>(SB), Y10, Y4
+	VUNPCKLPD Y3, Y2, Y5
+	VUNPCKHPD Y3, Y2, Y2
+	VUNPCKLPD Y4, Y1, Y3
+	VUNPCKHPD Y4, Y1, Y1
+	MOVL (batch_ends+ends_writeB)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X5, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y5, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X1, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y1, (R8)(AX*8)
+	VUNPCKLPS Y0, Y9, Y1
+	VUNPCKLPS bits00000000<>(SB), Y11, Y2
+	VUNPCKHPS Y0, Y9, Y0
+	VUNPCKHPS bits00000000<>(SB), Y11, Y3
+	VUNPCKLPD Y2, Y1, Y4
+	VUNPCKHPD Y2, Y1, Y1
+	VUNPCKLPD Y3, Y0, Y2
+	VUNPCKHPD Y3, Y0, Y0
+	MOVL (batch_ends+ends_writeB+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X1, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y1, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y0, (R8)(AX*8)
+	ADDQ $(2*batch__size), DI
+	SUBQ $2, CX
+	JNZ variant1
+	VZEROUPPER
+	RET
+
+last1:
 	MOVL (batch_ends+ends_readA)(DI), AX
 	ADDQ AX, AX
 	VMOVUPS (R8)(AX*8), X0
@@ -2429,7 +3037,7 @@ variant3:
 	RET
 
 // func relaxAVX2(batches []batch, f *frame, v variant)
-TEXT ·relaxAVX2(SB), 0, $0-33
+TEXT ·relaxAVX2(SB), 0, $736-33
 	MOVQ batches_base+0(FP), DI
 	MOVQ batches_len+8(FP), CX
 	MOVQ f+24(FP), SI
@@ -2736,6 +3344,747 @@ variant0:
 	RET
 
 variant1:
+	CMPQ CX, $1
+	JEQ last1
+	MOVL (batch_ends+ends_readA)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X0
+	MOVL (batch_ends+ends_readA+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y0, Y0
+	MOVL (batch_ends+ends_readA+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X1
+	MOVL (batch_ends+ends_readA+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X2
+	MOVL (batch_ends+ends_readA+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y2, Y2
+	MOVL (batch_ends+ends_readA+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X3
+	MOVL (batch_ends+ends_readA+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VUNPCKLPD Y5, Y4, Y2
+	VUNPCKHPD Y5, Y4, Y3
+	VUNPCKLPD Y1, Y0, Y0
+	MOVL (batch_ends+ends_readA+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X1
+	MOVL (batch_ends+ends_readA+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X4
+	MOVL (batch_ends+ends_readA+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readA+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X5
+	MOVL (batch_ends+ends_readA+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y5, Y5
+	MOVL (batch_ends+ends_readA+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X6
+	MOVL (batch_ends+ends_readA+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y6, Y6
+	VUNPCKLPS Y4, Y1, Y7
+	VUNPCKLPS Y6, Y5, Y8
+	VUNPCKHPS Y4, Y1, Y1
+	VUNPCKHPS Y6, Y5, Y4
+	VUNPCKLPD Y8, Y7, Y5
+	VUNPCKHPD Y8, Y7, Y6
+	VUNPCKLPD Y4, Y1, Y1
+	MOVL (batch_ends+ends_readB)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X4
+	MOVL (batch_ends+ends_readB+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readB+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X7
+	MOVL (batch_ends+ends_readB+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X8
+	MOVL (batch_ends+ends_readB+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y8, Y8
+	MOVL (batch_ends+ends_readB+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X9
+	MOVL (batch_ends+ends_readB+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y9, Y9
+	VUNPCKLPS Y7, Y4, Y10
+	VUNPCKLPS Y9, Y8, Y11
+	VUNPCKHPS Y7, Y4, Y4
+	VUNPCKHPS Y9, Y8, Y7
+	VUNPCKLPD Y11, Y10, Y8
+	VUNPCKHPD Y11, Y10, Y9
+	VUNPCKLPD Y7, Y4, Y4
+	MOVL (batch_ends+ends_readB+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X7
+	MOVL (batch_ends+ends_readB+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X10
+	MOVL (batch_ends+ends_readB+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y10, Y10
+	MOVL (batch_ends+ends_readB+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X11
+	MOVL (batch_ends+ends_readB+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y11, Y11
+	MOVL (batch_ends+ends_readB+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R9)(AX*8), X12
+	MOVL (batch_ends+ends_readB+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R9)(AX*8), Y12, Y12
+	VUNPCKLPS Y10, Y7, Y13
+	VUNPCKLPS Y12, Y11, Y14
+	VUNPCKHPS Y10, Y7, Y7
+	VUNPCKHPS Y12, Y11, Y10
+	VUNPCKLPD Y14, Y13, Y11
+	VUNPCKHPD Y14, Y13, Y12
+	VUNPCKLPD Y10, Y7, Y7
+	VSUBPS Y2, Y8, Y2
+	VSUBPS Y5, Y11, Y5
+	VMULPS (batch_normalX)(DI), Y2, Y8
+	VMULPS (batch_normalX+batch__size)(DI), Y5, Y10
+	VSUBPS Y3, Y9, Y3
+	VSUBPS Y6, Y12, Y6
+	VMULPS (batch_normalY)(DI), Y3, Y9
+	VMULPS (batch_normalY+batch__size)(DI), Y6, Y11
+	VADDPS Y9, Y8, Y8
+	VADDPS Y11, Y10, Y9
+	VMULPS (batch_first+batchPoint_armB)(DI), Y4, Y10
+	VMULPS (batch_first+batchPoint_armB+batch__size)(DI), Y7, Y11
+	VMULPS (batch_first+batchPoint_armA)(DI), Y0, Y12
+	VMULPS (batch_first+batchPoint_armA+batch__size)(DI), Y1, Y13
+	VSUBPS Y12, Y10, Y10
+	VSUBPS Y13, Y11, Y11
+	VADDPS Y10, Y8, Y8
+	VADDPS Y11, Y9, Y9
+	VMOVUPS (batch_first+batchPoint_startGap)(DI), Y10
+	VADDPS Y8, Y10, Y8
+	VMOVUPS (batch_first+batchPoint_startGap+batch__size)(DI), Y10
+	VADDPS Y9, Y10, Y9
+	VMOVUPS Y8, (batch_first+batchPoint_gap)(DI)
+	VMOVUPS Y9, (batch_first+batchPoint_gap+batch__size)(DI)
+	VMULPS (batch_normalX)(DI), Y2, Y2
+	VMULPS (batch_normalX+batch__size)(DI), Y5, Y5
+	VMULPS (batch_normalY)(DI), Y3, Y3
+	VMULPS (batch_normalY+batch__size)(DI), Y6, Y6
+	VADDPS Y3, Y2, Y2
+	VADDPS Y6, Y5, Y3
+	VMULPS (batch_second+batchPoint_armB)(DI), Y4, Y4
+	VMULPS (batch_second+batchPoint_armB+batch__size)(DI), Y7, Y5
+	VMULPS (batch_second+batchPoint_armA)(DI), Y0, Y0
+	VMULPS (batch_second+batchPoint_armA+batch__size)(DI), Y1, Y1
+	VSUBPS Y0, Y4, Y0
+	VSUBPS Y1, Y5, Y1
+	VADDPS Y0, Y2, Y0
+	VADDPS Y1, Y3, Y1
+	VMOVUPS (batch_second+batchPoint_startGap)(DI), Y2
+	VADDPS Y0, Y2, Y0
+	VMOVUPS (batch_second+batchPoint_startGap+batch__size)(DI), Y2
+	VADDPS Y1, Y2, Y1
+	VMOVUPS Y0, (batch_second+batchPoint_gap)(DI)
+	VMOVUPS Y1, (batch_second+batchPoint_gap+batch__size)(DI)
+	MOVL (batch_ends+ends_readA)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X0
+	MOVL (batch_ends+ends_readA+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y0, Y0
+	MOVL (batch_ends+ends_readA+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X1
+	MOVL (batch_ends+ends_readA+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X2
+	MOVL (batch_ends+ends_readA+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y2, Y2
+	MOVL (batch_ends+ends_readA+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X3
+	MOVL (batch_ends+ends_readA+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VUNPCKLPD Y5, Y4, Y2
+	VUNPCKHPD Y5, Y4, Y3
+	VUNPCKLPD Y1, Y0, Y0
+	MOVL (batch_ends+ends_readA+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X1
+	MOVL (batch_ends+ends_readA+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y1, Y1
+	MOVL (batch_ends+ends_readA+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X4
+	MOVL (batch_ends+ends_readA+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readA+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X5
+	MOVL (batch_ends+ends_readA+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y5, Y5
+	MOVL (batch_ends+ends_readA+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X6
+	MOVL (batch_ends+ends_readA+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y6, Y6
+	VUNPCKLPS Y4, Y1, Y7
+	VUNPCKLPS Y6, Y5, Y8
+	VUNPCKHPS Y4, Y1, Y1
+	VUNPCKHPS Y6, Y5, Y4
+	VUNPCKLPD Y8, Y7, Y5
+	VUNPCKHPD Y8, Y7, Y6
+	VUNPCKLPD Y4, Y1, Y1
+	MOVL (batch_ends+ends_readB)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X4
+	MOVL (batch_ends+ends_readB+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y4, Y4
+	MOVL (batch_ends+ends_readB+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X7
+	MOVL (batch_ends+ends_readB+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X8
+	MOVL (batch_ends+ends_readB+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y8, Y8
+	MOVL (batch_ends+ends_readB+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X9
+	MOVL (batch_ends+ends_readB+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y9, Y9
+	VUNPCKLPS Y7, Y4, Y10
+	VUNPCKLPS Y9, Y8, Y11
+	VUNPCKHPS Y7, Y4, Y4
+	VUNPCKHPS Y9, Y8, Y7
+	VUNPCKLPD Y11, Y10, Y8
+	VUNPCKHPD Y11, Y10, Y9
+	VUNPCKLPD Y7, Y4, Y4
+	MOVL (batch_ends+ends_readB+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X7
+	MOVL (batch_ends+ends_readB+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y7, Y7
+	MOVL (batch_ends+ends_readB+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X10
+	MOVL (batch_ends+ends_readB+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y10, Y10
+	MOVL (batch_ends+ends_readB+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X11
+	MOVL (batch_ends+ends_readB+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y11, Y11
+	MOVL (batch_ends+ends_readB+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS (R8)(AX*8), X12
+	MOVL (batch_ends+ends_readB+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VINSERTF128 $1, (R8)(AX*8), Y12, Y12
+	VUNPCKLPS Y10, Y7, Y13
+	VUNPCKLPS Y12, Y11, Y14
+	VUNPCKHPS Y10, Y7, Y7
+	VUNPCKHPS Y12, Y11, Y10
+	VUNPCKLPD Y14, Y13, Y11
+	VUNPCKHPD Y14, Y13, Y12
+	VUNPCKLPD Y10, Y7, Y7
+	VBROADCASTSS (frame_rate)(SI), Y10
+	VMOVUPS (batch_first+batchPoint_gap)(DI), Y13
+	VMULPS Y10, Y13, Y13
+	VMOVUPS (batch_first+batchPoint_gap+batch__size)(DI), Y14
+	VMULPS Y10, Y14, Y10
+	VMAXPS bits00000000<>(SB), Y13, Y13
+	VMAXPS bits00000000<>(SB), Y10, Y10
+	VMOVUPS (batch_first+batchPoint_mass)(DI), Y14
+	VMULPS Y13, Y14, Y13
+	VMOVUPS (batch_first+batchPoint_mass+batch__size)(DI), Y14
+	VMULPS Y10, Y14, Y10
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y14
+	VSUBPS Y13, Y14, Y13
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y14
+	VSUBPS Y10, Y14, Y10
+	VSUBPS Y2, Y8, Y14
+	VMOVUPS Y11, 0(SP)
+	VSUBPS Y5, Y11, Y11
+	VMOVUPS Y8, 32(SP)
+	VMULPS (batch_normalX)(DI), Y14, Y8
+	VMOVUPS Y5, 64(SP)
+	VMULPS (batch_normalX+batch__size)(DI), Y11, Y5
+	VMOVUPS Y9, 96(SP)
+	VSUBPS Y3, Y9, Y9
+	VMOVUPS Y12, 128(SP)
+	VSUBPS Y6, Y12, Y12
+	VMOVUPS Y6, 160(SP)
+	VMULPS (batch_normalY)(DI), Y9, Y6
+	VMOVUPS Y3, 192(SP)
+	VMULPS (batch_normalY+batch__size)(DI), Y12, Y3
+	VADDPS Y6, Y8, Y6
+	VADDPS Y3, Y5, Y3
+	VMULPS (batch_first+batchPoint_armB)(DI), Y4, Y5
+	VMULPS (batch_first+batchPoint_armB+batch__size)(DI), Y7, Y8
+	VMOVUPS Y2, 224(SP)
+	VMULPS (batch_first+batchPoint_armA)(DI), Y0, Y2
+	VMOVUPS Y1, 256(SP)
+	VMULPS (batch_first+batchPoint_armA+batch__size)(DI), Y1, Y1
+	VSUBPS Y2, Y5, Y2
+	VSUBPS Y1, Y8, Y1
+	VADDPS Y2, Y6, Y2
+	VADDPS Y1, Y3, Y1
+	VMOVUPS (batch_first+batchPoint_mass)(DI), Y3
+	VMULPS Y2, Y3, Y2
+	VMOVUPS (batch_first+batchPoint_mass+batch__size)(DI), Y3
+	VMULPS Y1, Y3, Y1
+	VSUBPS Y2, Y13, Y2
+	VSUBPS Y1, Y10, Y1
+	VBROADCASTSS (frame_rate)(SI), Y3
+	VMOVUPS (batch_second+batchPoint_gap)(DI), Y5
+	VMULPS Y3, Y5, Y5
+	VMOVUPS (batch_second+batchPoint_gap+batch__size)(DI), Y6
+	VMULPS Y3, Y6, Y3
+	VMAXPS bits00000000<>(SB), Y5, Y5
+	VMAXPS bits00000000<>(SB), Y3, Y3
+	VMOVUPS (batch_second+batchPoint_mass)(DI), Y6
+	VMULPS Y5, Y6, Y5
+	VMOVUPS (batch_second+batchPoint_mass+batch__size)(DI), Y6
+	VMULPS Y3, Y6, Y3
+	VMOVUPS (batch_second+batchPoint_impulse)(DI), Y6
+	VSUBPS Y5, Y6, Y5
+	VMOVUPS (batch_second+batchPoint_impulse+batch__size)(DI), Y6
+	VSUBPS Y3, Y6, Y3
+	VMULPS (batch_normalX)(DI), Y14, Y6
+	VMULPS (batch_normalX+batch__size)(DI), Y11, Y8
+	VMULPS (batch_normalY)(DI), Y9, Y9
+	VMULPS (batch_normalY+batch__size)(DI), Y12, Y10
+	VADDPS Y9, Y6, Y6
+	VADDPS Y10, Y8, Y8
+	VMULPS (batch_second+batchPoint_armB)(DI), Y4, Y9
+	VMULPS (batch_second+batchPoint_armB+batch__size)(DI), Y7, Y10
+	VMULPS (batch_second+batchPoint_armA)(DI), Y0, Y11
+	VMOVUPS 256(SP), Y12
+	VMULPS (batch_second+batchPoint_armA+batch__size)(DI), Y12, Y13
+	VSUBPS Y11, Y9, Y9
+	VSUBPS Y13, Y10, Y10
+	VADDPS Y9, Y6, Y6
+	VADDPS Y10, Y8, Y8
+	VMOVUPS (batch_second+batchPoint_mass)(DI), Y9
+	VMULPS Y6, Y9, Y6
+	VMOVUPS (batch_second+batchPoint_mass+batch__size)(DI), Y9
+	VMULPS Y8, Y9, Y8
+	VSUBPS Y6, Y5, Y5
+	VSUBPS Y8, Y3, Y3
+	VMOVUPS (batch_first+batchPoint_mass)(DI), Y6
+	VMULPS (batch_coupling)(DI), Y6, Y6
+	VMOVUPS (batch_first+batchPoint_mass+batch__size)(DI), Y8
+	VMULPS (batch_coupling+batch__size)(DI), Y8, Y8
+	VMOVUPS (batch_second+batchPoint_mass)(DI), Y9
+	VMULPS (batch_coupling)(DI), Y9, Y9
+	VMOVUPS (batch_second+batchPoint_mass+batch__size)(DI), Y10
+	VMULPS (batch_coupling+batch__size)(DI), Y10, Y10
+	VMULPS Y9, Y6, Y11
+	VMULPS Y10, Y8, Y13
+	VMOVUPS bits3f800000<>(SB), Y14
+	VSUBPS Y11, Y14, Y11
+	VSUBPS Y13, Y14, Y13
+	VMAXPS bits3b03126f<>(SB), Y11, Y11
+	VMAXPS bits3b03126f<>(SB), Y13, Y13
+	VDIVPS Y11, Y14, Y11
+	VDIVPS Y13, Y14, Y13
+	VSUBPS (batch_first+batchPoint_impulse)(DI), Y2, Y14
+	VMOVUPS Y7, 288(SP)
+	VSUBPS (batch_first+batchPoint_impulse+batch__size)(DI), Y1, Y7
+	VMOVUPS Y4, 320(SP)
+	VSUBPS (batch_second+batchPoint_impulse)(DI), Y5, Y4
+	VSUBPS (batch_second+batchPoint_impulse+batch__size)(DI), Y3, Y12
+	VMULPS Y4, Y6, Y4
+	VMULPS Y12, Y8, Y12
+	VSUBPS Y4, Y14, Y4
+	VSUBPS Y12, Y7, Y7
+	VMULPS Y4, Y11, Y4
+	VMULPS Y7, Y13, Y7
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y11
+	VXORPS bits80000000<>(SB), Y11, Y11
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y12
+	VXORPS bits80000000<>(SB), Y12, Y12
+	VMAXPS Y11, Y4, Y4
+	VMAXPS Y12, Y7, Y7
+	VMULPS Y4, Y9, Y4
+	VMULPS Y7, Y10, Y7
+	VSUBPS Y4, Y5, Y4
+	VSUBPS Y7, Y3, Y3
+	VMOVUPS (batch_second+batchPoint_impulse)(DI), Y5
+	VMOVUPS (batch_second+batchPoint_impulse+batch__size)(DI), Y7
+	VMAXPS bits00000000<>(SB), Y4, Y4
+	VMAXPS bits00000000<>(SB), Y3, Y3
+	VMOVUPS Y4, (batch_second+batchPoint_impulse)(DI)
+	VMOVUPS Y3, (batch_second+batchPoint_impulse+batch__size)(DI)
+	VSUBPS Y5, Y4, Y4
+	VSUBPS Y7, Y3, Y3
+	VMULPS Y4, Y6, Y5
+	VMULPS Y3, Y8, Y6
+	VSUBPS Y5, Y2, Y2
+	VSUBPS Y6, Y1, Y1
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y5
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y6
+	VMAXPS bits00000000<>(SB), Y2, Y2
+	VMAXPS bits00000000<>(SB), Y1, Y1
+	VMOVUPS Y2, (batch_first+batchPoint_impulse)(DI)
+	VMOVUPS Y1, (batch_first+batchPoint_impulse+batch__size)(DI)
+	VSUBPS Y5, Y2, Y2
+	VSUBPS Y6, Y1, Y1
+	VMULPS (batch_first+batchPoint_armA)(DI), Y2, Y5
+	VMULPS (batch_first+batchPoint_armA+batch__size)(DI), Y1, Y6
+	VMULPS (batch_second+batchPoint_armA)(DI), Y4, Y7
+	VMULPS (batch_second+batchPoint_armA+batch__size)(DI), Y3, Y8
+	VADDPS Y7, Y5, Y5
+	VADDPS Y8, Y6, Y6
+	VMULPS (batch_first+batchPoint_armB)(DI), Y2, Y7
+	VMULPS (batch_first+batchPoint_armB+batch__size)(DI), Y1, Y8
+	VMULPS (batch_second+batchPoint_armB)(DI), Y4, Y9
+	VMULPS (batch_second+batchPoint_armB+batch__size)(DI), Y3, Y10
+	VADDPS Y9, Y7, Y7
+	VADDPS Y10, Y8, Y8
+	VADDPS Y4, Y2, Y2
+	VADDPS Y3, Y1, Y1
+	VMULPS (batch_ends+ends_invMassA)(DI), Y2, Y3
+	VMULPS (batch_ends+ends_invMassA+batch__size)(DI), Y1, Y4
+	VMULPS (batch_ends+ends_invMassB)(DI), Y2, Y2
+	VMULPS (batch_ends+ends_invMassB+batch__size)(DI), Y1, Y1
+	VMULPS (batch_normalX)(DI), Y3, Y9
+	VMULPS (batch_normalX+batch__size)(DI), Y4, Y10
+	VMOVUPS 224(SP), Y11
+	VSUBPS Y9, Y11, Y9
+	VMOVUPS 64(SP), Y11
+	VSUBPS Y10, Y11, Y10
+	VMULPS (batch_normalY)(DI), Y3, Y3
+	VMULPS (batch_normalY+batch__size)(DI), Y4, Y4
+	VMOVUPS 192(SP), Y11
+	VSUBPS Y3, Y11, Y3
+	VMOVUPS 160(SP), Y11
+	VSUBPS Y4, Y11, Y4
+	VMULPS (batch_ends+ends_invInertiaA)(DI), Y5, Y5
+	VMULPS (batch_ends+ends_invInertiaA+batch__size)(DI), Y6, Y6
+	VSUBPS Y5, Y0, Y0
+	VMOVUPS 256(SP), Y5
+	VSUBPS Y6, Y5, Y5
+	VMULPS (batch_normalX)(DI), Y2, Y6
+	VMULPS (batch_normalX+batch__size)(DI), Y1, Y11
+	VMOVUPS 32(SP), Y12
+	VADDPS Y6, Y12, Y6
+	VMOVUPS 0(SP), Y12
+	VADDPS Y11, Y12, Y11
+	VMULPS (batch_normalY)(DI), Y2, Y2
+	VMULPS (batch_normalY+batch__size)(DI), Y1, Y1
+	VMOVUPS 96(SP), Y12
+	VADDPS Y2, Y12, Y2
+	VMOVUPS 128(SP), Y12
+	VADDPS Y1, Y12, Y1
+	VMULPS (batch_ends+ends_invInertiaB)(DI), Y7, Y7
+	VMULPS (batch_ends+ends_invInertiaB+batch__size)(DI), Y8, Y8
+	VMOVUPS 320(SP), Y12
+	VADDPS Y7, Y12, Y7
+	VMOVUPS 288(SP), Y12
+	VADDPS Y8, Y12, Y8
+	VMOVUPS (batch_first+batchPoint_impulse)(DI), Y12
+	VADDPS (batch_second+batchPoint_impulse)(DI), Y12, Y12
+	VMOVUPS (batch_first+batchPoint_impulse+batch__size)(DI), Y13
+	VADDPS (batch_second+batchPoint_impulse+batch__size)(DI), Y13, Y13
+	VMOVUPS (batch_friction)(DI), Y14
+	VMULPS Y12, Y14, Y12
+	VMOVUPS (batch_friction+batch__size)(DI), Y14
+	VMULPS Y13, Y14, Y13
+	VMOVUPS (batch_tangentImpulse)(DI), Y14
+	VMOVUPS Y13, 352(SP)
+	VMOVUPS (batch_tangentImpulse+batch__size)(DI), Y13
+	VMOVUPS Y12, 384(SP)
+	VMOVUPS (batch_normalY)(DI), Y12
+	VXORPS bits80000000<>(SB), Y12, Y12
+	VMOVUPS Y13, 416(SP)
+	VMOVUPS (batch_normalY+batch__size)(DI), Y13
+	VXORPS bits80000000<>(SB), Y13, Y13
+	VMOVUPS Y6, 448(SP)
+	VSUBPS Y9, Y6, Y6
+	VMOVUPS Y11, 480(SP)
+	VSUBPS Y10, Y11, Y11
+	VMULPS Y12, Y6, Y6
+	VMULPS Y13, Y11, Y11
+	VMOVUPS Y2, 512(SP)
+	VSUBPS Y3, Y2, Y2
+	VMOVUPS Y1, 544(SP)
+	VSUBPS Y4, Y1, Y1
+	VMULPS (batch_normalX)(DI), Y2, Y2
+	VMULPS (batch_normalX+batch__size)(DI), Y1, Y1
+	VADDPS Y2, Y6, Y2
+	VADDPS Y1, Y11, Y1
+	VMULPS (batch_tangentArmB)(DI), Y7, Y6
+	VMULPS (batch_tangentArmB+batch__size)(DI), Y8, Y11
+	VMOVUPS Y8, 576(SP)
+	VMULPS (batch_tangentArmA)(DI), Y0, Y8
+	VMOVUPS Y7, 608(SP)
+	VMULPS (batch_tangentArmA+batch__size)(DI), Y5, Y7
+	VSUBPS Y8, Y6, Y6
+	VSUBPS Y7, Y11, Y7
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y1, Y1
+	VMOVUPS (batch_tangentMass)(DI), Y6
+	VMULPS Y2, Y6, Y2
+	VMOVUPS (batch_tangentMass+batch__size)(DI), Y6
+	VMULPS Y1, Y6, Y1
+	VSUBPS Y2, Y14, Y2
+	VMOVUPS 416(SP), Y6
+	VSUBPS Y1, Y6, Y1
+	VMOVUPS 384(SP), Y7
+	VXORPS bits80000000<>(SB), Y7, Y8
+	VMOVUPS 352(SP), Y11
+	VMOVUPS Y5, 640(SP)
+	VXORPS bits80000000<>(SB), Y11, Y5
+	VMAXPS Y8, Y2, Y2
+	VMAXPS Y5, Y1, Y1
+	VMINPS Y7, Y2, Y2
+	VMINPS Y11, Y1, Y1
+	VMOVUPS Y2, (batch_tangentImpulse)(DI)
+	VMOVUPS Y1, (batch_tangentImpulse+batch__size)(DI)
+	VSUBPS Y14, Y2, Y2
+	VSUBPS Y6, Y1, Y1
+	VMULPS (batch_tangentArmA)(DI), Y2, Y5
+	VMULPS (batch_tangentArmA+batch__size)(DI), Y1, Y6
+	VMULPS (batch_tangentArmB)(DI), Y2, Y7
+	VMULPS (batch_tangentArmB+batch__size)(DI), Y1, Y8
+	VMULPS (batch_ends+ends_invMassA)(DI), Y2, Y11
+	VMULPS (batch_ends+ends_invMassA+batch__size)(DI), Y1, Y14
+	VMULPS (batch_ends+ends_invMassB)(DI), Y2, Y2
+	VMULPS (batch_ends+ends_invMassB+batch__size)(DI), Y1, Y1
+	VMOVUPS Y8, 672(SP)
+	VMULPS Y12, Y11, Y8
+	VMOVUPS Y7, 704(SP)
+	VMULPS Y13, Y14, Y7
+	VSUBPS Y8, Y9, Y8
+	VSUBPS Y7, Y10, Y7
+	VMULPS (batch_normalX)(DI), Y11, Y9
+	VMULPS (batch_normalX+batch__size)(DI), Y14, Y10
+	VSUBPS Y9, Y3, Y3
+	VSUBPS Y10, Y4, Y4
+	VMULPS (batch_ends+ends_invInertiaA)(DI), Y5, Y5
+	VMULPS (batch_ends+ends_invInertiaA+batch__size)(DI), Y6, Y6
+	VSUBPS Y5, Y0, Y0
+	VMOVUPS 640(SP), Y5
+	VSUBPS Y6, Y5, Y5
+	VMULPS Y12, Y2, Y6
+	VMULPS Y13, Y1, Y9
+	VMOVUPS 448(SP), Y10
+	VADDPS Y6, Y10, Y6
+	VMOVUPS 480(SP), Y10
+	VADDPS Y9, Y10, Y9
+	VMULPS (batch_normalX)(DI), Y2, Y2
+	VMULPS (batch_normalX+batch__size)(DI), Y1, Y1
+	VMOVUPS 512(SP), Y10
+	VADDPS Y2, Y10, Y2
+	VMOVUPS 544(SP), Y10
+	VADDPS Y1, Y10, Y1
+	VMOVUPS 704(SP), Y10
+	VMULPS (batch_ends+ends_invInertiaB)(DI), Y10, Y10
+	VMOVUPS 672(SP), Y11
+	VMULPS (batch_ends+ends_invInertiaB+batch__size)(DI), Y11, Y11
+	VMOVUPS 608(SP), Y12
+	VADDPS Y10, Y12, Y10
+	VMOVUPS 576(SP), Y12
+	VADDPS Y11, Y12, Y11
+	VMOVUPS (batch_second+batchPoint_totalImpulse)(DI), Y12
+	VADDPS (batch_second+batchPoint_impulse)(DI), Y12, Y12
+	VMOVUPS (batch_second+batchPoint_totalImpulse+batch__size)(DI), Y13
+	VADDPS (batch_second+batchPoint_impulse+batch__size)(DI), Y13, Y13
+	VMOVUPS Y12, (batch_second+batchPoint_totalImpulse)(DI)
+	VMOVUPS Y13, (batch_second+batchPoint_totalImpulse+batch__size)(DI)
+	VMOVUPS (batch_first+batchPoint_totalImpulse)(DI), Y12
+	VADDPS (batch_first+batchPoint_impulse)(DI), Y12, Y12
+	VMOVUPS (batch_first+batchPoint_totalImpulse+batch__size)(DI), Y13
+	VADDPS (batch_first+batchPoint_impulse+batch__size)(DI), Y13, Y13
+	VMOVUPS Y12, (batch_first+batchPoint_totalImpulse)(DI)
+	VMOVUPS Y13, (batch_first+batchPoint_totalImpulse+batch__size)(DI)
+	VUNPCKLPS Y3, Y8, Y12
+	VUNPCKLPS bits00000000<>(SB), Y0, Y13
+	VUNPCKHPS Y3, Y8, Y3
+	VUNPCKHPS bits00000000<>(SB), Y0, Y0
+	VUNPCKLPD Y13, Y12, Y8
+	VUNPCKHPD Y13, Y12, Y12
+	VUNPCKLPD Y0, Y3, Y13
+	VUNPCKHPD Y0, Y3, Y0
+	MOVL (batch_ends+ends_writeA)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X8, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y8, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X12, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y12, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X13, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y13, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y0, (R8)(AX*8)
+	VUNPCKLPS Y4, Y7, Y0
+	VUNPCKLPS bits00000000<>(SB), Y5, Y3
+	VUNPCKHPS Y4, Y7, Y4
+	VUNPCKHPS bits00000000<>(SB), Y5, Y5
+	VUNPCKLPD Y3, Y0, Y7
+	VUNPCKHPD Y3, Y0, Y0
+	VUNPCKLPD Y5, Y4, Y3
+	VUNPCKHPD Y5, Y4, Y4
+	MOVL (batch_ends+ends_writeA+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X7, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y7, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeA+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y4, (R8)(AX*8)
+	VUNPCKLPS Y2, Y6, Y0
+	VUNPCKLPS bits00000000<>(SB), Y10, Y3
+	VUNPCKHPS Y2, Y6, Y2
+	VUNPCKHPS bits00000000<>(SB), Y10, Y4
+	VUNPCKLPD Y3, Y0, Y5
+	VUNPCKHPD Y3, Y0, Y0
+	VUNPCKLPD Y4, Y2, Y3
+	VUNPCKHPD Y4, Y2, Y2
+	MOVL (batch_ends+ends_writeB)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X5, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y5, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y3, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	VUNPCKLPS Y1, Y9, Y0
+	VUNPCKLPS bits00000000<>(SB), Y11, Y2
+	VUNPCKHPS Y1, Y9, Y1
+	VUNPCKHPS bits00000000<>(SB), Y11, Y3
+	VUNPCKLPD Y2, Y0, Y4
+	VUNPCKHPD Y2, Y0, Y0
+	VUNPCKLPD Y3, Y1, Y2
+	VUNPCKHPD Y3, Y1, Y1
+	MOVL (batch_ends+ends_writeB+batch__size)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+16)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y4, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+4)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+20)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y0, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+8)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+24)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y2, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+12)(DI), AX
+	ADDQ AX, AX
+	VMOVUPS X1, (R8)(AX*8)
+	MOVL (batch_ends+ends_writeB+batch__size+28)(DI), AX
+	ADDQ AX, AX
+	VEXTRACTF128 $1, Y1, (R8)(AX*8)
+	ADDQ $(2*batch__size), DI
+	SUBQ $2, CX
+	JNZ variant1
+	VZEROUPPER
+	RET
+
+last1:
 	MOVL (batch_ends+ends_readA)(DI), AX
 	ADDQ AX, AX
 	VMOVUPS (R9)(AX*8), X0

@@ -17,7 +17,7 @@ type Tree struct {
 }
 
 type node struct {
-	bounds   geom.Bounds
+	bounds   box
 	parent   uint32
 	children [2]uint32 // of a leaf: zero and its item
 }
@@ -26,7 +26,7 @@ func (n *node) isLeaf() bool { return n.children[0] == 0 }
 
 // Insert adds an item.
 func (t *Tree) Insert(bounds geom.Bounds, item uint32) Leaf {
-	leaf := t.allocate(node{bounds: bounds, children: [2]uint32{0, item}})
+	leaf := t.allocate(node{bounds: boxOf(bounds), children: [2]uint32{0, item}})
 	if t.root == 0 {
 		t.root = leaf
 		return leaf
@@ -42,7 +42,8 @@ func (t *Tree) Remove(leaf Leaf) {
 }
 
 // Move gives a leaf new bounds.
-func (t *Tree) Move(leaf Leaf, bounds geom.Bounds) {
+func (t *Tree) Move(leaf Leaf, to geom.Bounds) {
+	bounds := boxOf(to)
 	t.nodes[leaf].bounds = bounds
 	if leaf == t.root {
 		return
@@ -50,7 +51,7 @@ func (t *Tree) Move(leaf Leaf, bounds geom.Bounds) {
 	// Things move a little at a time, so the new place is sought from the nearest ancestor that holds it.
 	above := t.detach(leaf)
 	start := above
-	for start != 0 && !t.nodes[start].bounds.Contains(&bounds) {
+	for start != 0 && t.nodes[start].bounds.union(bounds) != t.nodes[start].bounds {
 		start = t.nodes[start].parent
 	}
 	if start == 0 {
@@ -78,7 +79,7 @@ func (t *Tree) release(i uint32) { t.nodes[i], t.free = node{parent: t.free}, i 
 func (t *Tree) attach(leaf, start uint32) {
 	sibling := t.cheapestSibling(t.nodes[leaf].bounds, start)
 	above := t.nodes[sibling].parent
-	branch := t.allocate(node{bounds: geom.Nowhere(), children: [2]uint32{sibling, leaf}})
+	branch := t.allocate(node{bounds: box{minX: lastCell + 1}, children: [2]uint32{sibling, leaf}})
 	t.replaceChild(above, sibling, branch)
 	t.nodes[sibling].parent, t.nodes[leaf].parent = branch, branch
 	t.refit(branch)
@@ -111,18 +112,18 @@ func (t *Tree) replaceChild(parent, old, child uint32) {
 }
 
 // cheapestSibling descends greedily, looking for the node whose pairing with bounds adds the least girth to the tree.
-func (t *Tree) cheapestSibling(bounds geom.Bounds, at uint32) uint32 {
-	joined := t.nodes[at].bounds.Union(bounds).Girth()
+func (t *Tree) cheapestSibling(bounds box, at uint32) uint32 {
+	joined := t.nodes[at].bounds.union(bounds).girth()
 	best, least := at, joined
-	var inherited float32
+	var inherited int64
 	for n := &t.nodes[at]; !n.isLeaf(); n = &t.nodes[at] {
-		inherited += joined - n.bounds.Girth()
-		if inherited+bounds.Girth() >= least {
+		inherited += joined - n.bounds.girth()
+		if inherited+bounds.girth() >= least {
 			break
 		}
 		left, right := t.nodes[n.children[0]].bounds, t.nodes[n.children[1]].bounds
-		joinedLeft, joinedRight := left.Union(bounds).Girth(), right.Union(bounds).Girth()
-		growLeft, growRight := joinedLeft-left.Girth(), joinedRight-right.Girth()
+		joinedLeft, joinedRight := left.union(bounds).girth(), right.union(bounds).girth()
+		growLeft, growRight := joinedLeft-left.girth(), joinedRight-right.girth()
 		at, joined = n.children[0], joinedLeft
 		if growRight < growLeft || growRight == growLeft && joinedRight < joinedLeft {
 			at, joined = n.children[1], joinedRight
@@ -139,7 +140,7 @@ func (t *Tree) refit(at uint32) {
 	for at != 0 {
 		n := &t.nodes[at]
 		t.rotate(at)
-		bounds := t.nodes[n.children[0]].bounds.Union(t.nodes[n.children[1]].bounds)
+		bounds := t.nodes[n.children[0]].bounds.union(t.nodes[n.children[1]].bounds)
 		if bounds == n.bounds {
 			return
 		}
@@ -150,9 +151,9 @@ func (t *Tree) refit(at uint32) {
 // rotate swaps a child with a grandchild if that makes the tree tighter. Without it, a row of tiles that is added
 // in order would become a list.
 func (t *Tree) rotate(at uint32) {
-	var gain float32
+	var gain int64
 	var uncle, nephew, branch uint32
-	var tighter geom.Bounds
+	var tighter box
 	children := t.nodes[at].children
 	for side, child := range children {
 		n, other := &t.nodes[child], children[1-side]
@@ -160,8 +161,8 @@ func (t *Tree) rotate(at uint32) {
 			continue
 		}
 		for k, kept := range n.children {
-			bounds := t.nodes[kept].bounds.Union(t.nodes[other].bounds)
-			if g := n.bounds.Girth() - bounds.Girth(); g > gain {
+			bounds := t.nodes[kept].bounds.union(t.nodes[other].bounds)
+			if g := n.bounds.girth() - bounds.girth(); g > gain {
 				gain, uncle, nephew, branch, tighter = g, other, n.children[1-k], child, bounds
 			}
 		}

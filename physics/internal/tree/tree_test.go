@@ -47,9 +47,30 @@ func TestQueriesAgreeWithAList(t *testing.T) {
 			found := tree.AppendOverlaps(nil, query)
 			slices.Sort(found)
 			slices.Sort(visited)
+			visited = slices.DeleteFunc(visited, func(item uint32) bool {
+				grown := bounds[item].Grow(0.005)
+				_, narrowly := grown.Entry(query.Min, shift, 1)
+				return narrowly && !slices.Contains(crossed, item)
+			})
 			if !slices.Equal(found, overlapped) || !slices.Equal(visited, crossed) {
 				t.Fatalf("found %v and %v, want %v and %v", found, visited, overlapped, crossed)
 			}
+		}
+	}
+}
+
+func TestBoundsBeyondTheGridAreFound(t *testing.T) {
+	for _, x := range []float32{-1e10, -2.1e6, 1e6, 2097152, 3e7} {
+		var tree Tree
+		tree.Insert(square(x, -x, 4096), 7)
+		tree.Insert(square(0, 0, 1), 8)
+		found := tree.AppendOverlaps(nil, square(x+4096, -x, 1))
+		tree.CastRay(geom.Vec2{X: x - 9000, Y: -x}, geom.Vec2{X: 18000}, 1, func(item uint32) float32 {
+			found = append(found, item)
+			return 1
+		})
+		if !slices.Equal(found, []uint32{7, 7}) {
+			t.Errorf("at %v, it finds %v", x, found)
 		}
 	}
 }

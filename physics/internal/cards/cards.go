@@ -1,6 +1,6 @@
-// Package boxes collides boxes eight pairs at a time, with the bits that package geom gives.
-// It keeps circles too, since they gain as much from its small records.
-package boxes
+// Package cards keeps boxes and circles in small records, and collides them eight pairs at a time, with the bits
+// that package geom gives.
+package cards
 
 import (
 	"slices"
@@ -9,23 +9,23 @@ import (
 	"github.com/lockstep/lockstep/physics/internal/geom"
 )
 
-// Cards holds a card for each shape, which is its hull and its body's center in one cache line.
+// Deck holds a card for each shape, which is its hull and its body's center in one cache line.
 //
 //	        x, y                u, v
 //	pose    the body's center   a box's axis, or a circle's center
 //	size    a box's Half        a circle's radius, or zero
 //	front   corner 0            corner 1
 //	back    corner 2            corner 3
-type Cards []quad
+type Deck []quad
 
 const quadsPerCard = 4
 
 // Resize makes room for a number of shapes.
-func (c Cards) Resize(shapes int) Cards {
+func (c Deck) Resize(shapes int) Deck {
 	return slices.Grow(c[:0], shapes*quadsPerCard)[:shapes*quadsPerCard]
 }
 
-func (c Cards) card(shape uint32) *[quadsPerCard]quad {
+func (c Deck) card(shape uint32) *[quadsPerCard]quad {
 	return (*[quadsPerCard]quad)(c[shape*quadsPerCard:])
 }
 
@@ -36,7 +36,7 @@ func (q *quad) first() geom.Vec2  { return geom.Vec2{X: q.x, Y: q.y} }
 func (q *quad) second() geom.Vec2 { return geom.Vec2{X: q.u, Y: q.v} }
 
 // Place is geom.Hull.Place for a circle or a sharp rectangle.
-func (c Cards) Place(shape uint32, o *geom.Outline, pivot, center geom.Vec2, rot f32.Rot) {
+func (c Deck) Place(shape uint32, o *geom.Outline, pivot, center geom.Vec2, rot f32.Rot) {
 	card, first := c.card(shape), rot.Apply(o.Points[0].Sub(pivot))
 	if o.Kind == geom.Circle {
 		card[0].set(center, first)
@@ -51,7 +51,7 @@ func (c Cards) Place(shape uint32, o *geom.Outline, pivot, center geom.Vec2, rot
 }
 
 // Hull sets h from a card.
-func (c Cards) Hull(h *geom.Hull, shape uint32) {
+func (c Deck) Hull(h *geom.Hull, shape uint32) {
 	card := c.card(shape)
 	if h.Radius = card[1].u; h.Radius > 0 {
 		h.Kind, h.Count, h.Points[0] = geom.Circle, 1, card[0].second()
@@ -63,7 +63,7 @@ func (c Cards) Hull(h *geom.Hull, shape uint32) {
 }
 
 // CollideCircles reports whether two circles have a contact, and sets m to it if so.
-func (c Cards) CollideCircles(m *geom.Manifold, shapeA, shapeB uint32) bool {
+func (c Deck) CollideCircles(m *geom.Manifold, shapeA, shapeB uint32) bool {
 	a, b := c.card(shapeA), c.card(shapeB)
 	m.Points[1] = geom.ManifoldPoint{}
 	return m.CollideCircles(a[0].second(), b[0].second().Add(b[0].first().Sub(a[0].first())), a[1].u, b[1].u, geom.Vec2{Y: 1})

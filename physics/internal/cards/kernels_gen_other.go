@@ -2,7 +2,7 @@
 
 //go:build !amd64 || purego
 
-package boxes
+package cards
 
 func collideAVX2(batches []batch, f *frame, v variant) {
 	panic("there are no vector kernels for this CPU")

@@ -1,7 +1,9 @@
-package boxes
+package cards
+
+import "github.com/lockstep/lockstep/physics/internal/geom"
 
 // This file is the source of the generated kernel, and keeps to the small part of Go that gen knows. It does the
-// operations of geom.Collide on two rectangles, in the same order, and chooses between results in place of branching.
+// operations of geom.Collide on two boxes or circles, in the same order, and chooses between results in place of branching.
 // A condition is a number that is positive if it holds.
 
 const width = 8
@@ -30,7 +32,36 @@ type batch struct {
 // The values of geom.Margin and geom.FaceBias, which gen cannot see.
 const margin, faceBias = 0.02, 0.0005
 
-func collide(c *batch, i uint32, f *frame, _ variant) {
+const (
+	boxes variant = iota
+	circles
+)
+
+var variants = [...]variant{boxes, circles}
+
+func collide(c *batch, i uint32, f *frame, v variant) {
+	if v == circles {
+		collideCircles(c, i, f)
+	} else {
+		collideBoxes(c, i, f)
+	}
+}
+
+func collideCircles(c *batch, i uint32, f *frame) {
+	a, b, radius := f.poses[c.a[i]], f.poses[c.b[i]], f.sizes[c.b[i]].u
+	centerX, centerY, radii := b.u+(b.x-a.x), b.v+(b.y-a.y), f.sizes[c.a[i]].u+radius
+	x, y := centerX-a.u, centerY-a.v
+	square := dot(x, y, x, y)
+	distance := sqrt(square)
+	x, y = ifPositive(distance-faceBias, x/distance, 0), ifPositive(distance-faceBias, y/distance, 1)
+	gap := distance - radii
+	back := -(radius + float32(0.5*gap))
+	c.normalX[i], c.normalY[i], c.gap[i], c.x[i], c.y[i] = x, y, gap, centerX+float32(x*back), centerY+float32(y*back)
+	c.feature[i], c.otherX[i], c.otherY[i], c.otherGap[i], c.otherFeature[i] = 0, 0, 0, 0, 0
+	c.apart[i] = square - float32((radii+margin)*(radii+margin))
+}
+
+func collideBoxes(c *batch, i uint32, f *frame) {
 	a, b, frontA, frontB, backA, backB := f.poses[c.a[i]], f.poses[c.b[i]], f.front[c.a[i]], f.front[c.b[i]], f.back[c.a[i]], f.back[c.b[i]]
 	offsetX, offsetY := b.x-a.x, b.y-a.y
 	x := float32((frontB.x+backB.x-(frontA.x+backA.x))*0.5) + offsetX
@@ -118,6 +149,7 @@ func choose(condition float32, then, otherwise quad) quad {
 
 // gen makes one instruction of each of these.
 
+func sqrt(x float32) float32       { return geom.Sqrt(x) }
 func abs(x float32) float32        { return max(x, -x) }
 func greater(a, b float32) float32 { return ifPositive(a-b, a, b) }
 func lesser(a, b float32) float32  { return ifPositive(b-a, a, b) }

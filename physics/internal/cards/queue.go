@@ -1,4 +1,4 @@
-package boxes
+package cards
 
 import (
 	"math"
@@ -8,8 +8,10 @@ import (
 
 const queueSize = 4 * width
 
-// Queue gathers pairs of boxes. It needs cpu.HasVectors.
+// Queue gathers pairs of boxes, or of circles. It needs cpu.HasVectors.
 type Queue struct {
+	Circles bool
+
 	batches [queueSize / width]batch
 	tags    [queueSize]uint32
 	hits    [queueSize]uint8
@@ -27,11 +29,11 @@ func (q *Queue) Add(shapeA, shapeB, tag, wanted uint32) bool {
 
 // Collide empties the queue, and returns the lanes of the pairs that have a contact. They last until the next Add.
 // Lanes beyond the last pair work on earlier pairs' cards, or on the first card, to no effect.
-func (q *Queue) Collide(c Cards) []uint8 {
+func (q *Queue) Collide(c Deck) []uint8 {
 	if q.count == 0 {
 		return nil
 	}
-	collideAVX2(q.batches[:(q.count+width-1)/width], &frame{c, c[1:], c[2:], c[3:]}, 0)
+	collideAVX2(q.batches[:(q.count+width-1)/width], &frame{c, c[1:], c[2:], c[3:]}, variants[geom.Bit(q.Circles)])
 	var hits uint32
 	for lane := range q.count {
 		q.hits[hits%queueSize] = uint8(lane)
@@ -41,18 +43,17 @@ func (q *Queue) Collide(c Cards) []uint8 {
 	return q.hits[:hits]
 }
 
-// Features sets the count and the features of m to those of a lane, and returns the pair's tag.
-func (q *Queue) Features(m *geom.Manifold, lane uint8) uint32 {
-	c, i := &q.batches[lane%queueSize/width], lane%width
-	m.Count, m.Points[0].Feature, m.Points[1].Feature = 2, math.Float32bits(c.feature[i])&0xffff, math.Float32bits(c.otherFeature[i])&0xffff
-	return q.tags[lane%queueSize]
+// Tag returns what a lane's pair was added with.
+func (q *Queue) Tag(lane uint8) uint32 { return q.tags[lane%queueSize] }
+
+// Read sets m to a lane's manifold.
+func (q *Queue) Read(m *geom.Manifold, lane uint8) {
+	q.batches[lane%queueSize/width].read(m, lane, 2-geom.Bit(q.Circles))
 }
 
-// Read sets all of m.
-func (q *Queue) Read(m *geom.Manifold, lane uint8) {
-	c, i, p := &q.batches[lane%queueSize/width], lane%width, &m.Points
-	q.Features(m, lane)
-	m.Normal.X, m.Normal.Y = c.normalX[i], c.normalY[i]
-	p[0].Anchor.X, p[0].Anchor.Y, p[0].Gap = c.x[i], c.y[i], c.gap[i]
-	p[1].Anchor.X, p[1].Anchor.Y, p[1].Gap = c.otherX[i], c.otherY[i], c.otherGap[i]
+func (c *batch) read(m *geom.Manifold, lane uint8, count uint32) {
+	i, p, q := lane%width, &m.Points[0], &m.Points[1]
+	m.Count, m.Normal.X, m.Normal.Y = count, c.normalX[i], c.normalY[i]
+	p.Anchor.X, p.Anchor.Y, p.Gap, p.Feature = c.x[i], c.y[i], c.gap[i], math.Float32bits(c.feature[i])&0xffff
+	q.Anchor.X, q.Anchor.Y, q.Gap, q.Feature = c.otherX[i], c.otherY[i], c.otherGap[i], math.Float32bits(c.otherFeature[i])&0xffff
 }

@@ -1,4 +1,4 @@
-package boxes
+package cards
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 )
 
 // placeAny often picks round numbers, which make the ties and the zeros that are easy to get wrong.
-func placeAny(r *rand.Rand, cards Cards, shape uint32, round bool) (h geom.Hull, center geom.Vec2) {
+func placeAny(r *rand.Rand, cards Deck, shape uint32, round, circle bool) (h geom.Hull, center geom.Vec2) {
 	number := func(most float32) float32 {
 		if round {
 			return float32(r.IntN(9)-4) / 4 * most
@@ -24,6 +24,9 @@ func placeAny(r *rand.Rand, cards Cards, shape uint32, round bool) (h geom.Hull,
 		rot = []f32.Rot{{Cos: 1}, {Cos: 1}, {Sin: 1}, {Cos: -1}, {Cos: math.Sqrt2 / 2, Sin: math.Sqrt2 / 2}}[r.IntN(5)]
 	}
 	o := geom.Outline{Kind: geom.Rectangle, Count: 4, Points: [geom.MaxPoints]geom.Vec2{{X: -x, Y: -y}, {X: x, Y: -y}, {X: x, Y: y}, {X: -x, Y: y}}}
+	if circle {
+		o = geom.Outline{Kind: geom.Circle, Count: 1, Radius: x, Points: [geom.MaxPoints]geom.Vec2{{Y: number(1)}}}
+	}
 	pivot, center := geom.Vec2{X: number(1)}, geom.Vec2{X: number(2), Y: number(2)}
 	h.Place(&o, pivot, rot)
 	cards.Place(shape, &o, pivot, center, rot)
@@ -34,13 +37,14 @@ func TestTheKernelGivesTheBitsOfGeom(t *testing.T) {
 	if !cpu.HasVectors {
 		t.Skip("this CPU has no vector kernels")
 	}
-	r, cards, contacts := rand.New(rand.NewPCG(1, 1)), Cards{}.Resize(2*queueSize), 0
+	r, cards, contacts := rand.New(rand.NewPCG(1, 1)), Deck{}.Resize(2*queueSize), 0
 	var q Queue
 	for round := range 2000 {
+		q.Circles = round%3 == 0
 		want := make([]geom.Manifold, 1+r.IntN(queueSize))
 		for pair := range uint32(len(want)) {
-			a, centerA := placeAny(r, cards, 2*pair, round%2 == 0)
-			b, centerB := placeAny(r, cards, 2*pair+1, round%2 == 0)
+			a, centerA := placeAny(r, cards, 2*pair, round%2 == 0, q.Circles)
+			b, centerB := placeAny(r, cards, 2*pair+1, round%2 == 0, q.Circles)
 			geom.Collide(&want[pair], &a, &b, centerB.Sub(centerA))
 			q.Add(2*pair, 2*pair+1, pair, 1)
 		}
@@ -49,7 +53,7 @@ func TestTheKernelGivesTheBitsOfGeom(t *testing.T) {
 			q.Read(&got[lane], lane)
 			contacts++
 		}
-		if collide(&source, 0, &frame{cards, cards[1:], cards[2:], cards[3:]}, 0); (source.apart[0] > 0) != (want[0].Count == 0) {
+		if collide(&source, 0, &frame{cards, cards[1:], cards[2:], cards[3:]}, variants[geom.Bit(q.Circles)]); (source.apart[0] > 0) != (want[0].Count == 0) {
 			t.Fatalf("round %d: the kernel's source disagrees with %v", round, want[0])
 		}
 		for i := range want {

@@ -2,7 +2,7 @@
 
 //go:build !purego
 
-package boxes
+package cards
 
 //go:noescape
 func collideAVX2(batches []batch, f *frame, v variant)
