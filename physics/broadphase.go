@@ -28,7 +28,8 @@ type proxy struct {
 	paired    geom.Bounds // the loose bounds that the pairs were found with
 	leaf      tree.Leaf
 	body      uint32
-	nextShape uint32 // of the same body
+	nextShape uint32     // of the same body
+	class     shapeClass // of an active body's shape, as the last step placed it
 	isStatic  bool
 	hasMoved  bool
 	isFresh   bool // its pairs may be missing, and its contacts are to be found again even if it sleeps
@@ -58,7 +59,7 @@ func (bp *broadPhase) insert(shape, body uint32, tight geom.Bounds, static bool)
 		bp.proxies = append(bp.proxies, proxy{})
 	}
 	p := &bp.proxies[shape]
-	p.tight, p.loose, p.paired, p.body, p.isStatic = tight, tight, geom.Nowhere(), body, static
+	p.tight, p.loose, p.paired, p.body, p.class, p.isStatic = tight, tight, geom.Nowhere(), body, otherShape, static
 	p.leaf = bp.tree(p).Insert(p.loose, shape)
 	bp.refresh(shape)
 }
@@ -66,7 +67,7 @@ func (bp *broadPhase) insert(shape, body uint32, tight geom.Bounds, static bool)
 func (bp *broadPhase) remove(shape uint32) {
 	p := &bp.proxies[shape]
 	bp.tree(p).Remove(p.leaf)
-	p.tight, p.loose, p.paired = geom.Nowhere(), geom.Nowhere(), geom.Nowhere()
+	p.tight, p.loose, p.paired, p.class = geom.Nowhere(), geom.Nowhere(), geom.Nowhere(), otherShape
 }
 
 func (bp *broadPhase) refresh(shape uint32) {

@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/lockstep/lockstep/physics/internal/geom"
 	"github.com/lockstep/lockstep/physics/internal/solver"
 )
 
@@ -70,4 +71,39 @@ func (w *World) dropContactsOf(body uint32) {
 	for _, index := range w.contactsOf(body) {
 		w.dropContact(index)
 	}
+}
+
+// commitVisits brings the contacts and the pairs up to date, and lists the solid contacts that were visited.
+func (w *World) commitVisits() {
+	s, pairs, kept := &w.scratch, w.broad.pairs, 0
+	live, count := solver.Resize(s.live, len(pairs)), 0
+	s.edits.reset()
+	for i, v := range s.visits {
+		// Whether a pair has a contact is hard to predict, so each is written, and counted only if it has.
+		isLive := uint32(v.outcome)
+		if live[count] = s.edits.moved(v.index); v.outcome > plainContact {
+			isLive = geom.Bit(w.commitChange(i, v))
+		}
+		if count += int(isLive); kept != i {
+			pairs[kept] = pairs[i]
+		}
+		kept += int(geom.Bit(v.keep))
+	}
+	s.live, w.broad.pairs = live[:count], pairs[:kept]
+	w.contacts.apply(&s.edits)
+}
+
+// commitChange reports whether the pair has a solid contact.
+func (w *World) commitChange(index int, v visit) bool {
+	s, rank := &w.scratch, w.broad.pairs[index].rank
+	switch v.outcome {
+	case newContact:
+		s.edits.insert(v.index, rank, &s.begun[index])
+		return w.reviewContact(&s.begun[index], true)
+	case endedContact:
+		s.edits.remove(v.index, rank)
+		w.endContact(w.contacts.at(v.index), &w.stored.Events)
+		return false
+	}
+	return w.reviewContact(w.contacts.at(v.index), false)
 }

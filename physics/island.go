@@ -22,6 +22,9 @@ func (w *World) activate(body uint32) {
 func (w *World) deactivate(body uint32) {
 	w.stored.Bodies[body].Flags &^= awake
 	w.active.remove(body)
+	for shape := range w.shapesOf(body) {
+		w.broad.proxies[shape].class = otherShape
+	}
 	w.joints.isStale = w.joints.isStale || w.links[body].joints > 0
 }
 

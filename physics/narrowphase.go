@@ -30,7 +30,7 @@ const (
 func (w *World) findContacts() {
 	s := &w.scratch
 	s.hulls = solver.Resize(s.hulls, len(w.stored.Shapes))
-	s.classes, s.cards = solver.Resize(s.classes, len(w.stored.Shapes)), s.cards.Resize(len(w.stored.Shapes))
+	s.cards = s.cards.Resize(len(w.stored.Shapes))
 	s.visits, s.begun = solver.Resize(s.visits, len(w.broad.pairs)), solver.Resize(s.begun, len(w.broad.pairs))
 	w.share(len(s.movers), bodyGrain, (*World).placeActive)
 	w.share(len(w.broad.pairs), pairGrain, (*World).visitPairs)
@@ -38,55 +38,84 @@ func (w *World) findContacts() {
 	w.commitVisits()
 }
 
-// visitPairs walks the pairs and the last step's contacts together, since they are in the same order.
+// pairWalk goes through the pairs and the last step's contacts together, since they are in the same order.
+type pairWalk struct {
+	pairs   []pair
+	visits  []visit
+	proxies []proxy
+	ranks   []uint64
+	next    int // of the contacts
+	queues  [2]cards.Queue
+	spares  [2]spareHull
+}
+
 func (w *World) visitPairs(span crew.Span) {
-	s, ranks, proxies, active := &w.scratch, w.contacts.ranks.Items(), w.broad.proxies, w.active
-	spares := [2]spareHull{{shape: none}, {shape: none}}
-	var queues [2]cards.Queue
-	queues[plainCircle/2].Circles = true
+	var k pairWalk
+	k.pairs, k.visits, k.proxies, k.ranks = w.broad.pairs[:span.End], w.scratch.visits[:span.End], w.broad.proxies, w.contacts.ranks.Items()
+	k.queues[1].Circles, k.spares[0].shape, k.spares[1].shape = true, none, none
+	for i := k.queuePlain(span.Start); i < span.End; i = k.queuePlain(i + 1) {
+		w.visitPair(&k, uint32(i))
+	}
+	w.collideQueue(&k.queues[0])
+	w.collideQueue(&k.queues[1])
+}
+
+// queuePlain is visitPair for the usual case, in a loop with no calls. It returns the first pair that is not usual.
+func (k *pairWalk) queuePlain(i int) int {
+	for ; i < len(k.pairs) && cpu.HasVectors; i++ {
+		p := &k.pairs[i]
+		a, b := &k.proxies[p.a], &k.proxies[p.b]
+		class := a.class & b.class
+		queue := &k.queues[class/plainCircle%2]
+		if class == otherShape || a.isFresh || b.isFresh || queue.IsFull() || k.next >= len(k.ranks) || k.ranks[k.next] < p.rank {
+			break
+		}
+		existed := geom.Bit(k.ranks[k.next] == p.rank)
+		k.visits[i] = visit{uint32(k.next), outcome(existed) * endedContact, !a.hasMoved && !b.hasMoved || a.loose.Overlaps(&b.loose)}
+		k.next += int(existed)
+		queue.Add(p.a, p.b, uint32(i), a.tight.Meets(b.tight))
+	}
+	return i
+}
+
+func (w *World) visitPair(k *pairWalk, i uint32) {
+	p, v := k.pairs[i], &k.visits[i]
+	a, b := &k.proxies[p.a], &k.proxies[p.b]
+	v.outcome, v.keep = noContact, false
+	if a.isFresh || b.isFresh {
+		if p.rank != w.rank(p.a, p.b) {
+			return // one of the slots has a new shape
+		}
+	} else if !w.active.has(a.body) && !w.active.has(b.body) {
+		// Bodies fall asleep where their contacts were last found, so finding them again would give the same bits.
+		return
+	}
+	if k.next < len(k.ranks) && k.ranks[k.next] < p.rank {
+		k.next = splice.Seek(k.ranks, k.next, p.rank)
+	}
+	v.index, v.keep = uint32(k.next), a.loose.Overlaps(&b.loose)
+	if k.next < len(k.ranks) && k.ranks[k.next] == p.rank {
+		v.outcome = endedContact
+		k.next++
+	}
 	var m geom.Manifold
-	pairs, visits, at := w.broad.pairs[:span.End], s.visits[:span.End], 0
-	for i := span.Start; i < len(pairs); i++ {
-		p, v := &pairs[i], &visits[i]
-		a, b := &proxies[p.a], &proxies[p.b]
-		activeA, activeB := active.has(a.body), active.has(b.body)
-		v.outcome, v.keep = noContact, false
-		if a.isFresh || b.isFresh {
-			if p.rank != w.rank(p.a, p.b) {
-				continue // one of the slots has a new shape
-			}
-		} else if !activeA && !activeB {
-			// Bodies fall asleep where their contacts were last found, so finding them again would give the same bits.
-			continue
+	switch class, near := a.class&b.class, a.tight.Meets(b.tight); {
+	case class != otherShape && cpu.HasVectors:
+		queue := &k.queues[class/plainCircle%2]
+		if queue.IsFull() {
+			w.collideQueue(queue)
 		}
-		if at < len(ranks) && ranks[at] < p.rank {
-			at = splice.Seek(ranks, at, p.rank)
+		queue.Add(p.a, p.b, i, near)
+	case near == 0:
+	case class == plainCircle:
+		if w.scratch.cards.CollideCircles(&m, p.a, p.b) {
+			w.keepManifold(i, plainContact, &m)
 		}
-		existed := geom.Bit(at < len(ranks) && ranks[at] == p.rank)
-		v.index, v.outcome, v.keep = uint32(at), outcome(existed)*endedContact, a.loose.Overlaps(&b.loose)
-		at += int(existed)
-		near, class := a.tight.Meets(b.tight), otherShape
-		if activeA && activeB {
-			class = s.classes[p.a] & s.classes[p.b]
-		}
-		switch {
-		case class != otherShape && cpu.HasVectors:
-			if queue := &queues[class/2%2]; queue.Add(p.a, p.b, uint32(i), near) {
-				w.collideQueue(queue)
-			}
-		case near == 0:
-		case class == plainCircle:
-			if s.cards.CollideCircles(&m, p.a, p.b) {
-				w.keepManifold(uint32(i), plainContact, &m)
-			}
-		default:
-			if result := w.collide(&m, *p, &spares); result != noContact {
-				w.keepManifold(uint32(i), result, &m)
-			}
+	default:
+		if result := w.collide(&m, p, &k.spares); result != noContact {
+			w.keepManifold(i, result, &m)
 		}
 	}
-	w.collideQueue(&queues[0])
-	w.collideQueue(&queues[1])
 }
 
 func (w *World) collideQueue(queue *cards.Queue) {
@@ -163,39 +192,4 @@ func (w *World) collide(m *geom.Manifold, p pair, spares *[2]spareHull) outcome 
 		return plainContact
 	}
 	return specialContact
-}
-
-// commitVisits brings the contacts and the pairs up to date, and lists the solid contacts that were visited.
-func (w *World) commitVisits() {
-	s, pairs, kept := &w.scratch, w.broad.pairs, 0
-	live, count := solver.Resize(s.live, len(pairs)), 0
-	s.edits.reset()
-	for i, v := range s.visits {
-		// Whether a pair has a contact is hard to predict, so each is written, and counted only if it has.
-		isLive := uint32(v.outcome)
-		if live[count] = s.edits.moved(v.index); v.outcome > plainContact {
-			isLive = geom.Bit(w.commitChange(i, v))
-		}
-		if count += int(isLive); kept != i {
-			pairs[kept] = pairs[i]
-		}
-		kept += int(geom.Bit(v.keep))
-	}
-	s.live, w.broad.pairs = live[:count], pairs[:kept]
-	w.contacts.apply(&s.edits)
-}
-
-// commitChange reports whether the pair has a solid contact.
-func (w *World) commitChange(index int, v visit) bool {
-	s, rank := &w.scratch, w.broad.pairs[index].rank
-	switch v.outcome {
-	case newContact:
-		s.edits.insert(v.index, rank, &s.begun[index])
-		return w.reviewContact(&s.begun[index], true)
-	case endedContact:
-		s.edits.remove(v.index, rank)
-		w.endContact(w.contacts.at(v.index), &w.stored.Events)
-		return false
-	}
-	return w.reviewContact(w.contacts.at(v.index), false)
 }

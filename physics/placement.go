@@ -40,7 +40,7 @@ func (w *World) placeActive(span crew.Span) {
 			if plain && record.Flags&(sensor|hasSurface)|record.Filter.Ignore|uint32(record.Filter.Group) == 0 {
 				class = classOf(&record.Outline)
 			}
-			if s.classes[shape] = class; class == otherShape {
+			if w.broad.proxies[shape].class = class; class == otherShape {
 				s.hulls[shape].Place(&record.Outline, b.LocalCenter, b.Rotation)
 			} else {
 				s.cards.Place(shape, &record.Outline, b.LocalCenter, b.Center, b.Rotation)
@@ -58,7 +58,7 @@ type spareHull struct {
 func (w *World) hull(shape, body uint32, spare *spareHull) *geom.Hull {
 	s, isActive := &w.scratch, w.active.has(body)
 	switch {
-	case isActive && s.classes[shape] == otherShape:
+	case isActive && w.broad.proxies[shape].class == otherShape:
 		return &s.hulls[shape]
 	case spare.shape == shape:
 	case isActive:

@@ -17,9 +17,8 @@ type scratch struct {
 	numbers []uint32 // for each active body, its index in movers
 	found   []uint32
 
-	classes   []shapeClass     // for each shape of an active body
-	cards     cards.Deck       // for those that are plain
-	hulls     []geom.Hull      // for the others
+	cards     cards.Deck       // for each plain shape of an active body
+	hulls     []geom.Hull      // for their other shapes
 	visits    []visit          // for each pair
 	begun     []solver.Contact // likewise
 	edits     tableEdits

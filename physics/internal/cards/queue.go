@@ -18,14 +18,16 @@ type Queue struct {
 	count   uint32
 }
 
-// Add takes a pair if wanted is 1, and reports whether the queue is then full. A branch on that would be mispredicted.
-func (q *Queue) Add(shapeA, shapeB, tag, wanted uint32) bool {
+// Add takes a pair if wanted is 1. A branch on that would be mispredicted.
+func (q *Queue) Add(shapeA, shapeB, tag, wanted uint32) {
 	lane := q.count % queueSize
 	c := &q.batches[lane/width]
 	c.a[lane%width], c.b[lane%width], q.tags[lane] = shapeA*quadsPerCard, shapeB*quadsPerCard, tag
 	q.count += wanted
-	return q.count == queueSize
 }
+
+// IsFull reports whether Collide must come before the next Add.
+func (q *Queue) IsFull() bool { return q.count == queueSize }
 
 // Collide empties the queue, and returns the lanes of the pairs that have a contact. They last until the next Add.
 // Lanes beyond the last pair work on earlier pairs' cards, or on the first card, to no effect.

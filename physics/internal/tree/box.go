@@ -30,7 +30,7 @@ func (b box) bounds() geom.Bounds {
 
 func edge(cell uint32, outward int32) float32 {
 	if outward < 0 && cell == 0 || outward > 0 && cell == lastCell {
-		return float32(outward) * 1e30
+		return float32(float32(outward) * 1e30)
 	}
 	return float32(float32(int32(cell)-origin+outward) / cellsPerMetre)
 }
