@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -121,5 +122,36 @@ func TestFastBodyTripsOnlyTheSensorsThatItReaches(t *testing.T) {
 	wantKinds(t, kinds, physics.Begin, physics.End)
 	if events[0].ShapeA != before {
 		t.Errorf("the event is %+v", events[0])
+	}
+}
+
+// The stored form lists every contact in order, so it is a second opinion on the lists that a body's are found by.
+func TestAppendContactsAgreesWithTheStoredContacts(t *testing.T) {
+	r, c, seen := penned(), newChaos(1, at(0, 0)), 0
+	for range 400 {
+		r.run(1)
+		c.edit(r)
+		want := map[uint32][][2]uint32{}
+		_, form := r.StateForm()
+		for _, stored := range reflect.ValueOf(form).Elem().FieldByName("Contacts").Seq2() {
+			field := func(name string) uint32 { return uint32(stored.FieldByName(name).Uint()) }
+			for _, body := range []uint32{field("BodyA"), field("BodyB")} {
+				if a, b := field("ShapeA"), field("ShapeB"); field("Touching") == 1 {
+					want[body] = append(want[body], [2]uint32{min(a, b), max(a, b)})
+				}
+			}
+		}
+		for id := range r.Bodies() {
+			var got [][2]uint32
+			for _, c := range must(r.AppendContacts(nil, id)) {
+				got = append(got, [2]uint32{min(c.ShapeA.Index, c.ShapeB.Index), max(c.ShapeA.Index, c.ShapeB.Index)})
+			}
+			if seen += len(got); !reflect.DeepEqual(got, want[id.Index]) {
+				t.Fatalf("body %v has the contacts %v, want %v", id, got, want[id.Index])
+			}
+		}
+	}
+	if seen < 1000 {
+		t.Errorf("only %d contacts were seen", seen)
 	}
 }

@@ -73,3 +73,28 @@ func ExampleWorld_AddShape() {
 	fmt.Println(err)
 	// Output: physics: invalid value: Radius is 0, and must be from 0.001 to 1e+06
 }
+
+func ExampleWorld_Move() {
+	var w physics.World
+	ground, _ := w.AddBody(physics.BodyDef{})
+	_, _ = w.AddShape(ground, physics.Box{HalfWidth: 20, HalfHeight: 1, Center: physics.Vec2{Y: -1}}, physics.ShapeDef{})
+	ledge := physics.Segment{A: physics.Vec2{X: -2, Y: 3}, B: physics.Vec2{X: 2, Y: 3}}
+	_, _ = w.AddShape(ground, ledge, physics.ShapeDef{OneWay: physics.Vec2{Y: 1}})
+
+	hero := physics.Mover{HalfWidth: 0.3, HalfHeight: 1, Position: physics.Vec2{Y: 1}}
+	play := func() {
+		for range 120 {
+			hero.Velocity.Y -= 10.0 / 60
+			_ = w.Move(&hero, 1.0/60)
+			hero.Drop = false
+		}
+		fmt.Printf("standing at %.1f\n", hero.Ground.Point.Y)
+	}
+	hero.Velocity.Y = 9
+	play()
+	hero.Drop = true
+	play()
+	// Output:
+	// standing at 3.0
+	// standing at 0.0
+}

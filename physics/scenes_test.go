@@ -97,7 +97,7 @@ func TestStepsAndQueriesDoNotAllocate(t *testing.T) {
 	must(r.AddShape(r.ground, box(3, 3), physics.ShapeDef{Sensor: true}))
 	var ids []physics.BodyID
 	for i := range 40 {
-		def := moving(at(float32(i%8)-4, 1+float32(i/8)), at(0, -30))
+		def := shot(at(float32(i%8)-4, 1+float32(i/8)), at(0, -30), i%4 == 0)
 		ids = append(ids, r.add(def, anyGeometry(random, 0.4), physics.ShapeDef{Restitution: 0.5, Events: true}))
 	}
 	must(r.AddJoint(physics.RevoluteJoint{A: ids[0], B: ids[1], Anchor: at(-3.5, 1)}))
@@ -111,6 +111,9 @@ func TestStepsAndQueriesDoNotAllocate(t *testing.T) {
 		}
 		r.run(300)
 		check(r.ApplyForceAt(ids[0], at(1, 0), at(0, 0)))
+		must(r.CastShape(ball(0.2), at(0, 9), at(0, -9), 0, physics.Query{}))
+		must(r.NearestToPoint(at(0, 9), 50, physics.Query{}))
+		check(r.Move(&physics.Mover{HalfWidth: 0.3, HalfHeight: 0.9, Position: at(0, 9), Velocity: at(9, -900)}, dt))
 		must(r.CastRay(at(0, 9), at(0, -9), physics.Query{}))
 		overlaps = must(r.AppendOverlaps(overlaps[:0], box(3, r.get(ids[0]).Mass), at(0, 0), 0, physics.Query{}))
 	}

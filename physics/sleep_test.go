@@ -70,3 +70,21 @@ func TestWhatStaysAwake(t *testing.T) {
 		t.Errorf("Awake is %v when tied to a sleepless body, %v on a slow motor and %v alone", a, b, c)
 	}
 }
+
+func TestAStepLooksOnlyAtWhatIsAwake(t *testing.T) {
+	var work [2][3]int
+	for i, stacks := range []int{0, 40} {
+		r := onEarth().withFloor()
+		r.add(moving(at(-50, 0.5), at(0.2, 0)), box(0.5, 0.5), slippery())
+		for k := range stacks {
+			x := float32(2*k - 40)
+			low, high := r.drop(at(x, 0.5), box(0.5, 0.5)), r.drop(at(x, 1.5), box(0.5, 0.5))
+			must(r.AddJoint(physics.RevoluteJoint{A: low, B: high, Anchor: at(x, 1), Collide: true}))
+		}
+		r.run(90)
+		work[i] = physics.Work(r.World)
+	}
+	if want := [3]int{1, 1, 0}; work[0] != want || work[1] != want {
+		t.Errorf("the work is %v alone and %v beside sleepers, want %v", work[0], work[1], want)
+	}
+}

@@ -3,6 +3,8 @@
 // It follows the published "soft step" method. Each substep adds gravity, applies the last impulses again, solves
 // every constraint once as a stiff damped spring, moves the bodies, and solves once more without the springs.
 //
+// The files named for kernels define the arithmetic, and package gen turns them into the code that runs.
+//
 // The order of constraints decides the bits, and is: joints, contacts between dynamic bodies, then contacts with
 // other bodies, each by colour. Within a colour no dynamic body appears twice, so there the order is free.
 package solver
