@@ -111,8 +111,9 @@ func (f *file) startingValues(body *ast.BlockStmt) {
 	for i := 0; i < len(names) && isTraced; i++ {
 		v := f.Defs[names[i]].(*types.Var)
 		location := f.variableLocation(v)
-		if traits == Parameter {
-			f.result.Flows[owner].Defines = append(f.result.Flows[owner].Defines, location)
+		if traits.Has(Parameter | Entry) {
+			start := &f.result.Flows[owner]
+			start.Defines, start.Reads = append(start.Defines, location), reads
 		}
 		if !isWorthTracing(v.Type()) {
 			continue

@@ -127,9 +127,9 @@ func (c *Comparison) entryAt(p place, onTheWay, withMemory bool) Entry {
 		e.How = Called
 	case isResumed && !c.code.Flows[n.event.Site].Traits.Has(rewrite.Loads) || isResumed && e.Traits.Has(rewrite.Dynamic):
 		e.How, statement = Resumed, resumer
-	case n.kind != computed:
+	case n.kind != computed && !n.differs:
 		e.How = Scheduled
-	case e.Traits.Has(rewrite.Entry):
+	case e.Traits.Has(rewrite.Entry), n.kind == started:
 		e.How = Yielded
 	case e.Traits.Has(rewrite.Compares):
 		e.How = Compared

@@ -70,6 +70,7 @@ type reader struct {
 	live   map[int][]*frame
 	active *frame
 	call   call
+	key    uint64
 }
 
 func read(code *rewrite.Result, trace *spy.Trace) *run {
@@ -81,6 +82,8 @@ func read(code *rewrite.Result, trace *spy.Trace) *run {
 			r.call.inputs, r.call.inputsKnown = e.Bits, true
 		case site == spy.Outputs:
 			r.call.outputs = e.Bits
+		case site == spy.Key:
+			r.key = e.Bits
 		case site == spy.Written && r.active.current != none:
 			r.writes = append(r.writes, r.end(r.active, ended))
 		case site == spy.Left:
@@ -170,9 +173,11 @@ func (r *reader) start(e spy.Event) {
 	if f.current != none && len(r.code.Flows[r.nodes[f.current].event.Site].Writes) > 0 {
 		r.end(f, ended)
 	}
+	// A loop over a map of pointers may have no variable that shows its order.
+	e.Bits, r.key = r.key, 0
 	f.current = r.add(f, started, e, f.startOf(flow.Parent))
 	if f.statements[int(e.Site)] = f.current; len(flow.Defines) > 0 {
-		r.add(f, defined, e, f.current)
+		r.add(f, defined, spy.Event{Site: e.Site}, f.current)
 	}
 }
 

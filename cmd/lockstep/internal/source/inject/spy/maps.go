@@ -35,6 +35,9 @@ func Range[M ~map[K]V, K comparable, V any](site int, m M) (it *Iterator[K, V], 
 func (it *Iterator[K, V]) Next(key *K, value *V) bool {
 	if it.live != nil {
 		more := it.live.Next()
+		if more && tracing.Load() {
+			emitLocked(Event{Site: Key, Bits: surface(0, it.live.Key())})
+		}
 		if more && key != nil {
 			reflect.ValueOf(key).Elem().SetIterKey(it.live)
 		}

@@ -21,6 +21,7 @@ const (
 	Left    = -1 - iota // a function returns, and Bits is its site
 	Inputs              // the hash of what the next call was given, if all of that is known
 	Outputs             // the hash of what it returned and wrote
+	Key                 // the hash of the key that a loop over a map goes on with
 	Written             // the watched value has changed
 )
 
