@@ -24,10 +24,10 @@ var (
 	gameDirs   = flag.String("games", "motes,contraptions,sand", "example games and directories of other games, with commas between")
 	onlyKinds  = flag.String("kinds", "", "plant only these kinds, with commas between")
 	ticks      = flag.String("ticks", "100", "the length of each match")
-	workDir    = flag.String("work", "", "keep the copies, the places found and the failures in this `directory`")
+	workDir    = flag.String("keep", "", "keep the copies, the places found and the failures in this `directory`")
 	program    = flag.String("command", "", "the lockstep `program` to try, and not one built from this tree")
 	whyLimit   = flag.Duration("limit", 5*time.Minute, "count a fault as missed if why takes longer")
-	plantOnly  = flag.Bool("plant-only", false, "only find the places, for a later run with the same -work")
+	plantOnly  = flag.Bool("plant-only", false, "only find the places, for a later run with the same -keep")
 )
 
 // whyFlags make why go on until the game passes.
@@ -166,7 +166,7 @@ func (s *tally) run(trial trial) {
 
 func (s *tally) keep(g *Game, seed uint64, flags []string, r *report.Report) {
 	if *workDir == "" {
-		fmt.Printf("%s%s\nRun it with -work DIR to keep the copy.\n", r.Text(), r.Error)
+		fmt.Printf("%s%s\nRun it with -keep DIR to keep the copy.\n", r.Text(), r.Error)
 		return
 	}
 	dir := filepath.Join(*workDir, "failed", fmt.Sprint(g.Name, "-", seed))

@@ -33,6 +33,7 @@ type lab struct {
 	givenUp []report.Check // checks whose finding could not be made to go away
 
 	patience    time.Duration // how long one call into the game may take
+	tickTime    time.Duration // of the last experiment that was played to its end
 	step        string
 	experiments int
 	warnings    []string
@@ -43,6 +44,8 @@ const (
 	maxExperiments = 400 // for one fault
 	// tracingSlowdown is allowed for in the time that a call may take.
 	tracingSlowdown = 3
+	// In fewer ticks, starting up takes most of the time.
+	minTimedTicks = 10
 )
 
 func newLab(ctx context.Context, c Case) *lab {
@@ -154,6 +157,7 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 		config, _ := json.Marshal(l.configure(e, o.sites)) // plain data
 		request.Self.More = []string{spy.ConfigVariable + "=" + string(config)}
 	}
+	began := time.Now()
 	result, err := request.Self.Run(l.ctx, job.Request{Timeout: timeout, Check: &request}, job.Watch{Progress: func(at job.Position) {
 		l.Progress("%s: experiment %d, tick %d of %d", l.step, l.experiments, min(at.Tick, request.Ticks), request.Ticks)
 	}})
@@ -166,7 +170,9 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 	if crash, crashed := errors.AsType[*job.Crash](err); crashed {
 		result.Report, err = &report.Report{Runs: 1, Findings: []report.Finding{crash.Finding()}}, nil
 	}
-	o.Report, o.checkpoint = result.Report, result.Checkpoint
+	if o.Report, o.checkpoint = result.Report, result.Checkpoint; o.agreed() && request.From == nil && request.Ticks >= minTimedTicks {
+		l.tickTime = time.Since(began) / time.Duration(int64(max(1, o.Runs))*request.Ticks)
+	}
 	return o, err
 }
 

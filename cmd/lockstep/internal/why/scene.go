@@ -81,20 +81,25 @@ func (l *lab) calibrate(c *scene) (o outcome) {
 		}
 		c.steady = false
 	}
+	l.prepare(c.experiment)
 	e, runs, began := c.experiment, 0, time.Now()
 	if e.check.Repeats, e.check.For = hastyRepeats, patientTime; c.patient {
 		e.check.Repeats = patientRepeats
 	}
-	trials, tick := 0, int64(0)
+	trials, isAlike, last := 0, true, report.Finding{}
 	for ; trials < fewTrials || trials < manyTrials && time.Since(began) < trialsTime; trials++ {
 		if o = l.run(e); !o.diverged() {
 			return o
 		}
-		c.wanders = c.wanders || trials > 0 && o.Findings[0].Tick != tick
-		runs, tick = runs+o.Runs, o.Findings[0].Tick
+		f := o.Findings[0]
+		c.wanders, isAlike = c.wanders || trials > 0 && f.Tick != last.Tick, isAlike && o.Runs == 1 && (trials == 0 || f.A == last.A && f.B == last.B)
+		runs, last = runs+o.Runs, f
 	}
 	// A verdict rests on two thorough experiments. Together they miss a fault about once in 5,000 tries.
 	c.check.Repeats, c.check.For = (6*runs-3*trials)/trials, max(time.Second, 8*time.Since(began))
+	if isAlike && !c.wanders && time.Since(began) > fewTrials*trialsTime { // chance seems to have no part in it, and repeats are dear
+		c.check.Repeats = 1
+	}
 	return o
 }
 

@@ -66,6 +66,13 @@ func (l *lab) build(side build.Side, e experiment) (build.Side, *rewrite.Result,
 	return side, code, built.err
 }
 
+// prepare builds what an experiment needs, so that its runs can be timed. The experiment itself tells of an error.
+func (l *lab) prepare(e experiment) {
+	for _, side := range append([]build.Side{l.Reference}, e.sides...) {
+		_, _, _ = l.build(side, e.pinning(l.settled))
+	}
+}
+
 // builtSide is the result of a build.
 type builtSide struct {
 	build.Side

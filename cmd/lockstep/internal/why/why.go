@@ -37,6 +37,8 @@ const (
 	maxFaults = 200
 	// Once a fault is found, the search for a few others covers this many ticks.
 	followUpTicks = 2000
+	// In a slow game it covers what an experiment would play in this time, but at least as many ticks past the fault.
+	followUpTime, followUpLead = 3 * time.Second, 100
 	// A match that passes is played again, for a fault that shows only in some runs.
 	rareRepeats = 200
 	rareTime    = 5 * time.Second
@@ -83,7 +85,7 @@ func (l *lab) explainAll(r *report.Report, latest outcome) (explained []report.F
 			l.givenUp, pending = append(l.givenUp, s.Check), pending[1:]
 			continue
 		}
-		next := l.followUp(r, s.Seed)
+		next := l.followUp(r, found.seen)
 		if next.Report == nil {
 			break
 		}
@@ -127,11 +129,11 @@ func (l *lab) lookHarder(r *report.Report) outcome {
 }
 
 // followUp runs the checks again with the known causes pinned, since one fault hides those after it.
-func (l *lab) followUp(first *report.Report, seed uint64) outcome {
+func (l *lab) followUp(first *report.Report, last report.Finding) outcome {
 	l.step = "looking for further faults"
 	e := experiment{check: l.Request}
-	if e.check.Seed, e.check.Seeds, e.check.For, l.experiments = seed, 1, 0, 0; !l.All {
-		e.check.Ticks = min(e.check.Ticks, followUpTicks)
+	if e.check.Seed, e.check.Seeds, e.check.For, l.experiments = last.Seed, 1, 0, 0; !l.All {
+		e.check.Ticks = min(e.check.Ticks, followUpTicks, max(last.Tick+followUpLead, int64(followUpTime/max(1, l.tickTime))))
 	}
 	cleared := func(check report.Check) bool {
 		if check == report.SaveLoad && len(ofKinds(l.settled, rewrite.Closure)) > 0 {

@@ -247,6 +247,8 @@ func (f *file) role(e ast.Expr) (isResult, branches bool) {
 		isResult = slices.Contains(parent.Values, e)
 	case *ast.ReturnStmt:
 		isResult = true
+	case *ast.SendStmt:
+		return parent.Value == e, false
 	case *ast.IfStmt, *ast.ForStmt, *ast.SwitchStmt:
 		return true, true
 	case *ast.CaseClause:
@@ -288,8 +290,8 @@ func (f *file) canWrap(e ast.Expr) bool {
 		}
 		return !isTuple || results.Len() == 2 || results.Len() == 3
 	case *ast.BinaryExpr, *ast.UnaryExpr:
-		if receive, ok := e.(*ast.UnaryExpr); ok && receive.Op == token.ARROW {
-			return false // it may be a case of a select
+		if receive, ok := e.(*ast.UnaryExpr); ok && receive.Op == token.ARROW && f.isSelected(e) {
+			return false
 		}
 		if f.kind(e) == types.Bool && !types.Identical(typed.Type, types.Typ[types.Bool]) {
 			return false
@@ -302,6 +304,14 @@ func (f *file) canWrap(e ast.Expr) bool {
 		}
 	}
 	return !isTuple
+}
+
+// isSelected reports whether a receive is in the header of a select's case.
+func (f *file) isSelected(receive ast.Expr) bool {
+	return slices.ContainsFunc(f.ancestors, func(n ast.Node) bool {
+		clause, ok := n.(*ast.CommClause)
+		return ok && receive.End() <= clause.Colon
+	})
 }
 
 // outsideCall makes a site of a call whose arguments and results can all be seen, and reports whether it is one.
