@@ -119,6 +119,10 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	case hazard.MapOrder:
 		return mapOrderWords(s)
 	case hazard.Goroutine:
+		if s.Callee == rewrite.ParallelCallee {
+			return "the result depends on the order in which this loop's chunks run",
+				"Have each chunk write only its own items, and read nothing that another writes. Return what they add up to, with parallel.Reduce."
+		}
 		return "the result depends on the order in which goroutines run",
 			"Give each goroutine its own part of the result, and combine the parts in a fixed order. Package parallel does that."
 	case hazard.Select:

@@ -17,23 +17,24 @@ type followed struct {
 	sources []rewrite.Site // calls that gave something else for the same, in any tick, the earliest first
 }
 
-// A fault that shows at another tick each time is traced over this many before it, and to the scene's end.
-const tracedTicks = 64
+// A fault that shows at another tick each time is traced over more of them, if they are short enough.
+const maxTracedTicks = 256
 
 // follow plays a scene again with its tick traced in both runs. shown is an earlier outcome of it.
 // With survey set, it also watches the calls in all the ticks before.
 func (l *lab) follow(c scene, shown outcome, survey bool) (found followed) {
 	l.step = "tracing"
-	f := shown.Findings[0]
 	l.source.traceValues(false)
-	for try := range 3 {
+	f := shown.Findings[0]
+	from, to := f.Tick, f.Tick
+	if c.wanders {
+		from, to = c.earliest, c.earliest
+	}
+	for range 3 {
 		e := c.thorough()
-		e.traced, e.check.Illustrate, e.check.For = true, false, tracingSlowdown*e.check.For
-		e.config = spy.Config{Survey: survey, Follow: true, Watch: f.Path, From: f.Tick, To: f.Tick}
+		e.traced, e.check.Illustrate = true, false
+		e.config = spy.Config{Survey: survey && found.sources == nil, Follow: true, Watch: f.Path, From: from, To: to}
 		e.config.Twins = len(e.sides) == 0 && slices.Equal(e.check.Only, []report.Check{report.Twin})
-		if try > 0 || c.wanders {
-			e.config.From, e.config.To = f.Tick-tracedTicks, e.check.Ticks
-		}
 		o := l.run(e)
 		if o.Report == nil {
 			l.warn("the tick could not be traced: %s", o.problem)
@@ -41,8 +42,16 @@ func (l *lab) follow(c scene, shown outcome, survey bool) (found followed) {
 		if !o.diverged() {
 			break
 		}
-		f, found.sources = o.Findings[0], o.sources()
-		if f.Tick < e.config.From || f.Tick > e.config.To {
+		if f = o.Findings[0]; e.config.Survey {
+			found.sources = o.sources()
+		}
+		if f.Tick < from || f.Tick > to {
+			ticks := min(maxTracedTicks, spy.MaxEvents/(1+o.longestTrace()))
+			if ticks < 2 {
+				from, to = f.Tick, f.Tick
+			} else {
+				from, to = min(from, f.Tick)-ticks/4, min(from, f.Tick)+ticks*3/4
+			}
 			continue
 		}
 		if a, b := o.traces(f); b != nil {
@@ -54,6 +63,15 @@ func (l *lab) follow(c scene, shown outcome, survey bool) (found followed) {
 		break
 	}
 	return found
+}
+
+func (o outcome) longestTrace() (events int64) {
+	for _, log := range o.logs {
+		for _, t := range log.Traces {
+			events = max(events, int64(t.Len()))
+		}
+	}
+	return events
 }
 
 func (o outcome) sources() (sites []rewrite.Site) {

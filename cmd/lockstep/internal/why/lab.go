@@ -32,11 +32,13 @@ type lab struct {
 	unfused bool
 	givenUp []report.Check // checks whose finding could not be made to go away
 
-	patience    time.Duration // how long one call into the game may take
-	tickTime    time.Duration // of the last experiment that was played to its end
-	step        string
-	experiments int
-	warnings    []string
+	patience time.Duration // how long one call into the game may take
+	tickTime time.Duration // of the last experiment that was played to its end
+	// tracingIsSlow makes another build worth its time, in which only the values that are given are traced.
+	tracingIsSlow bool
+	step          string
+	experiments   int
+	warnings      []string
 }
 
 const (
@@ -138,7 +140,8 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 	}
 	e = e.pinning(l.settled)
 	timeout := l.patience
-	if e.traced = e.traced || len(givenAmong(e.pinned)) > 0; e.traced {
+	isTraced := e.traced || len(givenAmong(e.pinned)) > 0
+	if isTraced {
 		timeout *= tracingSlowdown
 	}
 	var sides []build.Side
@@ -172,6 +175,7 @@ func (l *lab) try(e experiment) (o outcome, err error) {
 	}
 	if o.Report, o.checkpoint = result.Report, result.Checkpoint; o.agreed() && request.From == nil && request.Ticks >= minTimedTicks {
 		l.tickTime = time.Since(began) / time.Duration(int64(max(1, o.Runs))*request.Ticks)
+		l.tracingIsSlow = l.tracingIsSlow || isTraced && l.tickTime*time.Duration(l.Request.Ticks) > time.Second/2
 	}
 	return o, err
 }

@@ -14,7 +14,9 @@ type scene struct {
 	experiment
 	steady  bool // it is expected to show in every run
 	patient bool // it is worth many repeats
-	wanders bool // it shows at another tick in some runs
+	// earliest is the first tick at which it has shown, and wanders is set if it has at others too.
+	earliest int64
+	wanders  bool
 }
 
 // scenes returns the stretches to try, the cheapest first. The first ends at the symptom's own tick,
@@ -93,7 +95,9 @@ func (l *lab) calibrate(c *scene) (o outcome) {
 		}
 		f := o.Findings[0]
 		c.wanders, isAlike = c.wanders || trials > 0 && f.Tick != last.Tick, isAlike && o.Runs == 1 && (trials == 0 || f.A == last.A && f.B == last.B)
-		runs, last = runs+o.Runs, f
+		if runs, last = runs+o.Runs, f; trials == 0 || f.Tick < c.earliest {
+			c.earliest = f.Tick
+		}
 	}
 	// A verdict rests on two thorough experiments. Together they miss a fault about once in 5,000 tries.
 	c.check.Repeats, c.check.For = (6*runs-3*trials)/trials, max(time.Second, 8*time.Since(began))

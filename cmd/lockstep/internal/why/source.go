@@ -98,6 +98,7 @@ func (s *source) paths() (paths []string) {
 // form is a way to rewrite the source.
 type form struct {
 	traced bool
+	only   []rewrite.Site // if set, just the functions that these are in are traced
 	marked bool           // functions note that they ran
 	kept   []rewrite.Site // skipped fields that become part of the state
 }
@@ -118,7 +119,7 @@ func (s *source) traceValues(floats bool) {
 }
 
 func (s *source) key(f form) string {
-	if !f.traced {
+	if !f.traced || f.only != nil {
 		return fmt.Sprint(f)
 	}
 	return fmt.Sprint(f, s.tracing.values, s.large && s.tracing.floats, len(s.tracing.functions))
@@ -131,10 +132,15 @@ func (s *source) rewritten(f form) (result *rewrite.Result, err error) {
 		return s.results[key], nil
 	}
 	limited := func(pass rewrite.Pass) rewrite.Pass {
-		if !s.large || !s.tracing.values {
-			return pass
+		switch {
+		case f.only != nil:
+			return rewrite.Within(func(name rewrite.FunctionName, end int) bool {
+				return slices.ContainsFunc(f.only, func(s rewrite.Site) bool { return s.File == name.File && name.Line <= s.Line && s.Line <= end })
+			}, false, pass)
+		case s.large && s.tracing.values:
+			return rewrite.Within(func(name rewrite.FunctionName, _ int) bool { return s.tracing.functions[name] }, s.tracing.floats, pass)
 		}
-		return rewrite.Within(s.tracing.functions, s.tracing.floats, pass)
+		return pass
 	}
 	var passes []rewrite.Pass
 	if f.marked {

@@ -14,7 +14,12 @@ func (l *lab) formOf(e experiment) form {
 	// A mark can keep a function from being inlined, and so a product from being fused.
 	fuses := len(e.sides) > 0 && (l.Reference.Fuses || slices.ContainsFunc(e.sides, func(s build.Side) bool { return s.Fuses }))
 	fusionMatters := fuses && !l.unfused && (!e.unfused || e.fusing)
-	return form{traced: e.traced || len(givenAmong(e.pinned)) > 0, marked: l.source.large && !fusionMatters, kept: skipsAmong(e.pinned)}
+	given := givenAmong(e.pinned)
+	f := form{traced: e.traced || len(given) > 0, marked: l.source.large && !fusionMatters, kept: skipsAmong(e.pinned)}
+	if !e.traced && len(given) > 0 && len(without(given, l.settled)) == 0 && (l.tracingIsSlow || fusionMatters) {
+		f.only = givenAmong(l.settled)
+	}
+	return f
 }
 
 // variant returns how a side is built for an experiment, and a key that is the same for the same build.
@@ -35,7 +40,7 @@ func (l *lab) variant(side build.Side, e experiment) (v build.Variant, code *rew
 	if code, err = l.source.rewritten(f); err != nil {
 		return v, nil, "", err
 	}
-	if v.Rewritten = code.Files; f.traced && l.source.large {
+	if v.Rewritten = code.Files; f.traced && f.only == nil && l.source.large {
 		v.Hasty = l.source.paths()
 	}
 	return v, code, key + l.source.key(f), nil

@@ -32,15 +32,16 @@ func Marks(f *file, n ast.Node) bool {
 	return true
 }
 
-// Within limits a pass to package level and some functions. With withFloats, those that use floats are among them.
-func Within(functions map[FunctionName]bool, withFloats bool, pass Pass) Pass {
+// Within limits a pass to package level and the functions that are chosen, by their names and last lines.
+// With withFloats, those that use floats are among them.
+func Within(chosen func(name FunctionName, endLine int) bool, withFloats bool, pass Pass) Pass {
 	var last ast.Node
 	var isChosen bool
 	return func(f *file, n ast.Node) bool {
 		if function := f.outermostFunction(n); function == nil {
 			return pass(f, n)
 		} else if function != last {
-			last, isChosen = function, functions[FunctionName{f.Path, f.Line(function.Pos())}] || withFloats && f.usesFloats(function)
+			last, isChosen = function, chosen(FunctionName{f.Path, f.Line(function.Pos())}, f.Line(function.End())) || withFloats && f.usesFloats(function)
 		}
 		return !isChosen || pass(f, n)
 	}

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/hazard"
 )
 
@@ -39,6 +40,7 @@ func Hazards(f *file, n ast.Node) bool {
 		f.address(n)
 		f.mapIteration(n)
 		f.poolPut(n)
+		f.parallelLoop(n)
 	case *ast.SelectorExpr:
 		f.standardUse(n)
 		f.skipped[n.Sel] = true
@@ -128,6 +130,20 @@ const ChannelCallee = "a channel"
 
 func (f *file) channelSite(channel ast.Expr) int {
 	return f.add(channel.Pos(), Site{Cause: hazard.Goroutine, Subject: f.excerpt(channel), Callee: ChannelCallee})
+}
+
+// ParallelCallee is the Callee of a site that is a loop of package parallel.
+const ParallelCallee = "package parallel"
+
+func (f *file) parallelLoop(call *ast.CallExpr) {
+	callee := call.Fun
+	if generic, ok := callee.(*ast.IndexExpr); ok {
+		callee = generic.X
+	}
+	if name := f.standardName(callee); (name == report.Module+"/parallel.For" || name == report.Module+"/parallel.Reduce") && len(call.Args) > 1 {
+		site := f.add(call.Pos(), Site{Cause: hazard.Goroutine, Subject: f.excerpt(callee), Callee: ParallelCallee})
+		f.wrap(call.Args[0], fmt.Sprintf("%s%d, ", f.spy("OneWorker"), site))
+	}
 }
 
 // conversion returns what a call converts, if it is a conversion.

@@ -54,6 +54,14 @@ func Settled[C any](site int, channel C) C {
 	return channel
 }
 
+// OneWorker stands for a parallel.Loop. Values can be given only if its chunks run in one order.
+func OneWorker[L any](site int, loop L) L {
+	if hit(site) || config.Gives {
+		valueOf(&loop).FieldByName("Workers").SetInt(1)
+	}
+	return loop
+}
+
 var readyCase atomic.Int64
 
 // Case stands for the channel in case number i of a select. Pinned, it turns off the cases after the first that

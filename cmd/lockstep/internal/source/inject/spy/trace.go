@@ -56,15 +56,17 @@ var (
 
 // Events unpacks the trace.
 func (t *Trace) Events() []Event {
-	events := make([]Event, 0, len(t.Packed)/eventSize)
+	events := make([]Event, 0, t.Len())
 	for b := range slices.Chunk(t.Packed, eventSize) {
 		events = append(events, Event{int32(binary.LittleEndian.Uint32(b)), reflect.Kind(b[4]), binary.LittleEndian.Uint64(b[5:])})
 	}
 	return events
 }
 
-// Add appends an event.
-func (t *Trace) Add(e Event) {
+// Len returns the number of events.
+func (t *Trace) Len() int { return len(t.Packed) / eventSize }
+
+func (t *Trace) add(e Event) {
 	t.Packed = binary.LittleEndian.AppendUint64(append(binary.LittleEndian.AppendUint32(t.Packed, uint32(e.Site)), byte(e.Kind)), e.Bits)
 }
 
@@ -72,10 +74,11 @@ func emit(e Event) {
 	if !tracing.Load() {
 		return
 	}
-	if trace.Cut = len(trace.Packed) >= MaxEvents*eventSize; trace.Cut {
+	if trace.Cut = trace.Len() >= MaxEvents; trace.Cut {
+		watching.Store(false)
 		keepTrace()
 	} else {
-		trace.Add(e)
+		trace.add(e)
 	}
 }
 
