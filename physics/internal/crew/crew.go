@@ -1,8 +1,8 @@
 // Package crew shares short loops between goroutines, without allocating.
 //
 // A step has about a hundred loops of a few microseconds each, and waking a thread takes longer than one of them.
-// So helpers spin from the start of a step to its end. Work is claimed rather than handed out: a helper that has no
-// core to run on claims nothing, and nobody waits for it.
+// So helpers spin from the start of a step to its end. Each has the same share of every loop, whose data is then still
+// in its cache. A helper that has no core to run on claims nothing, and the caller does its share.
 package crew
 
 import (
@@ -14,36 +14,38 @@ const (
 	// MaxWorkers is the largest crew.
 	MaxWorkers = 16
 
-	chunksPerWorker = 4
-	spinsPerYield   = 1 << 12
+	spinsPerYield = 1 << 17
+	// patience is how long the caller waits before it looks at a helper's claim, which takes that out of its cache.
+	patience = 1 << 11
 	// A rollback runs several steps in a row, so a helper waits this many yields for another step before it ends.
-	lingerYields = 16
+	lingerYields = 2
+	cacheLine    = 128 // two, since CPUs fetch them in pairs
 )
 
-// Span is the items from Start up to End, and the worker that has them.
+// Span is the items from Start up to End, and the worker whose share they are.
 type Span struct{ Start, End, Worker int }
 
 // Crew is a calling goroutine and its helpers. A nil Crew is the caller alone.
 type Crew struct {
-	// A round is one loop. This holds its number, then a byte each for its workers and its chunks.
-	round  counter
-	done   counter                               // chunks of this round
-	claims [MaxWorkers * chunksPerWorker]counter // the last round in which each chunk was taken
-	open   atomic.Bool
-
-	// A helper reads these only while it holds a chunk, which keeps the round from ending.
+	// A round is one loop. This holds its number, and in the lowest byte how many shares it has.
+	round atomic.Uint64
+	// A helper reads these only while it holds a share, which keeps the round from ending.
 	task  interface{ do(Span) }
 	items int
+	open  atomic.Bool
+	_     [cacheLine]byte
 
 	workers int
+	absent  [MaxWorkers]bool // the caller did that helper's last share
 	running [MaxWorkers]atomic.Bool
 	helpers [MaxWorkers]func()
+
+	claimed, done [MaxWorkers]counter // the last round in which each share was
 }
 
-// counter has a cache line to itself.
 type counter struct {
+	_ [cacheLine - 8]byte
 	atomic.Uint64
-	_ [56]byte
 }
 
 // Start makes the crew a number of workers strong, the caller included, until Stop.
@@ -69,7 +71,7 @@ func (c *Crew) newHelper(worker int) func() {
 		for idle := 0; c.open.Load() || idle < lingerYields; idle++ {
 			for range spinsPerYield {
 				if round := c.round.Load(); round != seen {
-					c.work(round, worker)
+					c.try(round, worker)
 					seen, idle = round, 0
 				}
 			}
@@ -79,36 +81,35 @@ func (c *Crew) newHelper(worker int) func() {
 	}
 }
 
-// work takes a worker's own share first, whose data is still in its cache, and then others' from their far ends.
-func (c *Crew) work(round uint64, worker int) {
-	workers, chunks := int(round>>8&0xff), int(round&0xff)
-	if worker >= workers {
-		return
-	}
-	first, end := worker*chunks/workers, (worker+1)*chunks/workers
-	var done uint64
-	for chunk := first; chunk < end; chunk++ {
-		if c.try(round, chunk, worker) {
-			done++
-		}
-	}
-	for back := 1; back <= chunks-(end-first); back++ {
-		if c.try(round, (first-back+chunks)%chunks, worker) {
-			done++
-		}
-	}
-	if done > 0 {
-		c.done.Add(done)
-	}
-}
-
-func (c *Crew) try(round uint64, chunk, worker int) bool {
-	if last := c.claims[chunk].Load(); last >= round || !c.claims[chunk].CompareAndSwap(last, round) {
+// try does a share unless it has been claimed.
+func (c *Crew) try(round uint64, worker int) bool {
+	last := c.claimed[worker].Load()
+	if worker >= int(round&0xff) || last >= round || !c.claimed[worker].CompareAndSwap(last, round) {
 		return false
 	}
-	chunks := int(round & 0xff)
-	c.task.do(Span{c.items * chunk / chunks, c.items * (chunk + 1) / chunks, worker})
+	c.do(round, worker)
+	c.done[worker].Store(round)
 	return true
+}
+
+func (c *Crew) do(round uint64, worker int) {
+	shares := int(round & 0xff)
+	c.task.do(Span{c.items * worker / shares, c.items * (worker + 1) / shares, worker})
+}
+
+// await returns when a share is done, and does it if its helper is late.
+func (c *Crew) await(round uint64, worker int) {
+	if c.absent[worker] && c.try(round, worker) {
+		return
+	}
+	c.absent[worker] = false
+	for spins := 1; c.done[worker].Load() != round; spins++ {
+		if spins == patience {
+			c.absent[worker] = c.try(round, worker)
+		} else if spins%spinsPerYield == 0 {
+			runtime.Gosched()
+		}
+	}
 }
 
 // Loop runs methods of a T. It is storage for the call, since a closure would be allocated.
@@ -126,17 +127,13 @@ func (l *Loop[T]) Run(c *Crew, items, grain int, owner *T, method func(*T, Span)
 		method(owner, Span{End: items})
 		return
 	}
-	workers := min(c.workers, items/grain)
-	chunks := workers * min(chunksPerWorker, items/grain/workers)
+	shares := min(c.workers, items/grain)
 	l.owner, l.method = owner, method
 	c.task, c.items = l, items
-	c.done.Store(0)
-	round := (c.round.Load()>>16+1)<<16 | uint64(workers)<<8 | uint64(chunks)
+	round := (c.round.Load()>>8+1)<<8 | uint64(shares)
 	c.round.Store(round)
-	c.work(round, 0)
-	for spins := 1; c.done.Load() != uint64(chunks); spins++ {
-		if spins%spinsPerYield == 0 {
-			runtime.Gosched()
-		}
+	c.do(round, 0)
+	for worker := 1; worker < shares; worker++ {
+		c.await(round, worker)
 	}
 }

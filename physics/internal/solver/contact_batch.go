@@ -94,7 +94,7 @@ func (s *Solver) runContacts(span crew.Span) {
 		f = &s.anchored
 	}
 	for _, r := range s.contacts.runs[s.stage.firstRun:s.stage.endRun] {
-		if r = r.clip(s.stage.start+span.Start, s.stage.start+span.End); r.count > 0 {
+		if r = r.share(span, s.stage); r.count > 0 {
 			s.contactKernel.run(s.batches[r.start:r.end], r.count, f, r.variant)
 		}
 	}

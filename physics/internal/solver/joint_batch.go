@@ -148,7 +148,7 @@ func (s *Solver) passJoints(pass jointPass) {
 func (s *Solver) runJoints(span crew.Span) {
 	const cached = 8 // batches that fit in the first-level cache
 	for _, r := range s.joints.runs[s.stage.firstRun:s.stage.endRun] {
-		switch r = r.clip(s.stage.start+span.Start, s.stage.start+span.End); {
+		switch r = r.share(span, s.stage); {
 		case r.count <= 0:
 		case s.jointPass == measuring:
 			s.measureRun(r)

@@ -1,5 +1,7 @@
 package solver
 
+import "github.com/lockstep/lockstep/physics/internal/crew"
+
 // A bucket holds the constraints of one colour, series and variant. Its bits are in that order.
 const (
 	variantBits    = 4
@@ -63,6 +65,16 @@ func (s *schedule) addStage(counts []uint32, variants []variant, anchored bool) 
 	if s.batches > start {
 		s.stages = append(s.stages, stage{start, s.batches, firstRun, len(s.runs), anchored})
 	}
+}
+
+// share returns the same part of a run as a span is of its stage. Constraints in the same part of each run are about
+// as old, and so mostly have bodies that no other worker writes.
+func (r run) share(span crew.Span, of *stage) run {
+	batches, total := int64(r.end-r.start), int64(of.end-of.start)
+	if int64(span.End-span.Start) == total {
+		return r
+	}
+	return r.clip(r.start+int(batches*int64(span.Start)/total), r.start+int(batches*int64(span.End)/total))
 }
 
 // clip returns the part of a run that is in a range of batches. Its count is not positive if there is none.

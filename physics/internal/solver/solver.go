@@ -30,7 +30,7 @@ const (
 
 // The fewest of each that are worth passing to another core.
 const (
-	batchGrain = 8
+	batchGrain = 16
 	bodyGrain  = 256
 	packGrain  = 128
 )
@@ -75,7 +75,8 @@ type Solver struct {
 
 	loose, anchored, stiff, rigid frame
 
-	// The loop that is running.
+	// The loop that is running. Every worker reads the fields above, so these are kept out of their cache lines.
+	_             [128]byte
 	loop          crew.Loop[Solver]
 	stage         *stage
 	contactKernel *kernel[batch]
