@@ -22,8 +22,14 @@ func (w *World) loadSolver() {
 	s.ContactOrder = solver.Resize(s.ContactOrder, len(w.scratch.live))
 	w.share(len(w.scratch.movers), bodyGrain, (*World).loadBodies)
 	w.share(len(w.scratch.live), pairGrain, (*World).loadContacts)
-	for _, slot := range w.joints.live {
-		s.AddJoint(slot, w.numberForJoint(s.Joints[slot].BodyA), w.numberForJoint(s.Joints[slot].BodyB))
+	s.JointOrder = append(s.JointOrder[:0], w.joints.live...)
+	for i := range s.JointOrder {
+		ref := &s.JointOrder[i]
+		if w.active.has(ref.A) && w.active.has(ref.B) {
+			ref.A, ref.B = w.scratch.numbers[ref.A], w.scratch.numbers[ref.B]
+		} else {
+			ref.A, ref.B = w.numberForJoint(ref.A), w.numberForJoint(ref.B)
+		}
 	}
 }
 
@@ -52,7 +58,7 @@ func (w *World) loadBodies(span crew.Span) {
 		d.Keep.X, d.Keep.Y, d.Keep.Angle, d.Jointed = 1, 1, 1, w.links[slot].joints > 0
 		d.Usual.X, d.Usual.Y, d.Usual.Angle = solver.UsualSpeed, solver.UsualSpeed, maxWheelSpin
 		if d.Jointed {
-			s.Frames[i] = b.frame()
+			s.SetFrame(uint32(i), b.frame())
 		}
 		if b.Type != Dynamic {
 			d.Gain = solver.Motion{}

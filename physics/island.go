@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lockstep/lockstep/physics/internal/solver"
@@ -31,9 +32,18 @@ func (w *World) deactivate(body uint32) {
 // listMovers numbers the active bodies.
 func (w *World) listMovers() {
 	s := &w.scratch
-	movers, numbers := s.movers[:0], solver.Resize(s.numbers, len(w.stored.Bodies))
+	count := 0
+	for _, word := range w.active {
+		count += bits.OnesCount64(word)
+	}
+	movers, numbers := solver.Resize(s.movers, count), solver.Resize(s.numbers, len(w.stored.Bodies))
+	var i uint32
 	for slot := range w.active.all() {
-		numbers[slot], movers = uint32(len(movers)), append(movers, slot)
+		// The lists seldom change, and a write would take them out of the other workers' caches.
+		if movers[i] != slot || numbers[slot] != i {
+			movers[i], numbers[slot] = slot, i
+		}
+		i++
 	}
 	s.movers, s.numbers = movers, numbers
 }
@@ -125,8 +135,8 @@ func (w *World) sortIslands() (fewer bool) {
 		c := w.contacts.at(index)
 		forest.join(w.active, c.BodyA, c.BodyB)
 	}
-	for _, slot := range w.joints.live {
-		forest.join(w.active, w.stored.Joints[slot].BodyA, w.stored.Joints[slot].BodyB)
+	for _, ref := range w.joints.live {
+		forest.join(w.active, ref.A, ref.B)
 	}
 	for slot := range w.active.all() {
 		if forest[slot].dynamic && !forest[forest.root(slot)].restless {

@@ -49,7 +49,7 @@ func (w *World) editJoint(id JointID, wrongKind string, edit func(solver.Joint) 
 	c.require(slices.Contains(kinds, j.Kind), wrongKind)
 	changed := edit(*j)
 	if checkJoint(&c, &changed); c.err == nil && changed != *j {
-		w.joints.isStale = w.joints.isStale || changed.IsRunning() != j.IsRunning()
+		w.joints.isStale = w.joints.isStale || changed.IsRunning() != j.IsRunning() || (changed.MotorForce > 0) != (j.MotorForce > 0)
 		*j = changed
 		w.disturbJoint(j)
 	}

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -17,10 +16,10 @@ type bodyLinks struct {
 
 // jointGraph leads from bodies to their joints.
 type jointGraph struct {
-	ends    []jointEnd // two for each joint: A's, then B's
-	live    []uint32   // the joints of active bodies, from oldest to newest
-	driving []uint32   // those of them that can keep a body awake
-	isStale bool       // those two lists are
+	ends    []jointEnd        // two for each joint: A's, then B's
+	live    []solver.JointRef // the joints of active bodies, from oldest to newest
+	driving []uint32          // those of them that can keep a body awake
+	isStale bool              // those two lists are
 }
 
 type jointEnd struct{ previous, next uint32 }
@@ -91,16 +90,21 @@ func (w *World) listLiveJoints() {
 		return
 	}
 	g.live, g.driving, g.isStale = g.live[:0], g.driving[:0], false
+	byAge := w.scratch.jointKeys[:0]
 	for body := range w.active.all() {
 		for slot, other := range w.jointsOf(body) {
 			if bodies[body].Type != Dynamic || bodies[other].Type == Dynamic && w.active.has(other) && other < body {
 				continue
 			}
-			g.live = append(g.live, slot)
+			byAge = append(byAge, uint64(joints[slot].Generation)<<32|uint64(slot))
 			if bodies[other].Type != Dynamic || joints[slot].IsRunning() {
 				g.driving = append(g.driving, slot)
 			}
 		}
 	}
-	slices.SortFunc(g.live, func(a, b uint32) int { return cmp.Compare(joints[a].Generation, joints[b].Generation) })
+	slices.Sort(byAge)
+	for _, key := range byAge {
+		g.live = joints[uint32(key)].AppendRefs(g.live, uint32(key))
+	}
+	w.scratch.jointKeys = byAge
 }

@@ -24,6 +24,7 @@ type scratch struct {
 	edits     tableEdits
 	live      []uint32 // the indexes of the contacts to solve
 	rechecked bool     // those may include some of sleeping bodies
+	jointKeys []uint64
 	islands   islands
 	sunk      []bool // for each mover
 	stops     []bulletStop

@@ -7,20 +7,25 @@ import (
 	"github.com/lockstep/lockstep/physics/internal/crew"
 )
 
-// JointRef picks a joint to solve, or the motor that spins it.
+// JointRef picks a joint to solve, or the motor that spins it. It stays right until the joint's motor is switched
+// on or off, so a step need not read the joints to schedule them.
 type JointRef struct {
-	joint, a, b uint32
-	variant     variant
-	spin        bool
+	Joint   uint32
+	A, B    uint32 // its bodies, which the caller renumbers for the solver
+	place   uint8  // in jointVariants
+	variant variant
+	spin    bool
 }
 
-// AddJoint puts a joint next in the order. a and b are the solver's numbers for its bodies.
-func (s *Solver) AddJoint(joint, a, b uint32) {
-	j := &s.Joints[joint]
-	s.JointOrder = append(s.JointOrder, JointRef{joint, a, b, j.variant(), false})
-	if j.hasSpin() {
-		s.JointOrder = append(s.JointOrder, JointRef{joint, a, b, driven, true})
+// AppendRefs appends what there is to solve of a joint that is in a slot.
+func (j *Joint) AppendRefs(refs []JointRef, slot uint32) []JointRef {
+	ref := func(v variant, spin bool) JointRef {
+		return JointRef{slot, j.BodyA, j.BodyB, uint8(slices.Index(jointVariants[:], v)), v, spin}
 	}
+	if refs = append(refs, ref(j.variant(), false)); j.hasSpin() {
+		refs = append(refs, ref(driven, true))
+	}
+	return refs
 }
 
 func (j *Joint) variant() variant {
@@ -48,21 +53,20 @@ func (j *Joint) variant() variant {
 // scheduleJoints sorts the joints into batches by colour.
 func (s *Solver) scheduleJoints() {
 	s.joints.seats = Resize(s.joints.seats, len(s.JointOrder))
-	s.rotations = Resize(s.rotations, len(s.Frames))
 	var limit uint32
 	if len(s.JointOrder) > 0 {
 		colours := s.palette.reset(len(s.Masses))
-		for k, ref := range s.JointOrder {
-			if s.Masses[ref.a].InvMass == 0 {
-				ref.a = ref.b
-			} else if s.Masses[ref.b].InvMass == 0 {
-				ref.b = ref.a
+		masses, buckets := s.Masses, s.joints.seats
+		for k := range s.JointOrder {
+			ref := &s.JointOrder[k]
+			a, b := ref.A, ref.B
+			if masses[a].InvMass == 0 {
+				a = b
+			} else if masses[b].InvMass == 0 {
+				b = a
 			}
-			bucket := colours.between(ref.a, ref.b)<<colourShift | uint32(slices.Index(jointVariants[:], ref.variant))
-			s.joints.seats[k], limit = bucket, max(limit, bucket+1)
-		}
-		for i := range s.Frames {
-			s.rotations[i].X, s.rotations[i].Y = s.Frames[i].Rot.Cos, s.Frames[i].Rot.Sin
+			bucket := colours.between(a, b)<<colourShift | uint32(ref.place)
+			buckets[k], limit = bucket, max(limit, bucket+1)
 		}
 	}
 	s.joints.layOut(limit, jointVariants[:])
@@ -79,9 +83,9 @@ func (s *Solver) packJoints(span crew.Span) {
 	order := s.JointOrder[span.Start:span.End]
 	for k, seat := range s.joints.seats[span.Start:span.End] {
 		ref, c := &order[k], &s.jointBatches[seat/width]
-		j := &s.Joints[ref.joint]
-		c.seat(seat, s.Masses, ref.a, ref.b, s.sink(seat/width))
-		c.pack(seat%width, j, &s.Frames[ref.a], &s.Frames[ref.b])
+		j := &s.Joints[ref.Joint]
+		c.seat(seat, s.Masses, ref.A, ref.B, s.sink(seat/width))
+		c.pack(seat%width, j, &s.frames[ref.A], &s.frames[ref.B])
 		if ref.variant == twoLocks|pinned {
 			continue
 		}
@@ -175,7 +179,7 @@ func (s *Solver) measureRun(r run) {
 	}
 	measureJointKernel.run(s.jointBatches[r.start:r.end], r.count, &s.rigid, r.variant)
 	for seat := first; seat < end && r.variant&pinned != 0 && r.variant != twoLocks|pinned; seat++ {
-		j, c, i := &s.Joints[s.jointSeats[seat].joint], &s.jointBatches[seat/width], seat%width
+		j, c, i := &s.Joints[s.jointSeats[seat].Joint], &s.jointBatches[seat/width], seat%width
 		if r.variant&thirdLock != 0 {
 			c.third.position[i] = j.angle(f32.Rot{Cos: c.cos[i], Sin: c.sin[i]})
 		} else if j.Hertz > 0 || j.Flags&Limited != 0 {
@@ -190,9 +194,9 @@ func (s *Solver) lineariseLane(seat uint32) {
 		return
 	}
 	var r rows
-	a, b := s.pose(ref.a, Vec2{X: c.anchorAX[i], Y: c.anchorAY[i]}), s.pose(ref.b, Vec2{X: c.anchorBX[i], Y: c.anchorBY[i]})
-	offset := Vec2{X: c.offsetX[i], Y: c.offsetY[i]}.Add(s.Shifts[ref.b].Linear().Sub(s.Shifts[ref.a].Linear()))
-	s.Joints[ref.joint].linearise(&r, &a, &b, offset)
+	a, b := s.pose(ref.A, Vec2{X: c.anchorAX[i], Y: c.anchorAY[i]}), s.pose(ref.B, Vec2{X: c.anchorBX[i], Y: c.anchorBY[i]})
+	offset := Vec2{X: c.offsetX[i], Y: c.offsetY[i]}.Add(s.Shifts[ref.B].Linear().Sub(s.Shifts[ref.A].Linear()))
+	s.Joints[ref.Joint].linearise(&r, &a, &b, offset)
 	if r.lockCount > 0 {
 		c.first.set(i, &r.locks[0])
 	}
@@ -206,13 +210,13 @@ func (s *Solver) lineariseLane(seat uint32) {
 
 func (s *Solver) pose(body uint32, anchor Vec2) Pose {
 	rot := f32.Rot{Cos: s.rotations[body].X, Sin: s.rotations[body].Y}
-	return Pose{s.Frames[body].Center.Add(s.Shifts[body].Linear()), rot, rot.Apply(anchor)}
+	return Pose{s.frames[body].Center.Add(s.Shifts[body].Linear()), rot, rot.Apply(anchor)}
 }
 
 func (s *Solver) storeJoints(span crew.Span) {
 	for k := span.Start; k < span.End; k++ {
 		ref, seat := s.JointOrder[k], s.joints.seats[k]
-		j, c, i := &s.Joints[ref.joint], &s.jointBatches[seat/width], seat%width
+		j, c, i := &s.Joints[ref.Joint], &s.jointBatches[seat/width], seat%width
 		to := &j.Impulses
 		if ref.spin {
 			to.Motor = bounded(c.motorImpulse[i], MaxImpulse)

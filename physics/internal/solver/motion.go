@@ -50,7 +50,7 @@ func (s *Solver) move(span crew.Span) {
 	}
 	for i := range drifts {
 		if drifts[i].Jointed {
-			rot := geom.Turn(s.Frames[span.Start+i].Rot, shifts[i].Angle)
+			rot := geom.Turn(s.frames[span.Start+i].Rot, shifts[i].Angle)
 			s.rotations[span.Start+i].X, s.rotations[span.Start+i].Y = rot.Cos, rot.Sin
 		}
 	}

@@ -55,7 +55,6 @@ type Solver struct {
 
 	// The caller fills these in for each mover after Reset, and finds the results in Velocities and Shifts.
 	Masses     []Mass
-	Frames     []Frame // needed only for those that have joints
 	Drifts     []Drift
 	Velocities []Motion // the caller has yet to Cap the last ones
 	Shifts     []Motion
@@ -67,6 +66,7 @@ type Solver struct {
 
 	palette          palette
 	contacts, joints schedule
+	frames           []Frame
 	batches          []batch
 	jointBatches     []jointBatch
 	jointSeats       []JointRef // for each lane of those
@@ -85,10 +85,9 @@ type Solver struct {
 
 // Reset makes room for a number of moving bodies.
 func (s *Solver) Reset(movers int) {
-	s.Drifts, s.Masses, s.Frames = Resize(s.Drifts, movers), Resize(s.Masses, movers+1), Resize(s.Frames, movers+1)
+	s.Drifts, s.Masses, s.frames = Resize(s.Drifts, movers), Resize(s.Masses, movers+1), Resize(s.frames, movers+1)
 	s.Velocities, s.Shifts = Resize(s.Velocities, movers), Resize(s.Shifts, movers)
-	s.Masses[movers] = Mass{}
-	s.ContactOrder, s.JointOrder = s.ContactOrder[:0], s.JointOrder[:0]
+	s.rotations, s.Masses[movers] = Resize(s.rotations, movers+1), Mass{}
 }
 
 // Rest stands for any body of a contact that does not move.
@@ -96,8 +95,17 @@ func (s *Solver) Rest() uint32 { return uint32(len(s.Drifts)) }
 
 // AddAnchor numbers a body of a joint that does not move.
 func (s *Solver) AddAnchor(f Frame) uint32 {
-	s.Masses, s.Frames = append(s.Masses, Mass{}), append(s.Frames, f)
-	return uint32(len(s.Frames) - 1)
+	body := uint32(len(s.frames))
+	s.Masses, s.frames, s.rotations = append(s.Masses, Mass{}), append(s.frames, f), append(s.rotations, Motion{})
+	s.SetFrame(body, f)
+	return body
+}
+
+// SetFrame is needed for each mover that has a joint.
+func (s *Solver) SetFrame(body uint32, f Frame) {
+	to := &s.frames[body]
+	to.Center, to.LocalCenter, to.Rot = f.Center, f.LocalCenter, f.Rot
+	s.rotations[body].X, s.rotations[body].Y = f.Rot.Cos, f.Rot.Sin
 }
 
 // sink is where a batch throws writes away. Each has its own, since threads share them out.
