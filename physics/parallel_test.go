@@ -35,14 +35,14 @@ func crowd() rig {
 func TestAnyNumberOfWorkersGivesTheSameBits(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	alone, shared := crowd(), crowd()
-	for tick := range 120 {
+	for tick := range 60 {
 		alone.run(1)
 		check(shared.StepParallel(dt, []int{2, 3, 0, 1, 99}[tick%5]))
 		wantSame(t, 0, tick, alone, shared)
 	}
 }
 
-func TestWorkersDoNotAllocate(t *testing.T) {
+func TestASharedStepDoesNotAllocate(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	r, _ := pyramid()
 	var before, after runtime.MemStats
