@@ -35,7 +35,8 @@ var mendables = map[string]struct {
 		{cause: hazard.GlobalRand, advice: "Setup.Rand", field: "dice *rand.Rand", start: `w.dice = setup.Rand("dice")`,
 			code: "w.n += rand.Int64() // here", mend: []string{"rand.Int64()", "w.dice.Int64()"}},
 		{cause: hazard.OutsideCall, advice: "Setup.Level", field: "level string", start: "w.level = string(setup.Level)",
-			code: "name, _ := os.MkdirTemp(\"\", \"\") // here\nos.Remove(name)\nfor _, c := range name {\nw.n = w.n*31 + int64(c)\n}", mend: []string{"range name", "range w.level"}},
+			code: "name, _ := os.MkdirTemp(\"\", \"\") // here\nos.Remove(name)\nfor _, c := range name {\nw.n = w.n*31 + int64(c)\n}",
+			mend: []string{`name, _ := os.MkdirTemp("", "")`, "name := w.level", "os.Remove(name)", "_ = os.ErrExist"}},
 	}},
 	"memory": {imports: `"sync"; "example.com/game/bodies"`, faults: []mendable{
 		{cause: hazard.GlobalVar, advice: `state.Global("spawned", &spawned)`, more: "var spawned int64", code: "spawned++ // here\nw.n += spawned"},
