@@ -218,3 +218,39 @@ func interruptOnceCopied(t *testing.T) {
 		t.Errorf("exit status %d, and left behind: %v", cmd.ProcessState.ExitCode(), left)
 	}
 }
+
+func TestWhyBlamesTheCallerAndTheWriteThatMatter(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	dir, lines := smallGame(t, `_ "os"`, `
+	if t.Number == 1000 {
+		memo.clear()
+	}
+	for _, k := range keys() {
+		w.a += k
+	}
+	if t.Number == 3 {
+		w.b = keys()[0] // caller
+	}
+	if t.Number == 6 {
+		w.a += memo.next() // write
+	}
+}
+
+type counter struct{ n int64 }
+
+var memo counter
+
+func (c *counter) clear()      { c.n = 0 }
+func (c *counter) next() int64 { c.n++; return c.n }
+
+func keys() (list []int64) {
+	for k := range map[int64]bool{1: true, 2: true, 3: true, 4: true, 5: true, 6: true, 7: true, 8: true} {
+		list = append(list, k)
+	}
+	return list`)
+	r := reportOf(t, dir, 1, "why", ".", "--ticks", "9")
+	if len(r.Findings) != 2 || r.Findings[0].Stack[1].Line != lines["caller"] || r.Findings[1].Line != lines["write"] {
+		t.Errorf("got:\n%s", r.Text())
+	}
+}

@@ -52,7 +52,7 @@ func (l *lab) blameChoice(c scene, all, ran []rewrite.Site) *cause {
 		return nil
 	}
 	found := &cause{confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}
-	found.sites = withGoStatement(suspects, alone.ran(rewrite.Hazard))
+	found.sites = withGoStatement(slices.Clone(suspects), alone.ran(rewrite.Hazard))
 	if suspects[0].Callee == poolGet {
 		found.sites = l.withEarlyPut(c, suspects, alone.ran(rewrite.Put))
 	}

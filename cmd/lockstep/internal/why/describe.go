@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/why/trace"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/state"
 )
 
 // describe puts a cause into words.
@@ -21,9 +23,11 @@ func (l *lab) describe(c *cause) report.Finding {
 	}
 	if len(c.sites) == 0 {
 		f.SetStack(c.stack)
-		f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), report.Excerpt(f.File, f.Line)
+		if f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), report.Excerpt(f.File, f.Line); c.vanished {
+			f.Explanation = "the difference did not show again in the rebuilt game, which is slower, so it may depend on timing"
+		}
 		if len(c.suspects) > 0 {
-			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment can clear them: " + list(c.suspects) + ".")
+			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment could clear them: " + list(c.suspects) + ".")
 		}
 		return f
 	}
@@ -31,9 +35,10 @@ func (l *lab) describe(c *cause) report.Finding {
 	if site.Kind == rewrite.Closure && f.Check == report.Twin { // two matches share it
 		site.Cause = hazard.GlobalVar
 	}
+	f.Chain = withText(c.chain)
 	fault := l.faultAt(site, c.entry, f)
 	f.Cause, f.Explanation, f.Advice = fault.Cause, fault.Does, fault.Advice
-	f.File, f.Line, f.Excerpt, f.Chain = site.File, site.Line, report.Excerpt(site.File, site.Line), withText(c.chain)
+	f.File, f.Line, f.Excerpt = site.File, site.Line, report.Excerpt(site.File, site.Line)
 	if len(c.sites) > 1 {
 		f.Explanation += ", together with " + list(c.sites[1:])
 	}
@@ -100,7 +105,9 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	subject, field := s.Subject, cmp.Or(f.Path, "the state")
 	switch row, listed := hazard.Lookup(s.Callee); {
 	case !listed, row.Cause == hazard.MapOrder, row.Cause == hazard.UnstableSort: // these are worded with what they are given
-	case row.Cause == hazard.Clock:
+	case strings.HasPrefix(s.Callee, "hash/maphash."):
+		return subject + " depends on a seed that is new in each process", "Use a hash that has none, such as one of package hash/fnv."
+	case row.Cause == hazard.Clock && isOnlyStored(f):
 		return subject + " " + row.Does, fmt.Sprintf("%s If the rules never read %s, tag it `lockstep:\"-\"`.", row.Advice, field)
 	case s.Callee == poolGet:
 		return subject + " returns an object with what its last use left in it", "Clear the object before it is used, or before it is put back."
@@ -143,6 +150,14 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 	return arithmeticWords(s)
 }
 
+// isOnlyStored reports whether a difference seems to go into one field and decide nothing, as a label or a statistic does.
+// Only then may advice be to leave the field out, which would otherwise hide the fault.
+func isOnlyStored(f report.Finding) bool {
+	last := func(path string) string { return path[strings.LastIndex(path, ".")+1:] }
+	return f.Path != "" && !slices.ContainsFunc(f.Differences, func(d state.Difference) bool { return last(d.Path) != last(f.Path) }) &&
+		!slices.ContainsFunc(f.Chain, func(link report.Link) bool { return link.A == "true" || link.A == "false" })
+}
+
 func mapOrderWords(s rewrite.Site) (explanation, advice string) {
 	switch row, listed := hazard.Lookup(s.Callee); {
 	case row.Pin.How == hazard.Replaced: // its subject is the map
@@ -163,7 +178,7 @@ func unsavedWords(s rewrite.Site, f report.Finding) (explanation, advice string)
 		return fmt.Sprintf("what waits in the channel %s is out of a snapshot's reach", s.Subject), "Keep the pending values in a slice."
 	}
 	if advice = fmt.Sprintf("Stop skipping %s.", s.Subject); f.Check == report.SaveLoad {
-		advice = fmt.Sprintf("Stop skipping %s, or rebuild it in the game's Loaded.", s.Subject)
+		advice = fmt.Sprintf("Stop skipping %s. Or, if it follows from the rest of the state, rebuild it in the game's Loaded.", s.Subject)
 	}
 	return fmt.Sprintf("the rules depend on %s, which %s leaves out of the state", s.Subject, s.Callee), advice
 }
@@ -208,7 +223,7 @@ func (l *lab) adviceForDependency(module string, s rewrite.Site, f report.Findin
 		return fmt.Sprintf("The line is in %s. Check with --no-fma, and ship a build with fusion off; or %srun lockstep vet --fix on it.", module, fork)
 	case s.Cause == hazard.MathFunc && (side.Fuses || l.Reference.Fuses):
 		return fmt.Sprintf("The line is in %s. Try --no-fma, which also covers package math; or %srun lockstep vet --fix on it.", module, fork)
-	case s.Kind == rewrite.Hazard && f.Path != "":
+	case s.Kind == rewrite.Hazard && f.Path != "" && (isOnlyStored(f) || s.Cause == hazard.Clock):
 		return fmt.Sprintf("The line is in %s. If the rules never read %s, leave it out with state.Skip in Rules. Otherwise %smend the line.", module, f.Path, fork)
 	}
 	return fmt.Sprintf("The line is in %s. To change it, %sedit that. %s", module, fork, f.Advice)

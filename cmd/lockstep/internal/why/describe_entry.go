@@ -135,8 +135,8 @@ func (l *lab) variableFault(site rewrite.Site, entry *trace.Entry, f report.Find
 	case isIdentity:
 		fault.Advice = fmt.Sprintf("Compare ids and not pointers. No rule outside package %s can name its %s.", pkg.Name, site.Subject)
 	default:
-		fault.Advice = fmt.Sprintf("No rule outside package %s can name its %s. Change that package to keep it in the state.", pkg.Name, site.Subject)
-		if owner, field := l.source.ownerOf(pkg, f.Path); owner != "" {
+		fault.Advice = fmt.Sprintf("No rule outside package %s can name its %s. Change that package to keep it in the state, or to start afresh at each use.", pkg.Name, site.Subject)
+		if owner, field := ownerOf(pkg, f.Path); owner != "" && isOnlyStored(f) {
 			fault.Advice += fmt.Sprintf(" Or, if the rules do not depend on %s, add to Rules: state.UnhashedNamed(%q, %q)", cmp.Or(f.Path, field), owner, field)
 		}
 	}

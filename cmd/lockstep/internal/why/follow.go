@@ -115,14 +115,25 @@ func (t followed) onTheWay() []trace.Entry {
 	return slices.DeleteFunc(slices.Clone(t.entries), func(e trace.Entry) bool { return !e.OnTheWay })
 }
 
+var scopeOfKind = map[rewrite.Kind]rewrite.Scope{rewrite.Variable: rewrite.Global, rewrite.Skip: rewrite.Field}
+
 // annotate adds to a cause how it reaches the field.
 func (t followed) annotate(found *cause) {
 	if t.Comparison == nil {
 		return
 	}
-	site := found.sites[0]
-	if found.chain = t.Chain(site.File, site.Line); found.stack == nil {
-		found.stack = t.Stack(site.File, site.Line)
+	site := &found.sites[0]
+	stack, isOnTheWay := t.Stack(site.File, site.Line)
+	// Which of several lines that change a variable is blamed was chosen from the source alone.
+	if scope, isMemory := scopeOfKind[site.Kind]; isMemory && stack == nil && !site.ReadOnly {
+		if writer, ok := t.Writer(site.Subject, scope, site.ByCall); ok {
+			site.File, site.Line, site.Function = writer.File, writer.Line, writer.Function
+			stack, isOnTheWay = t.Stack(site.File, site.Line)
+		}
+	}
+	// A helper may have harmless callers too, and a closure's own site is where it was made.
+	if found.chain = t.Chain(site.File, site.Line); isOnTheWay || found.stack == nil || stack != nil && site.Kind == rewrite.Closure {
+		found.stack = stack
 	}
 	if entries := t.onTheWay(); found.entry == nil && len(entries) > 0 {
 		found.entry = &entries[0]

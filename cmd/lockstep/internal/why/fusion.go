@@ -157,7 +157,7 @@ func (l *lab) stackTo(c scene, t *trace.Comparison, p build.Product) (stack []re
 		}
 	}
 	if t != nil {
-		if outer := t.Stack(p.Places[0].File, p.Places[0].Line); outer != nil {
+		if outer, _ := t.Stack(p.Places[0].File, p.Places[0].Line); outer != nil {
 			return append(stack, outer...)
 		}
 	}

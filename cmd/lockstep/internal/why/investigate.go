@@ -10,6 +10,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/why/trace"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -34,6 +35,7 @@ type cause struct {
 	writes []report.Write
 	// suspects ran, and cannot be tested.
 	suspects []rewrite.Site
+	vanished bool // no experiment showed the symptom
 }
 
 func (l *lab) explain(s symptom) *cause {
@@ -78,11 +80,15 @@ func (l *lab) investigate(s symptom) *cause {
 	if found := l.blameFusion(s); found != nil {
 		return found
 	}
+	vanished, readings := true, []rewrite.Site(nil)
 	for _, scene := range l.scenes(s) {
 		control := l.calibrate(&scene)
 		if !control.diverged() {
+			readings = slices.DeleteFunc(control.ran(rewrite.Hazard), func(site rewrite.Site) bool { return site.Cause != hazard.Clock })
+			vanished = vanished && control.Report != nil
 			continue
 		}
+		vanished = false
 		found, isShown := l.blameIn(s, scene, control)
 		if found != nil {
 			return found
@@ -93,7 +99,11 @@ func (l *lab) investigate(s symptom) *cause {
 	if s.Path == "" {
 		return stopped
 	}
-	return l.blameWrite(s)
+	found := l.blameWrite(s)
+	if found.vanished = vanished; vanished {
+		found.suspects = append(readings, found.suspects...)
+	}
+	return found
 }
 
 // blameIn explains what a scene shows with no new pins. isShown is false if it would not show again.

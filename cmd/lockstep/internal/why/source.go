@@ -158,27 +158,27 @@ func (s *source) packageAt(path string) *packages.Package {
 	return s.packages[slices.IndexFunc(s.packages, func(pkg *packages.Package) bool { return pkg.PkgPath == path })]
 }
 
-// ownerOf returns the struct type that has a path's last field, if one package has just one. That of near is preferred.
-func (s *source) ownerOf(near *packages.Package, path string) (owner, field string) {
+// ownerOf returns the struct type of a package that has a path's last field, if just one has.
+func ownerOf(pkg *packages.Package, path string) (owner, field string) {
 	names := identifier.FindAllString(pathKeys.ReplaceAllString(path, ""), -1)
-	for _, pkg := range append([]*packages.Package{near}, s.packages...) {
-		var owners []string
-		for _, name := range pkg.Types.Scope().Names() {
-			named, isType := pkg.Types.Scope().Lookup(name).(*types.TypeName)
-			if !isType || len(names) == 0 {
-				continue
-			}
-			if t, ok := named.Type().Underlying().(*types.Struct); ok && slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return v.Name() == names[len(names)-1] }) {
-				owners = append(owners, pkg.Name+"."+name)
-			}
+	if len(names) == 0 {
+		return "", ""
+	}
+	field = names[len(names)-1]
+	var owners []string
+	for _, name := range pkg.Types.Scope().Names() {
+		named, isType := pkg.Types.Scope().Lookup(name).(*types.TypeName)
+		if !isType {
+			continue
 		}
-		if len(owners) == 1 {
-			return owners[0], names[len(names)-1]
-		} else if len(owners) > 1 {
-			break
+		if t, ok := named.Type().Underlying().(*types.Struct); ok && slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return v.Name() == field }) {
+			owners = append(owners, pkg.Name+"."+name)
 		}
 	}
-	return "", ""
+	if len(owners) != 1 {
+		return "", ""
+	}
+	return owners[0], field
 }
 
 // traits returns those of a value or a call.

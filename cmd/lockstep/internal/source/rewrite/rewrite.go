@@ -57,9 +57,10 @@ type Site struct {
 	Callee   string // the standard function, if the site is one
 	// Unordered is set for a map whose keys cannot be sorted as they are.
 	Unordered bool
-	// Package is the path of the one that declares a variable. ReadOnly is set if the simulation seems only to read that.
-	Package  string
-	ReadOnly bool
+	// Package is the path of the one that declares a variable. ReadOnly is set if the simulation seems only to read that,
+	// and ByCall if it may change it only by calling its methods.
+	Package          string
+	ReadOnly, ByCall bool
 }
 
 // Result is rewritten source, and the sites that it numbers.

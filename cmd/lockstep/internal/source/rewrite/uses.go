@@ -39,17 +39,17 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 		decl, _ := p.Node.(*ast.FuncDecl)
 		isInit, inLiteralUntil := decl != nil && decl.Recv == nil && decl.Name.Name == "init", token.NoPos
 		info, origins := p.Package.TypesInfo, map[types.Object][]*ast.Ident{}
-		noteAt := func(pos token.Pos, id *ast.Ident, weight int) {
+		noteAt := func(pos token.Pos, id *ast.Ident, weight int, byCall bool) {
 			v, ok := info.Uses[id].(*types.Var)
 			if !ok || !v.IsField() && v.Kind() != types.PackageVar {
 				return
 			}
 			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), p.Package.Fset.PositionFor(pos, false)
 			if weight += inStep[id]; weight > u.weight[key] {
-				u.first[key], u.weight[key] = Site{File: at.Filename, Line: at.Line, Function: p.Name}, weight
+				u.first[key], u.weight[key] = Site{File: at.Filename, Line: at.Line, Function: p.Name, ByCall: byCall}, weight
 			}
 		}
-		note := func(id *ast.Ident, weight int) { noteAt(id.Pos(), id, weight) }
+		note := func(id *ast.Ident, weight int) { noteAt(id.Pos(), id, weight, weight == weightOfCall) }
 		p.Inspect(func(n ast.Node) {
 			if literal, ok := n.(*ast.FuncLit); ok {
 				inLiteralUntil = max(inLiteralUntil, literal.End())
@@ -65,7 +65,7 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 					note(id, weightOfWrite)
 					for _, origin := range origins[info.Uses[id]] {
 						if !isName(target) {
-							noteAt(id.Pos(), origin, weightOfCall)
+							noteAt(id.Pos(), origin, weightOfCall, false)
 						}
 					}
 				}

@@ -65,25 +65,49 @@ func (c *Comparison) Nearest() (statements []rewrite.Site) {
 	return statements
 }
 
-// Stack returns the calls in progress when a line last ran, or nil if it did not.
-func (c *Comparison) Stack(file string, line int) (stack []report.Frame) {
+// Stack returns the calls in progress at a line: on the way to the field if it is there, or else when it last ran.
+// It is nil if the line did not run.
+func (c *Comparison) Stack(file string, line int) (stack []report.Frame, isOnTheWay bool) {
 	isThere := func(p place) bool { site := c.site(p); return site.File == file && site.Line == line }
-	var at place
+	at := c.last(isThere)
 	if i := slices.IndexFunc(c.way.order, isThere); i >= 0 {
-		at = c.way.order[i]
-	}
-	for _, r := range c.runs {
-		for n := int32(len(r.nodes) - 1); n >= 0 && at.run == nil; n-- {
-			if isThere(place{r, n}) {
-				at = place{r, n}
-			}
-		}
+		at, isOnTheWay = c.way.order[i], true
 	}
 	for ; at.run != nil && at.n != none; at.n = at.run.nodes[at.node().frame].parent {
 		site := c.site(at)
 		stack = append(stack, report.Frame{Function: site.Function, File: site.File, Line: site.Line})
 	}
-	return stack
+	return stack, isOnTheWay
+}
+
+func (c *Comparison) last(is func(place) bool) place {
+	for _, r := range c.runs {
+		for n := int32(len(r.nodes) - 1); n >= 0; n-- {
+			if is(place{r, n}) {
+				return place{r, n}
+			}
+		}
+	}
+	return place{}
+}
+
+// Writer returns the last statement that assigned to a package variable or a field of some name.
+// With orCalls set, one that calls with it counts too, if there is no other.
+func (c *Comparison) Writer(name string, scope rewrite.Scope, orCalls bool) (site rewrite.Site, found bool) {
+	has := func(locations []int32) bool {
+		return slices.ContainsFunc(locations, func(i int32) bool { return c.code.Locations[i].Name == name && c.code.Locations[i].Scope == scope })
+	}
+	at := c.last(func(p place) bool { return has(c.code.Flows[p.node().event.Site].Writes) })
+	if at.run == nil && orCalls {
+		at = c.last(func(p place) bool {
+			flow := &c.code.Flows[p.node().event.Site]
+			return flow.Traits.Has(rewrite.Calls) && has(flow.Reads)
+		})
+	}
+	if at.run == nil {
+		return site, false
+	}
+	return c.site(at), true
 }
 
 // Cut reports whether a tick was too long to be traced to its end.
