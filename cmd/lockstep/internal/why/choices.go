@@ -3,6 +3,7 @@ package why
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/hazard"
@@ -28,6 +29,8 @@ func (s *source) choices(e experiment) []rewrite.Site {
 	return slices.DeleteFunc(s.sites(false, kinds...), isReading)
 }
 
+const setSearchTime = 15 * time.Second
+
 // blameChoice is for a symptom that ends with all choices pinned. It lets back those that ran,
 // until it has a smallest set that brings a symptom back.
 func (l *lab) blameChoice(c scene, all, ran []rewrite.Site) *cause {
@@ -39,7 +42,16 @@ func (l *lab) blameChoice(c scene, all, ran []rewrite.Site) *cause {
 			return l.run(e).diverged() && (c.steady || l.run(e).diverged())
 		}
 	}
-	suspects := smallest(without(distinct(ran), l.settled), test(c.experiment), test(c.thorough()))
+	// If no one choice brings it back, the pins may only have changed the timing, and looking for a set is not worth long.
+	var deadline time.Time
+	sure := func(set []rewrite.Site) bool {
+		shows := (deadline.IsZero() || time.Now().Before(deadline)) && test(c.thorough())(set)
+		if deadline.IsZero() {
+			deadline = time.Now().Add(setSearchTime)
+		}
+		return shows
+	}
+	suspects := smallest(without(distinct(ran), l.settled), test(c.experiment), sure)
 	if len(suspects) == 0 {
 		return nil
 	}
@@ -48,7 +60,9 @@ func (l *lab) blameChoice(c scene, all, ran []rewrite.Site) *cause {
 	e := c.thorough()
 	e.focus, e.check.Illustrate = suspects[:1], l.Request.Illustrate
 	alone := l.run(e)
-	if !alone.diverged() || !l.run(c.thorough().pinning(suspects)).agreed() {
+	// A search that was cut short may leave sites that have no part in it.
+	isUnsure := len(suspects) > 1 && !time.Now().Before(deadline)
+	if isUnsure || !alone.diverged() || !l.run(c.thorough().pinning(suspects)).agreed() {
 		return nil
 	}
 	found := &cause{confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}

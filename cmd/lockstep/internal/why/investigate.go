@@ -113,7 +113,10 @@ func (l *lab) blameIn(s symptom, c scene, control outcome) (found *cause, isShow
 		l.step = "pinning every choice"
 		pinned := l.run(c.thorough().pinning(choices))
 		if pinned.agreed() {
-			return l.blameChoice(c, choices, slices.Concat(control.among(choices), pinned.among(choices))), false
+			if found := l.blameChoice(c, choices, slices.Concat(control.among(choices), pinned.among(choices))); found != nil {
+				return found, true
+			}
+			return l.blameEntry(s, c, control), false
 		}
 		// They stay pinned, so that a trace shows only the rest, unless that stops a game which ran.
 		if pinned.diverged() && (pinned.Findings[0].Path != "" || control.Findings[0].Path == "") {
