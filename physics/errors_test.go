@@ -25,6 +25,7 @@ func TestBadValuesAreRefusedAndChangeNothing(t *testing.T) {
 	a, b := r.drop(at(0, 1), ball(1)), r.drop(at(0, 3), ball(1))
 	rod := must(r.AddJoint(physics.DistanceJoint{A: a, B: b, AnchorB: at(0, 3)}))
 	hinge := must(r.AddJoint(physics.RevoluteJoint{A: a, B: b}))
+	drag := must(r.AddJoint(physics.DragJoint{A: a, B: b}))
 	r.run(1)
 	before := worlds.Checksum(r.World)
 
@@ -50,6 +51,8 @@ func TestBadValuesAreRefusedAndChangeNothing(t *testing.T) {
 		{joint(physics.MotorJoint{A: a, B: b, MaxForce: -1}), "MaxForce"},
 		{joint(physics.DragJoint{A: a, B: b, Spring: physics.Spring{Damping: 1}}), "Hertz"},
 		{r.SetTarget(rod, at(0, 0)), "only a DragJoint"},
+		{r.SetTarget(drag, at(nan, 0)), "the target is {NaN 0}"},
+		{joint(physics.WheelJoint{A: a, B: b, Spring: physics.Spring{Damping: 1}}), "Hertz"},
 		{r.SetDrive(rod, at(0, 0), 1), "only a MotorJoint"},
 		{r.Explode(physics.Explosion{Radius: 9, Impulse: nan}), "Impulse"},
 		{second(r.CastShape(nil, at(0, 0), at(1, 0), 0, physics.Query{})), "nil"},

@@ -23,6 +23,9 @@ type Spring struct {
 	Damping float32 // 0 swings on, and 1 just stops it from overshooting
 }
 
+// defaultSpring is for the joints that are of no use without one.
+func defaultSpring() Spring { return Spring{Hertz: 5, Damping: 0.7} }
+
 // Motor drives a joint. With no Speed, it is friction.
 type Motor struct {
 	Speed    float32 // of B relative to A, in radians or metres a second
@@ -88,7 +91,7 @@ type WheelJoint struct {
 	A, B    BodyID
 	Anchor  Vec2   // the hub
 	Axis    Vec2   // zero means +Y
-	Spring  Spring // along the axis
+	Spring  Spring // along the axis; zero means 5 Hz, and a Damping of 0.7
 	Limit   *Limit // likewise
 	Motor   Motor  // turns the wheel
 	Collide bool
@@ -162,7 +165,9 @@ func (j PulleyJoint) describe(*checker) jointDescription {
 }
 
 func (j WheelJoint) describe(c *checker) jointDescription {
-	d := PrismaticJoint{j.A, j.B, j.Anchor, cmp.Or(j.Axis, Vec2{Y: 1}), j.Limit, j.Motor, j.Spring, j.Collide}.describe(c)
+	spring := cmp.Or(j.Spring, defaultSpring())
+	c.require(spring.Hertz != 0, "a WheelJoint's Spring needs a Hertz above 0")
+	d := PrismaticJoint{j.A, j.B, j.Anchor, cmp.Or(j.Axis, Vec2{Y: 1}), j.Limit, j.Motor, spring, j.Collide}.describe(c)
 	d.Kind = solver.Wheel
 	return d
 }
@@ -176,7 +181,7 @@ func (j MotorJoint) describe(*checker) jointDescription {
 func (j DragJoint) describe(*checker) jointDescription {
 	d := newDescription(solver.Drag, j.A, j.B, j.Anchor, j.Anchor, true)
 	d.Ratio = cmp.Or(j.MaxForce, maxForce)
-	return d.with(cmp.Or(j.Spring, Spring{Hertz: 5, Damping: 0.7}), Motor{}, nil)
+	return d.with(cmp.Or(j.Spring, defaultSpring()), Motor{}, nil)
 }
 
 // checkJoint looks at what a definition or an edit can get wrong.

@@ -32,6 +32,13 @@ func TestAWheelJointSagsSpinsAndStops(t *testing.T) {
 	near(t, "the spin under a brake", r.get(wheel).AngularVelocity, 0, 1e-4)
 }
 
+func TestAWheelJointHasASpringByDefault(t *testing.T) {
+	r := onEarth()
+	id := must(r.AddJoint(physics.WheelJoint{A: r.ground, B: r.drop(at(0, 0), ball(0.5))}))
+	r.run(120)
+	near(t, "the sag at 5 Hz", must(r.Joint(id)).Position, -gravity/(100*math.Pi*math.Pi), 0.001)
+}
+
 func TestACarGoesAtTheSpeedOfItsRims(t *testing.T) {
 	r := onEarth().withFloor()
 	chassis := r.drop(at(-20, 0.9), box(1.2, 0.2))

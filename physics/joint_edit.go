@@ -34,6 +34,11 @@ func (w *World) SetDrive(id JointID, velocity Vec2, maxForce float32) error {
 
 // SetTarget moves the point of the world that a drag joint pulls towards.
 func (w *World) SetTarget(id JointID, target Vec2) error {
+	_, err := w.joint(id)
+	c := checker{err}
+	if c.vector("the target", target, maxLength); c.err != nil {
+		return c.err
+	}
 	return w.editJoint(id, "only a DragJoint has a target", func(j solver.Joint) solver.Joint {
 		j.AnchorA = w.stored.Bodies[j.BodyA].public().LocalPoint(target)
 		return j
