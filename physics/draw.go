@@ -22,17 +22,20 @@ const (
 	AwakePart
 	AsleepPart
 	SensorPart
-	SpokePart   // a line from the center of a circle to its rim, which shows it turn
-	JointPart   // an anchor, or a line that ties anchors to each other and to their bodies
-	ContactPart // a point where shapes touch, or the normal there
+	SpokePart    // a line from the center of a circle to its rim, which shows it turn
+	JointPart    // an anchor, or a line that ties anchors to each other and to their bodies
+	ContactPart  // a point where shapes touch, or the normal there
+	OneWayPart   // a line of an arrow that points out of the solid side of a one-way shape
+	ConveyorPart // a line of an arrow beside a conveyor, which points the way that its surface runs
 )
 
-// Draw gives a Drawer every shape, then every joint, then every contact that touches.
+// Draw gives a Drawer every shape with its arrows, then every joint, then every contact that touches.
 func (w *World) Draw(d Drawer) {
 	p := pen{to: d, points: make([]Vec2, 0, geom.MaxPoints)}
 	for i := range w.stored.Shapes {
 		if s := &w.stored.Shapes[i]; s.Generation != 0 {
 			p.shape(s, &w.stored.Bodies[s.Body])
+			w.drawSurface(p, uint32(i))
 		}
 	}
 	for id, j := range w.Joints() {

@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -34,5 +35,43 @@ func TestDrawGivesShapesJointsAndContactsInTheWorld(t *testing.T) {
 	draw(physics.ContactPart, 0, at(3, 1), at(3, 1.2))
 	if !slices.Equal(got, want) {
 		t.Errorf("it draws\n%q, want\n%q", got, want)
+	}
+}
+
+// shafts keeps the first line of each arrow, which runs from its tail to its tip.
+type shafts struct {
+	part  physics.Part
+	lines int
+	found [][2]physics.Vec2
+}
+
+func (s *shafts) Draw(part physics.Part, points []physics.Vec2, _ float32) {
+	if part != s.part {
+		return
+	}
+	if s.lines%3 == 0 {
+		s.found = append(s.found, [2]physics.Vec2(points))
+	}
+	s.lines++
+}
+
+func TestDrawShowsWhichWaySurfacesWork(t *testing.T) {
+	r := onEarth()
+	// The body is turned so that its +Y is the world's -X.
+	r.add(physics.BodyDef{Position: at(5, 0), Angle: math.Pi / 2}, box(2, 1), physics.ShapeDef{OneWay: at(0, 1)})
+	must(r.AddShape(r.ground, physics.Segment{A: at(0, 3), B: at(2, 3)}, physics.ShapeDef{SurfaceSpeed: -2}))
+	must(r.AddShape(r.ground, box(2, 1), physics.ShapeDef{SurfaceSpeed: 1}))
+	for part, want := range map[physics.Part][][2]physics.Vec2{
+		physics.OneWayPart: {{at(4, 0), at(3.6, 0)}},
+		physics.ConveyorPart: {
+			{at(1.2, 3.1), at(0.8, 3.1)},
+			{at(0.2, -1.1), at(-0.2, -1.1)}, {at(2.1, 0.2), at(2.1, -0.2)}, {at(-0.2, 1.1), at(0.2, 1.1)}, {at(-2.1, -0.2), at(-2.1, 0.2)},
+		},
+	} {
+		got := shafts{part: part}
+		r.Draw(&got)
+		if !slices.EqualFunc(got.found, want, func(a, b [2]physics.Vec2) bool { return a[0].Dist(b[0])+a[1].Dist(b[1]) < 1e-4 }) {
+			t.Errorf("the arrows of part %d are %v, want %v", part, got.found, want)
+		}
 	}
 }

@@ -74,6 +74,10 @@ func ink(part physics.Part) color.NRGBA {
 		return color.NRGBA{60, 100, 220, 255}
 	case physics.SensorPart:
 		return color.NRGBA{220, 170, 0, 255}
+	case physics.OneWayPart:
+		return color.NRGBA{230, 40, 160, 255}
+	case physics.ConveyorPart:
+		return color.NRGBA{240, 120, 0, 255}
 	case physics.JointPart:
 		return color.NRGBA{30, 160, 60, 255}
 	}
