@@ -48,8 +48,9 @@ func (w *World) appendNear(found []uint32, bounds geom.Bounds, q Query) []uint32
 }
 
 // CastShape moves a geometry from one position to another without turning it, and returns the first shape that it
-// meets, or the oldest if several tie. The hit's Point and Normal are on that shape. Like a ray, it passes over
-// shapes that it overlaps at the start, and over segments that it meets from behind.
+// meets, or the oldest if several tie. The hit's Point and Normal are on that shape. It passes over shapes that it
+// starts more than 5 mm inside, and over segments that it meets from behind. One that it starts touching is a hit at
+// Fraction 0 if it goes towards that shape, and is none if it goes along it or away.
 func (w *World) CastShape(g Geometry, from, to Vec2, angle float32, q Query) (RayHit, error) {
 	var first RayHit
 	err := w.castShape(g, from, to, angle, q, func(hit RayHit) {
@@ -85,13 +86,23 @@ func (w *World) castShape(g Geometry, from, to Vec2, angle float32, q Query, fou
 		}
 		center := w.place(&hull, shape)
 		offset := from.Sub(center)
-		if geom.Separate(&hull, &p.hull, offset).Gap < 0 {
-			continue
-		}
-		if fraction, normal, ok := hull.Cast(&p.hull, offset, shift); ok && hull.Faces(&p.hull, offset.AddScaled(shift, fraction)) {
+		if fraction, normal, ok := castHull(&hull, &p.hull, offset, shift); ok && hull.Faces(&p.hull, offset.AddScaled(shift, fraction)) {
 			point := center.Add(geom.Separate(&hull, &p.hull, offset.AddScaled(shift, fraction)).Point)
 			found(RayHit{true, w.bodyID(w.stored.Shapes[shape].Body), w.shapeID(shape), point, normal, fraction})
 		}
 	}
 	return nil
+}
+
+// castHull allows for a start in contact. Rounding leaves that on either side of the surface after another cast, and
+// a body at rest has sunk in a little.
+func castHull(hull, cast *geom.Hull, offset, shift Vec2) (fraction float32, normal Vec2, ok bool) {
+	const touching, slant = geom.Slop / 50, 1e-3
+	start := geom.Separate(hull, cast, offset)
+	if start.Gap > touching {
+		return hull.Cast(cast, offset, shift)
+	}
+	// Nor is a shift along a slope ever exactly along it.
+	goesIn := -shift.Dot(start.Normal) > min(float32(slant*shift.Len()), geom.Slop/10)
+	return 0, start.Normal, goesIn && start.Gap >= -geom.Slop
 }

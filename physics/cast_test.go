@@ -43,6 +43,43 @@ func TestShapeCastsSkipOverlapsAndBacksAndComeInOrder(t *testing.T) {
 	}
 }
 
+func TestAShapeCastFromTouchingHitsOnlyGoingIn(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for range 400 {
+		r, origin := inSpace(), at(between(random, -100, 100), between(random, -100, 100))
+		r.add(physics.BodyDef{Position: origin, Angle: between(random, -3, 3)}, anyGeometry(random, 1), physics.ShapeDef{})
+		g, angle, from := anyGeometry(random, 1), between(random, -3, 3), origin.Add(at(-5, between(random, -3, 3)))
+		first := must(r.CastShape(g, from, origin, angle, physics.Query{}))
+		stop := from.Lerp(origin, first.Fraction)
+		again := must(r.CastShape(g, stop, origin, angle, physics.Query{}))
+		if again.Shape != first.Shape || again.Fraction > 1e-3 || again.Point.Dist(first.Point) > 0.01 {
+			t.Fatalf("%v stops at %+v, and from there gives %+v", g, first, again)
+		}
+		if back := must(r.CastShape(g, stop, from, angle, physics.Query{})); back.Hit {
+			t.Fatalf("%v cannot back off: %+v", g, back)
+		}
+	}
+}
+
+func TestAShapeCastFindsTheGroundUnderARestingBody(t *testing.T) {
+	for _, floor := range ledges(0) {
+		for _, g := range []physics.Geometry{ball(0.5), box(0.5, 0.5)} {
+			r := onEarth()
+			want, id := r.fix(floor), r.drop(at(0, 0.5), g)
+			r.run(60)
+			for _, from := range []physics.Vec2{r.get(id).Position, at(0, 0.5)} {
+				hit := must(r.CastShape(g, from, from.Add(at(0, -0.1)), 0, physics.Query{}))
+				if hit.Shape != want || hit.Fraction != 0 || hit.Normal != at(0, 1) {
+					t.Errorf("%v at %v finds %+v", g, from, hit)
+				}
+				if hit = must(r.CastShape(g, from, from.Add(at(2, 0)), 0, physics.Query{})); hit.Hit {
+					t.Errorf("%v cannot slide from %v: %+v", g, from, hit)
+				}
+			}
+		}
+	}
+}
+
 // The overlap query shares no arithmetic with a cast, so stepping it along the line is a second opinion.
 func TestShapeCastsAgreeWithOverlaps(t *testing.T) {
 	random, hits := rand.New(rand.NewPCG(4, 4)), 0
