@@ -95,7 +95,7 @@ func (w *World) noteImpact(first *obstacle, shape, other uint32, impact geom.Imp
 	case !(impact.Time < 1):
 	case w.stored.Shapes[other].Flags&sensor != 0:
 		own.crossings = append(own.crossings, crossing{p, impact.Time, w.stored.Shapes[shape].Body, w.broad.proxies[other].isStatic})
-	case w.passesOneWay(shape, other, impact.Normal):
+	case w.passesOneWay(shape, other, impact.Normal, own):
 	case impact.Time < first.Time || impact.Time == first.Time && p.rank < first.rank:
 		*first = obstacle{impact, other, p.rank}
 	}

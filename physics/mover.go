@@ -15,7 +15,7 @@ type Mover struct {
 	Up                    Vec2    // zero means +Y
 	MaxSlope              float32 // the steepest ground, in radians; 0 means 50°
 	StepHeight            float32 // of the steps that it walks up and down
-	PushForce             float32 // the most that it puts on a dynamic body in its way
+	PushForce             float32 // the most that it puts on a dynamic body, to push it or to resist it
 	Filter                Filter  // as if it were a shape
 	// Body is an optional kinematic body that Move keeps at Position, so that sensors, queries and other bodies
 	// can meet the character. The mover passes through it.
@@ -28,7 +28,8 @@ type Mover struct {
 	Drop bool
 
 	Ground, Wall, Ceiling Touch // what it ended the last Move against
-	Crushed               bool  // a moving body has pressed it against something, and there is no room for it
+	Crushed               bool  // a heavy or kinematic body has pressed it against something, and there is no room for it
+	Dropping              bool  // it is on its way through a one-way surface, after a Drop
 }
 
 // Touch is where a mover is against a shape. The zero Touch is none.
@@ -45,6 +46,8 @@ const (
 	skin            = 2 * geom.Slop
 	defaultMaxSlope = 50 * math.Pi / 180
 	maxSlides       = 6
+	// Ground that has gone this much further than its speed explains was teleported. A shorter way may be an animation.
+	teleport = 0.5
 )
 
 func (m *Mover) check(c *checker, dt float32) {
@@ -67,6 +70,9 @@ func (m *Mover) check(c *checker, dt float32) {
 //
 // The mover rides on its ground, slides along walls, climbs steps and slopes up to its limits, and stays on the
 // ground going down, unless its Velocity is upwards. It never enters a shape by its own motion.
+// Light bodies stop at it, ride on its head and are lifted by its jump. Heavier ones shove it, against its PushForce.
+//
+// It follows ground that SetTransform moves by up to half a metre between two Moves. A longer jump leaves it behind.
 func (w *World) Move(m *Mover, dt float32) error {
 	var c checker
 	if c.require(m != nil, "the Mover is nil"); c.err != nil {
@@ -85,7 +91,7 @@ func (w *World) Move(m *Mover, dt float32) error {
 	if c.err != nil {
 		return c.err
 	}
-	k := walk{w: w, m: m, dt: dt, own: own, carrier: none, up: cmp.Or(m.Up, Vec2{Y: 1}).Normalize()}
+	k := walk{w: w, m: m, dt: dt, own: own, carrier: none, start: m.Position, strength: m.PushForce, up: cmp.Or(m.Up, Vec2{Y: 1}).Normalize()}
 	// The allowance keeps a slope of exactly the limit from depending on rounding.
 	k.right, k.groundCos = k.up.Perp().Neg(), f32.Cos(cmp.Or(m.MaxSlope, defaultMaxSlope))-1e-4
 	k.outline = Box{HalfWidth: m.HalfWidth, HalfHeight: m.HalfHeight}.outline(&c)
@@ -106,15 +112,33 @@ type walk struct {
 	outline   geom.Outline
 	own       uint32 // its body, or none
 	carrier   uint32 // the body that it is riding with just now, or none
+
+	start          Vec2
+	groundVelocity Vec2     // of what it rides, a conveyor's speed included
+	strength       float32  // what is left of PushForce
+	passive        bool     // it is being carried or shoved, which no light body hinders
+	settling       bool     // it has walked, and is finding the ground again
+	dropped        []uint32 // the one-way shapes that it is dropping through
+}
+
+// walkScratch is a Move's working memory.
+type walkScratch struct {
+	dynamic, group, carried, pieces []uint32
+	touches                         []bodyTouch
+	sweeper                         worker
 }
 
 func (k *walk) run() {
 	m := k.m
+	k.passive = true
 	k.ride()
+	k.resistHeavyBodies()
+	m.Dropping = m.Dropping && m.Velocity.Dot(k.up) <= 0 && k.continueDrop()
 	m.Crushed = !k.escape()
+	k.passive = false
 	grounded := m.Ground.Hit && m.Velocity.Dot(k.up) <= 0
-	if grounded && m.Drop {
-		grounded = !k.sinkIntoOneWay()
+	if grounded && m.Drop && k.sinkIntoOneWay() {
+		grounded, m.Dropping = false, k.continueDrop()
 	}
 	if grounded {
 		m.Velocity = k.right.Scale(m.Velocity.Dot(k.right))
@@ -130,11 +154,16 @@ func (k *walk) run() {
 			// The steepest ground falls away by this much over the distance walked.
 			reach += max(m.StepHeight, float32(across*geom.Sqrt(1-float32(k.groundCos*k.groundCos)))/k.groundCos)
 		}
+		k.settling = grounded
 		m.Ground = k.land(reach)
+		k.settling = false
 	}
 	if m.Ground.Hit {
-		m.Velocity = k.right.Scale(m.Velocity.Dot(k.right))
+		m.Velocity, m.Dropping = k.right.Scale(m.Velocity.Dot(k.right)), false
 	}
+	walked := grounded && m.Ground.Hit
+	k.carry(wanted.Add(k.groundVelocity).Dot(k.up), walked)
+	k.stopLightBodies(walked)
 	ahead := k.right.Scale(sign(wanted.Dot(k.right)))
 	m.Wall, m.Ceiling = k.feel(ahead, wall), k.feel(k.up, ceiling)
 	k.push(m.Wall, ahead, wanted)
@@ -160,19 +189,15 @@ func (k *walk) ride() {
 	if b.LocalPoint(under.Point) != under.Local { // or rounding alone would make it creep
 		shift = b.WorldPoint(under.Local).Sub(under.Point)
 	}
+	velocity := k.w.stored.Bodies[s.Body].velocityAt(b.WorldPoint(under.Local))
+	if shift.Len() > float32(velocity.Len()*k.dt)+teleport {
+		k.m.Ground = Touch{}
+		return
+	}
 	k.carrier = s.Body
 	k.glide(shift)
 	k.carrier = none
-	k.glide(under.Normal.Perp().Scale(float32(-k.w.surfaceOf(under.Shape.Index).speed * k.dt)))
-}
-
-// sinkIntoOneWay starts a drop, by going in too deep to count as standing on the shape.
-func (k *walk) sinkIntoOneWay() bool {
-	shape := k.m.Ground.Shape.Index
-	if !k.w.isOneWay(shape) {
-		return false
-	}
-	depth := skin + k.landingDepth(shape, k.m.Ground.Point)
-	k.advance(k.up.Scale(float32(-2*depth) / k.groundCos))
-	return true
+	belt := under.Normal.Perp().Scale(-k.w.surfaceOf(under.Shape.Index).speed)
+	k.glide(belt.Scale(k.dt))
+	k.groundVelocity = velocity.Add(belt)
 }

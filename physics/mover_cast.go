@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/lockstep/lockstep/dmath/f32"
 	"github.com/lockstep/lockstep/physics/internal/geom"
 )
@@ -23,9 +25,13 @@ func (k *walk) touch(hit block) Touch {
 	return Touch{true, k.w.bodyID(slot), k.w.shapeID(hit.shape), hit.point, hit.normal, local}
 }
 
+func (k *walk) place(p *probe) {
+	p.set(&k.outline, k.m.Position, f32.Rot{Cos: k.right.X, Sin: k.right.Y})
+}
+
 // near places the mover, and returns the shapes that it could meet on a shift.
 func (k *walk) near(p *probe, shift Vec2) []uint32 {
-	p.set(&k.outline, k.m.Position, f32.Rot{Cos: k.right.X, Sin: k.right.Y})
+	k.place(p)
 	k.w.scratch.found = k.w.appendNear(k.w.scratch.found[:0], p.bounds.Stretch(shift).Grow(skin), Query{Filter: k.m.Filter})
 	return k.w.scratch.found
 }
@@ -43,7 +49,7 @@ func (k *walk) ignores(shape uint32, hull *geom.Hull, p *probe, center Vec2) (ge
 		return geom.Separation{}, true
 	}
 	s := geom.Separate(hull, &p.hull, offset)
-	return s, k.w.isOneWay(shape) && (k.m.Drop || s.Gap < -k.landingDepth(shape, center.Add(s.Point)))
+	return s, k.w.isOneWay(shape) && (k.m.Drop || slices.Contains(k.dropped, shape) || s.Gap < -k.landingDepth(shape, center.Add(s.Point)))
 }
 
 // deepest returns the least gap to a shape that is solid for the mover, and the way out of that shape.
@@ -53,7 +59,7 @@ func (k *walk) deepest() (gap float32, normal Vec2) {
 	gap = skin
 	for _, shape := range k.near(&p, Vec2{}) {
 		s, ignored := k.ignores(shape, &hull, &p, k.w.place(&hull, shape))
-		if !ignored && s.Gap < gap && k.w.facing(shape, s.Normal) >= landingCos {
+		if !ignored && s.Gap < gap && k.w.facing(shape, s.Normal) >= landingCos && !k.passesLight(shape, s.Gap, s.Normal, Vec2{}) {
 			gap, normal = s.Gap, s.Normal
 		}
 	}
@@ -82,7 +88,10 @@ func (k *walk) cast(shift Vec2, kinds side) block {
 		}
 		// Of two shapes that meet in a seam, the mover comes too close to the face before the corner.
 		hit := approach(&hull, &p.hull, p.position.Sub(center), shift, start)
-		if hit.blocked < first.blocked && k.sideOf(hit.normal)&kinds != 0 && k.w.facing(shape, hit.normal) >= landingCos {
+		if hit.blocked >= first.blocked || k.sideOf(hit.normal)&kinds == 0 || k.w.facing(shape, hit.normal) < landingCos {
+			continue
+		}
+		if !k.passesLight(shape, start.Gap, hit.normal, shift) {
 			first = block{shape, hit.fraction, hit.blocked, center.Add(hit.point), hit.normal, start.Gap}
 		}
 	}

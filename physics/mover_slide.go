@@ -79,25 +79,6 @@ func (k *walk) overSteepSlope(shift, normal, sideways Vec2) Vec2 {
 	return clip(clip(shift, sideways), normal)
 }
 
-// yield slows the mover to the speed at which an obstacle is getting out of its way.
-func (k *walk) yield(hit block, normal Vec2) {
-	retreat := min(0, k.w.stored.Bodies[k.w.stored.Shapes[hit.shape].Body].Velocity.Dot(normal))
-	k.m.Velocity = k.m.Velocity.AddScaled(normal, max(0, retreat-k.m.Velocity.Dot(normal)))
-}
-
-// push puts on a dynamic body the force that would take it, in a direction, to the speed that the mover wants.
-// That acts at the center of mass, since a flat side has no one point, and a corner would tip the body over.
-func (k *walk) push(t Touch, direction, wanted Vec2) {
-	if !t.Hit || k.m.PushForce == 0 || wanted.Dot(direction) <= 0 {
-		return
-	}
-	b := &k.w.stored.Bodies[t.Body.Index]
-	if closing := wanted.Sub(b.Velocity).Dot(direction); b.Type == Dynamic && closing > 0 {
-		b.addForce(direction.Scale(min(float32(closing*b.Mass)/k.dt, k.m.PushForce)), 0)
-		k.w.wake(t.Body.Index)
-	}
-}
-
 // step tries to go up, over and down on to ground, and goes back if it cannot.
 func (k *walk) step(rest Vec2) bool {
 	m, start, across := k.m, k.m.Position, rest.Dot(k.right)

@@ -137,6 +137,34 @@ func TestMoverRidesPlatformsAndConveyors(t *testing.T) {
 	}
 }
 
+func TestMoverFollowsAnimatedGroundButNoTeleport(t *testing.T) {
+	r, m := onEarth().withFloor(), standing(0, 0)
+	r.walk(m, 0, 1)
+	for i := range 10 {
+		check(r.SetTransform(r.ground, at(float32(i+1)/10, 0), 0))
+		r.walk(m, 0, 1)
+	}
+	near(t, "its place after ten small moves", m.Position.X, 1, 1e-4)
+	check(r.SetTransform(r.ground, at(6, 0), 0))
+	if r.walk(m, 0, 1) > 0 {
+		t.Error("it has lost the floor, which is still under it")
+	}
+	near(t, "its place after a teleport", m.Position.X, 1, 1e-4)
+	check(r.SetTransform(r.ground, at(200, 50), 0))
+	if r.walk(m, 0, 1) != 1 || m.Position.Dist(at(1, 0.9+skin)) > 0.01 {
+		t.Errorf("it does not start to fall where it stood: %+v", m)
+	}
+}
+
+func TestMoverRidesGroundThatIsFasterThanATeleport(t *testing.T) {
+	r, m := onEarth(), standing(0, 0)
+	platform := r.add(physics.BodyDef{Type: physics.Kinematic, Position: at(0, -0.1)}, box(1, 0.1), physics.ShapeDef{})
+	r.walk(m, 0, 1)
+	check(r.SetVelocity(platform, at(120, 0), 0))
+	r.walk(m, 0, 30)
+	near(t, "its place", m.Position.X, 60, 0.002)
+}
+
 func TestMoverLandsOnARisingOneWayPlatform(t *testing.T) {
 	r, m := onEarth(), standing(0, 3)
 	platform := r.add(physics.BodyDef{Type: physics.Kinematic, Velocity: at(0, 9)}, physics.Segment{A: at(-2, 0), B: at(2, 0)}, oneWay())
@@ -161,16 +189,16 @@ func TestMoverJumpsAndDropsThroughOneWayPlatforms(t *testing.T) {
 	}
 }
 
-// A crate moves if the push is more than its friction, μmg = 6 N for each kilogram. It lags by what a tick of
-// friction takes from its speed.
+// A crate moves if the push is more than its friction, μmg = 6 N for each kilogram. It lags by the tick in which
+// the mover meets it, and by v²/2a.
 func TestMoverPushesWhatItIsStrongEnoughFor(t *testing.T) {
-	for density, want := range map[float32]float64{1: 3 * (2 - 6*dt), 10: 0} {
+	for density, want := range map[float32]float64{1: 2*(3-dt) - 2*2/(2*44.0), 10: 0} {
 		r, m := onEarth().withFloor(), standing(-0.82, 0)
 		m.PushForce = 50
 		m.Body = r.add(physics.BodyDef{Type: physics.Kinematic, Position: m.Position}, box(0.3, 0.9), physics.ShapeDef{})
 		crate := r.add(moving(at(0, 0.5), at(0, 0)), box(0.5, 0.5), physics.ShapeDef{Density: density})
 		r.walk(m, 2, 180)
-		near(t, "how far the crate went", r.get(crate).Position.X, want, 0.001+want/50)
+		near(t, "how far the crate went", r.get(crate).Position.X, want, 0.001+want/500)
 		if r.get(m.Body).Position != m.Position {
 			t.Error("the mover's body has not followed it")
 		}

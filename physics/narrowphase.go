@@ -47,10 +47,11 @@ type pairWalk struct {
 	next    int // of the contacts
 	queues  [2]cards.Queue
 	spares  [2]spareHull
+	worker  int
 }
 
 func (w *World) visitPairs(span crew.Span) {
-	var k pairWalk
+	k := pairWalk{worker: span.Worker}
 	k.pairs, k.visits, k.proxies, k.ranks = w.broad.pairs[:span.End], w.scratch.visits[:span.End], w.broad.proxies, w.contacts.ranks.Items()
 	k.queues[1].Circles, k.spares[0].shape, k.spares[1].shape = true, none, none
 	for i := k.queuePlain(span.Start); i < span.End; i = k.queuePlain(i + 1) {
@@ -112,7 +113,7 @@ func (w *World) visitPair(k *pairWalk, i uint32) {
 			w.keepManifold(i, plainContact, &m)
 		}
 	default:
-		if result := w.collide(&m, p, &k.spares); result != noContact {
+		if result := w.collide(&m, p, k); result != noContact {
 			w.keepManifold(i, result, &m)
 		}
 	}
@@ -163,7 +164,7 @@ func (w *World) beginContact(index uint32) *solver.Contact {
 	return c
 }
 
-func (w *World) collide(m *geom.Manifold, p pair, spares *[2]spareHull) outcome {
+func (w *World) collide(m *geom.Manifold, p pair, k *pairWalk) outcome {
 	shapeA, shapeB := &w.stored.Shapes[p.a], &w.stored.Shapes[p.b]
 	a, b := &w.stored.Bodies[shapeA.Body], &w.stored.Bodies[shapeB.Body]
 	flags := shapeA.Flags | shapeB.Flags
@@ -173,7 +174,7 @@ func (w *World) collide(m *geom.Manifold, p pair, spares *[2]spareHull) outcome 
 	if flags&sensor == 0 && a.Type != Dynamic && b.Type != Dynamic || shapeA.Flags&shapeB.Flags&sensor != 0 || a.Type|b.Type == Static {
 		return noContact
 	}
-	hullA, hullB, offset := w.hull(p.a, shapeA.Body, &spares[0]), w.hull(p.b, shapeB.Body, &spares[1]), b.Center.Sub(a.Center)
+	hullA, hullB, offset := w.hull(p.a, shapeA.Body, &k.spares[0]), w.hull(p.b, shapeB.Body, &k.spares[1]), b.Center.Sub(a.Center)
 	if flags&sensor != 0 {
 		if *m = (geom.Manifold{}); geom.Gap(hullA, hullB, offset) >= 0 {
 			return noContact
@@ -181,6 +182,10 @@ func (w *World) collide(m *geom.Manifold, p pair, spares *[2]spareHull) outcome 
 		return specialContact
 	}
 	geom.Collide(m, hullA, hullB, offset)
+	if m.Count == 0 && flags&hasSurface != 0 && w.joinsDrop(p.a, p.b, &w.scratch.workers[k.worker]) {
+		// A drop is remembered in its contacts, and a chain has none with a body that is sunk in over a join.
+		geom.CollideUnchained(m, hullA, hullB, offset)
+	}
 	switch {
 	case m.Count == 0:
 		return noContact

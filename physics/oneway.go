@@ -28,23 +28,30 @@ func (w *World) updateOneWay(c *solver.Contact, isNew bool) {
 	if !w.isOneWay(c.ShapeA) && !w.isOneWay(c.ShapeB) {
 		return
 	}
-	m := &c.Manifold
+	m, own := &c.Manifold, &w.scratch.workers[0]
 	facing := min(w.facing(c.ShapeA, m.Normal), w.facing(c.ShapeB, m.Normal.Neg()))
+	a, b := &w.stored.Bodies[c.BodyA], &w.stored.Bodies[c.BodyB]
+	point := a.Center.Add(m.Nearest().Anchor)
+	closing := a.velocityAt(point).Sub(b.velocityAt(point)).Dot(m.Normal)
 	switch {
+	case isNew && w.joinsDrop(c.ShapeA, c.ShapeB, own):
+		c.Touching = solver.Dropping
 	case isNew:
 		// A slow body is not swept, so it may have come a whole step's way in.
-		a, b := &w.stored.Bodies[c.BodyA], &w.stored.Bodies[c.BodyB]
-		point := a.Center.Add(m.Nearest().Anchor)
-		closing := a.velocityAt(point).Sub(b.velocityAt(point)).Dot(m.Normal)
 		if facing < landingCos || m.Gap() < landingGap-float32(max(closing, 0)*w.scratch.dt) {
 			c.Touching = solver.Passing
 		}
 	case c.Touching == solver.Dropping:
-		if m.Gap() < 2*landingGap {
+		if m.Gap() < 2*landingGap && facing >= landingCos && closing < -restSpeed {
 			c.Touching = solver.Passing
 		}
 	case c.Touching == solver.Passing:
-		if facing >= landingCos && m.Gap() >= landingGap {
+		if facing < landingCos || m.Gap() < landingGap {
+			break
+		}
+		if w.joinsDrop(c.ShapeA, c.ShapeB, own) {
+			c.Touching = solver.Dropping
+		} else {
 			c.Touching = solver.Apart
 			w.rouse(c)
 		}
@@ -54,33 +61,13 @@ func (w *World) updateOneWay(c *solver.Contact, isNew bool) {
 	}
 }
 
-// DropThrough lets a body fall through the one-way shapes that hold it now. It still lands on the next ones.
-func (w *World) DropThrough(id BodyID) error {
-	if _, err := w.body(id); err != nil {
-		return err
-	}
-	for _, index := range w.contactsOf(id.Index) {
-		c := w.contacts.at(index)
-		other := c.ShapeA
-		if c.BodyA == id.Index {
-			other = c.ShapeB
-		}
-		if c.IsSolid() && w.isOneWay(other) {
-			w.endContact(c, &w.stored.Pending)
-			w.disturb(c)
-			c.Touching, c.Impulses = solver.Dropping, solver.Impulses{}
-		}
-	}
-	return nil
-}
-
 // passesOneWay reports whether a sweep goes on through an obstacle. normal points out of that, towards the shape.
-func (w *World) passesOneWay(shape, obstacle uint32, normal Vec2) bool {
+func (w *World) passesOneWay(shape, obstacle uint32, normal Vec2, own *worker) bool {
 	if !w.isOneWay(shape) && !w.isOneWay(obstacle) {
 		return false
 	}
-	if index, exists := w.contacts.find(w.pairOf(shape, obstacle).rank); exists {
+	if index, exists := w.contacts.find(w.pairOf(shape, obstacle).rank); exists && !isDropped(*w.contacts.at(index)) {
 		return !w.contacts.at(index).IsSolid()
 	}
-	return min(w.facing(obstacle, normal), w.facing(shape, normal.Neg())) < landingCos
+	return min(w.facing(obstacle, normal), w.facing(shape, normal.Neg())) < landingCos || w.continuesDrop(shape, obstacle, own)
 }

@@ -29,6 +29,7 @@ type scratch struct {
 	sunk      []bool // for each mover
 	stops     []bulletStop
 	solver    solver.Solver
+	walk      walkScratch
 
 	crew    *crew.Crew // made by the first step that has helpers
 	loop    crew.Loop[World]
@@ -38,6 +39,7 @@ type scratch struct {
 // worker is the part of scratch that each goroutine has to itself.
 type worker struct {
 	found     []uint32
+	pieces    []uint32 // of a one-way surface
 	newPairs  []pair
 	escapes   []uint32 // shapes that have new loose bounds
 	crossings []crossing
@@ -72,7 +74,7 @@ func (w *World) StepParallel(dt float32, workers int) error {
 	s, stored := &w.scratch, &w.stored
 	stored.Events, stored.Pending = append(stored.Events[:0], stored.Pending...), stored.Pending[:0]
 	s.solver.Substeps = int(cmp.Or(stored.Settings.Substeps, defaultSubsteps))
-	s.solver.Substep, s.solver.BounceSpeed = float32(dt/float32(s.solver.Substeps)), cmp.Or(stored.Settings.BounceSpeed, 1)
+	s.solver.Substep, s.solver.BounceSpeed = float32(dt/float32(s.solver.Substeps)), stored.Settings.bounceSpeed()
 	s.dt, stored.Substep = dt, s.solver.Substep
 	w.contacts.closeGaps(&s.edits)
 	if w.listMovers(); len(s.movers) == 0 && len(w.broad.moved) == 0 {

@@ -45,6 +45,8 @@ func (config Config) check(c *checker) {
 	c.between("HitSpeed", config.HitSpeed, 0, maxFactor)
 }
 
+func (config Config) bounceSpeed() float32 { return cmp.Or(config.BounceSpeed, 1) }
+
 // Config returns what was last given to Configure.
 func (w *World) Config() Config { return w.stored.Settings }
 

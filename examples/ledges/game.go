@@ -22,7 +22,7 @@ import (
 // Game is Ledges. Its Setup.Level is empty, or the length of the match in seconds.
 var Game = lockstep.Game[World, Input]{
 	Name:     "ledges",
-	Version:  "1." + strconv.Itoa(physics.Revision),
+	Version:  "2." + strconv.Itoa(physics.Revision),
 	TickRate: tickRate,
 	New:      newWorld,
 	Step:     step,

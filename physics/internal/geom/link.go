@@ -9,6 +9,18 @@ const gentleBend = 0.99
 // facesPoint reports whether p is on the side of a Link that collides.
 func (h *Hull) facesPoint(p Vec2) bool { return h.Normals[front].Dot(p.Sub(h.Points[0])) >= 0 }
 
+// CollideUnchained is Collide for a Link and another kind of hull, as if the Link stood alone and had two sides.
+// It leaves m as it is for any other pair.
+func CollideUnchained(m *Manifold, a, b *Hull, offset Vec2) {
+	switch {
+	case a.Kind == Link:
+		m.collideConvex(a, b, offset)
+	case b.Kind == Link:
+		m.collideConvex(b, a, offset.Neg())
+		m.flip(offset)
+	}
+}
+
 // collideLink collides one segment of a chain as if the chain were one surface.
 //
 // Alone, a segment's end would push a sliding box backwards: a ghost collision. The chain's real surface only has

@@ -35,6 +35,16 @@ func (h *Hull) Faces(b *Hull, offset Vec2) bool {
 	return h.Kind != Link || h.facesPoint(b.middle().Add(offset))
 }
 
+// NormalNearest returns the normal of the face that most nearly faces a direction, or zero if no face does.
+func (h *Hull) NormalNearest(direction Vec2) (nearest Vec2) {
+	for _, normal := range h.Normals[:h.faces()] {
+		if normal.Dot(direction) > nearest.Dot(direction) {
+			nearest = normal
+		}
+	}
+	return nearest
+}
+
 // Width returns the length of h's shadow on a line.
 func (h *Hull) Width(direction Vec2) float32 {
 	low, high := float32(huge), float32(-huge)

@@ -16,7 +16,7 @@ const (
 	Apart    = iota
 	Touching // from its Begin event to its End event
 	Passing  // through a one-way shape, until it is clear on the solid side
-	Dropping // from the solid side of a one-way shape, until it has sunk in and is Passing
+	Dropping // from the solid side of a one-way shape, until it is through, or has sunk in and is rising again
 )
 
 // IsSolid reports whether the contact holds its bodies apart.
