@@ -128,3 +128,32 @@ func TestAMoverDropsThroughASinkingPlatform(t *testing.T) {
 		t.Errorf("the lift is at %v, and the mover is %+v", r.get(lift).Position, m)
 	}
 }
+
+// Workers look up a drop in contacts that other workers are updating.
+func TestACrowdDropsTheSameOnAnyNumberOfWorkers(t *testing.T) {
+	var rigs [2]rig
+	for i := range rigs {
+		r, rot := onEarth(), f32.NewRot(0.6)
+		walkway{piece: 1, angle: 0.6}.build(r, 0)
+		var ids []physics.BodyID
+		for k := range 300 {
+			def := moving(rot.Apply(at(float32(k)/10, 0.4*(rot.Cos+rot.Sin))), rot.Apply(at(-14, 0)))
+			def.FixedRotation = true
+			ids = append(ids, r.add(def, box(0.4, 0.4), physics.ShapeDef{Filter: physics.Filter{Group: -1}}))
+		}
+		r.run(3)
+		for _, id := range ids {
+			check(r.DropThrough(id))
+		}
+		for range 40 {
+			check(r.StepParallel(dt, 1+i))
+		}
+		for _, id := range ids {
+			if height := rot.Unapply(r.get(id).Position).Y; height > -1 {
+				t.Fatalf("a box is still at a height of %v", height)
+			}
+		}
+		rigs[i] = r
+	}
+	wantSame(t, 0, 43, rigs[0], rigs[1])
+}
