@@ -40,6 +40,16 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/dmath
             - github.com/lockstep/lockstep/ordered
+        sealed:
+          list-mode: strict
+          files:
+            - "${base-path}/sealed/*.go"
+            - "${base-path}/internal/seal/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/internal/seal
         state:
           list-mode: strict
           files:
@@ -50,6 +60,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/internal/binread
+            - github.com/lockstep/lockstep/internal/seal
             - github.com/zeebo/xxh3
             - github.com/klauspost/cpuid/v2
         probe:
@@ -88,6 +99,9 @@ linters:
             - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/seats
+            - github.com/lockstep/lockstep/dmath
+            - github.com/lockstep/lockstep/internal/seal
+            - github.com/lockstep/lockstep/sealed
         replay:
           list-mode: strict
           files:

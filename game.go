@@ -34,4 +34,7 @@ type Game[S, I any] struct {
 	Restored func(*S)                               // drops caches outside the state, after a restore or a load, and before Loaded
 	Draw     func(*S) image.Image                   // for reports, and to check that drawing changes nothing
 	Outcome  func(*S) (result string, over bool)    // how the match ended
+
+	// Sealed makes NewSim refuse a build that is not sealed, and the lockstep command seal without being asked.
+	Sealed bool
 }

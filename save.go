@@ -40,12 +40,12 @@ func (s *Sim[S, I]) Restore(from *Snapshot) {
 
 func (s *Sim[S, I]) restore(v *S, from *state.Snapshot) {
 	from.Restore()
-	s.restored(v)
+	s.restored(v, s.setup, s.number)
 }
 
-func (s *Sim[S, I]) restored(v *S) {
+func (s *Sim[S, I]) restored(v *S, setup Setup, tick int64) {
 	if s.game.Restored != nil {
-		s.game.Restored(v)
+		s.aside(setup, tick, func() { s.game.Restored(v) })
 	}
 }
 
@@ -89,7 +89,7 @@ func (s *Sim[S, I]) Marshal() (data []byte, err error) {
 func (s *Sim[S, I]) Unmarshal(data []byte) (err error) {
 	setup, at, body, err := s.readHeader(data)
 	if err == nil {
-		s.With(func(v *S) { err = s.load(v, setup, body) })
+		s.With(func(v *S) { err = s.load(v, setup, at.number, body) })
 	}
 	if err != nil {
 		return fmt.Errorf("lockstep: game %q: %w", s.game.Name, err)
@@ -127,7 +127,7 @@ func (s *Sim[S, I]) readHeader(data []byte) (setup Setup, at position, body []by
 // maxSavedTick leaves the tick counter no way to overflow.
 const maxSavedTick = 1 << 62
 
-func (s *Sim[S, I]) load(v *S, setup Setup, body []byte) error {
+func (s *Sim[S, I]) load(v *S, setup Setup, tick int64, body []byte) (err error) {
 	var before state.Snapshot
 	if s.game.Loaded != nil {
 		s.schema.Save(v, &before)
@@ -135,12 +135,12 @@ func (s *Sim[S, I]) load(v *S, setup Setup, body []byte) error {
 	if err := s.schema.Unmarshal(body, v); err != nil {
 		return err
 	}
-	s.restored(v)
+	s.restored(v, setup, tick)
 	if s.game.Loaded == nil {
 		return nil
 	}
 	setup.Level = slices.Clone(setup.Level)
-	if err := s.game.Loaded(v, setup); err != nil {
+	if s.aside(setup, tick, func() { err = s.game.Loaded(v, setup) }); err != nil {
 		s.restore(v, &before)
 		return fmt.Errorf("its Loaded: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lockstep/lockstep/internal/floatmode"
 	"github.com/lockstep/lockstep/internal/input"
+	"github.com/lockstep/lockstep/internal/seal"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
@@ -27,6 +28,7 @@ type Sim[S, I any] struct {
 	schema  *state.Schema[S]
 	inputs  *input.Codec[I]
 	globals sync.Locker
+	match   *seal.Match // nil unless the build is sealed
 
 	state *S
 	position
@@ -77,7 +79,11 @@ func (s *Sim[S, I]) prepare(setup Setup) (err error) {
 	if s.setup, err = s.complete(setup); err != nil {
 		return err
 	}
-	if s.schema, err = state.NewSchema[S](s.game.Rules...); err != nil {
+	rules, err := s.prepareSealing()
+	if err != nil {
+		return err
+	}
+	if s.schema, err = state.NewSchema[S](rules...); err != nil {
 		return err
 	}
 	s.emit = s.effects.emit
@@ -104,7 +110,7 @@ func (s *Sim[S, I]) Reset() error {
 	globals := s.schema.OwnGlobals()
 	globals.Lock()
 	defer globals.Unlock()
-	fresh, err := s.game.New(s.Setup())
+	fresh, err := s.callNew()
 	if err == nil && fresh == nil {
 		err = errors.New("it returned no state and no error")
 	}

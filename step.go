@@ -65,7 +65,7 @@ func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
 func (s *Sim[S, I]) run() {
 	next := position{s.tick.Number, s.tick.Present}
 	s.effects.begin()
-	s.game.Step(s.state, &s.tick)
+	s.callStep()
 	s.position = next
 	s.effects.commit(next.number)
 }
@@ -117,7 +117,7 @@ func (s *Sim[S, I]) runTwice(frame Frame[I]) error {
 	s.schema.Save(s.state, s.twice)
 	s.effects.begin()
 	s.tick.Probes = nil // only the run that is kept is heard
-	s.game.Step(s.state, &s.tick)
+	s.callStep()
 	first := s.schema.Capture(s.state)
 	s.restore(s.state, s.twice)
 	if err := s.fillTick(frame); err != nil {

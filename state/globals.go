@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/snap"
 )
 
@@ -16,6 +17,9 @@ import (
 func (s *Schema[T]) OwnGlobals() sync.Locker {
 	var own globals
 	for i, root := range s.memory.roots[1:] {
+		if s.rules.Globals[i].Type == rules.MatchType { // each Sim has one of its own
+			continue
+		}
 		entry, _ := variables.LoadOrStore(variableKey{root.At, s.rules.Globals[i].Type}, &variable{at: root.At})
 		v := entry.(*variable)
 		v.once.Do(func() { snap.NewSaver(s.memory.compiler).Save(&v.first, []snap.Root{root}, nil) })

@@ -26,7 +26,7 @@ func under(path string, roots ...string) bool {
 // IsListed reports whether a package outside the standard library is, like it, judged from a list and never read.
 func IsListed(path string) bool {
 	if own, ok := strings.CutPrefix(path, report.Module+"/"); ok {
-		return under(own, "state", "probe", "parallel", "replay", "check", "netplay")
+		return under(own, "state", "sealed", "probe", "parallel", "replay", "check", "netplay")
 	}
 	return path == report.Module || under(path, ebitenPath, "github.com/ebitengine", "golang.org/x/sys")
 }

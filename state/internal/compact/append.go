@@ -119,6 +119,8 @@ func (e *encoder) reference(p *plan.Plan, at mem.Ptr) {
 	switch {
 	case v.IsNil():
 		e.count(0)
+	case p.IsCallback():
+		e.refused = true
 	case p.Kind == wire.Interface:
 		held := e.compiler.Held(v.Elem().Type())
 		e.typeName(held)

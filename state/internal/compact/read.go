@@ -158,7 +158,10 @@ func (d *decoder) fresh(p *plan.Plan) reflect.Value {
 	return mem.Value(p.Go, at)
 }
 
-var errHandle = errors.New("it holds the contents of a handle; the data is damaged")
+var (
+	errHandle   = errors.New("it holds the contents of a handle; the data is damaged")
+	errCallback = errors.New("it holds a callback; the data is damaged")
+)
 
 func (d *decoder) reference(p *plan.Plan, at mem.Ptr) {
 	if p.Kind == wire.Form {
@@ -173,6 +176,8 @@ func (d *decoder) reference(p *plan.Plan, at mem.Ptr) {
 	case code == 0:
 	case p.Handle:
 		d.Fail(errHandle)
+	case p.IsCallback():
+		d.Fail(errCallback)
 	case p.Kind == wire.Interface:
 		d.boxed(mem.Value(p.Go, at), code)
 	case p.Kind == wire.Map:

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/seal"
 	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
@@ -95,7 +97,7 @@ func (s *blindSpots) ownerOf(n, at int) owner {
 			v = v.Index((at - v.At) / v.Type.Elem.Width)
 		case wire.Struct:
 			field := v.Type.FieldAt(at - v.At)
-			if t.Name() != "" && t.PkgPath() != found.formPackage && !isStandard(t) {
+			if t.Name() != "" && t.PkgPath() != found.formPackage && !isStandard(t) && !isGenerated(t) {
 				found.typ, found.field = t, v.Type.Fields[field].Name
 			}
 			v = v.Field(field)
@@ -109,13 +111,22 @@ func isStandard(t reflect.Type) bool {
 	return strings.HasPrefix(t.PkgPath(), "container/") || strings.HasPrefix(t.PkgPath(), "sync") || t.PkgPath() == "unique"
 }
 
+// isGenerated reports whether a sealed build has made the struct, for a callback or around one.
+func isGenerated(t reflect.Type) bool {
+	return t.Kind() == reflect.Func || reflect.PointerTo(t).Implements(reflect.TypeFor[seal.Captures]())
+}
+
 const whyUntyped = "an unsafe.Pointer: no typed reference reaches what it points to, so that is not compared, restored or encoded " +
 	"until a state.Pointees rule tells its type"
 
 func whyOpaque(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Func:
-		return "a callback: a restore brings it back but not the variables that it captured, and no other process can load it"
+		if rules.IsCallback(t) {
+			return "a callback that was made by code which is not sealed, such as the front end or the standard library, or that --explain lists as left alone: " +
+				"its captures are not restored, and no other process can load it; write it as a function literal in the game's package"
+		}
+		return "a callback: a restore brings it back but not the variables that it captured, and no other process can load it, unless the build is sealed"
 	case reflect.Chan:
 		return "a channel: what is waiting in it is not compared, restored or encoded"
 	case reflect.UnsafePointer:

@@ -109,6 +109,12 @@ func (d *dumper) reference(path *wire.Path, v wire.Value) {
 	held := v
 	if v.Type.Kind == wire.Interface && d.HeldType(v) != nil {
 		held, _ = d.Held(v)
+		if _, isCallback := held.Type.Callback(); isCallback {
+			if d.line(path, d.Literal(v, nil)); d.isOwner(v) && d.Blocks[d.target(v)].Size() > 0 {
+				d.children = append(d.children, d.target(v))
+			}
+			return
+		}
 	}
 	if _, isNumber := d.BigInt(held); d.isOwner(v) && !isNumber {
 		d.children = append(d.children, d.target(v))

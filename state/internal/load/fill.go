@@ -160,6 +160,9 @@ func (l *loader) fillSlot(p *plan.Plan, to place, at int) error {
 		}
 		mem.Value(p.Go, to.at).SetZero()
 	case wire.Interface:
+		if p.IsCallback() {
+			return l.fillCallback(p, mem.As[mem.Ptr](to.at), at)
+		}
 		return l.fillInterface(p, mem.As[mem.Interface](to.at), at)
 	default:
 		if err := l.fillRef(p, to, at); err != nil {

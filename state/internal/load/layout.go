@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/lockstep/lockstep/internal/seal"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/wire"
@@ -93,8 +94,9 @@ type heldKey struct {
 }
 
 type heldType struct {
-	plan *plan.Plan
-	tab  mem.Ptr // the interface's first word
+	plan     *plan.Plan
+	tab      mem.Ptr        // the interface's first word
+	callback *seal.Callback // for a function
 }
 
 // held finds the type of the value in the non-nil interface whose record is at an offset.
@@ -104,13 +106,20 @@ func (l *loader) held(iface *plan.Plan, at int) (heldType, error) {
 	if held, known := l.heldTypes[key]; known {
 		return held, nil
 	}
+	if iface.IsCallback() {
+		held, err := l.callback(iface, v, key.stored)
+		if err == nil {
+			l.heldTypes[key] = held
+		}
+		return held, err
+	}
 	var fits []*plan.Plan
 	var mismatch error
 	for _, t := range l.Compiler.Rules.Resolve(key.stored.Name, l.Compiler.Met()) {
 		if t.Kind() == reflect.Interface || !t.Implements(iface.Go) {
 			continue
 		}
-		p := l.Compiler.Plan(t)
+		p := l.Compiler.InInterface(t)
 		if err := l.match(key.stored, p.Wire, l.im.PathOf(v).Then(l.im.Assertion(key.stored))); err != nil {
 			mismatch = err
 		} else {
@@ -125,6 +134,6 @@ func (l *loader) held(iface *plan.Plan, at int) (heldType, error) {
 	}
 	sample := mem.New(iface.Go)
 	mem.Value(iface.Go, sample).Set(reflect.Zero(fits[0].Go))
-	l.heldTypes[key] = heldType{fits[0], mem.As[mem.Interface](sample).Tab}
+	l.heldTypes[key] = heldType{plan: fits[0], tab: mem.As[mem.Interface](sample).Tab}
 	return l.heldTypes[key], nil
 }

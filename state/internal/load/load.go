@@ -118,6 +118,9 @@ func (l *loader) matchRoots() error {
 	if l.im.Purpose != wire.ForLoading {
 		return errors.New("the data is a capture, which can be compared but not loaded; make it with Marshal")
 	}
+	if err := l.matchSealing(); err != nil {
+		return err
+	}
 	for i := range max(len(l.Roots), len(l.im.Roots)) {
 		switch {
 		case i >= len(l.Roots) || i < len(l.im.Roots) && l.im.Roots[i].Name < l.Roots[i].Name:

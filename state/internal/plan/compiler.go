@@ -22,6 +22,7 @@ type Compiler struct {
 	plans    map[reflect.Type]*Plan
 	byWire   map[*wire.Type]*Plan
 	maps     map[[2]*Plan]*Plan
+	derived  map[any]*Plan
 	unlinked []*Plan
 	met      []reflect.Type
 	problems []error
@@ -31,7 +32,7 @@ type Compiler struct {
 func NewCompiler(set *rules.Set, purpose wire.Purpose) *Compiler {
 	return &Compiler{
 		Rules: set, Purpose: purpose,
-		plans: map[reflect.Type]*Plan{}, byWire: map[*wire.Type]*Plan{}, maps: map[[2]*Plan]*Plan{},
+		plans: map[reflect.Type]*Plan{}, byWire: map[*wire.Type]*Plan{}, maps: map[[2]*Plan]*Plan{}, derived: map[any]*Plan{},
 	}
 }
 
@@ -50,7 +51,7 @@ func (c *Compiler) Plan(t reflect.Type) *Plan {
 // Held is Plan for a type found inside an interface.
 func (c *Compiler) Held(t reflect.Type) *Plan {
 	c.meet(t)
-	return c.Plan(t)
+	return c.InInterface(t)
 }
 
 func (c *Compiler) meet(t reflect.Type) {
@@ -211,6 +212,8 @@ func (c *Compiler) classify(p *Plan) wire.Kind {
 		return wire.Void
 	case p.Go != forms.TypeDescriptor && c.Rules.Handles.Requires(p.Go):
 		p.Handle = true
+	case rules.IsCallback(p.Go):
+		return wire.Interface
 	case rules.IsOpaque(p.Go):
 		return wire.Opaque
 	case p.Go == forms.TypeDescriptor:

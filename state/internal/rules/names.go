@@ -15,6 +15,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/lockstep/lockstep/internal/seal"
 )
 
 func (s *Set) register(t reflect.Type, name string) error {
@@ -143,5 +145,10 @@ func (s *Set) indexNames() map[string][]reflect.Type {
 }
 
 func (s *Set) declared(name string) []reflect.Type {
-	return compose(name, 0, func(name string) []reflect.Type { return slices.Clip(s.byName()[name]) })
+	return compose(name, 0, func(name string) []reflect.Type {
+		if found := s.byName()[name]; len(found) > 0 || !seal.On() {
+			return slices.Clip(found)
+		}
+		return s.withName(name, nil, sealedTypes()[name])
+	})
 }

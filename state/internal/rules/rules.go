@@ -83,6 +83,11 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 			roots = append(roots, r.Type)
 		}
 	}
+	declared := len(s.Globals)
+	s.addSealedVariables(root)
+	for _, v := range s.Globals[declared:] {
+		roots = append(roots, v.Type)
+	}
 	for _, variables := range [][]Variable{s.Globals, s.Shared, s.tables} {
 		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	}

@@ -45,6 +45,7 @@ const (
 	toElements
 	toEntries
 	toHeld
+	toCaptures
 	toReflected
 	toArray   // a long array is a block of its own, to keep the plan short
 	toSyncMap // saved and restored through its form
@@ -126,7 +127,7 @@ func (b *builder) add(t reflect.Type, offset int, mode rules.Mode, follow bool) 
 		return
 	}
 	// A time.Location is read-only, but the local one is filled in lazily by whoever asks first.
-	follow = follow && !rules.IsOpaque(t) && t != forms.TypeDescriptor && t != locationType && !b.rules.Handles.Requires(t)
+	follow = follow && (!rules.IsOpaque(t) || rules.IsCallback(t)) && t != forms.TypeDescriptor && t != locationType && !b.rules.Handles.Requires(t)
 	switch {
 	case t == syncMapType:
 		b.link(toSyncMap, offset, forms.SyncMap.Type, follow)
@@ -196,7 +197,9 @@ func (b *builder) addLeaf(t reflect.Type, offset int, follow bool) {
 	case reflect.Interface:
 		b.link(toHeld, offset, t, follow)
 		b.plan.words = append(b.plan.words, offset+mem.WordSize)
-	case reflect.String, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+	case reflect.Func:
+		b.link(toCaptures, offset, t, follow)
+	case reflect.String, reflect.Chan, reflect.UnsafePointer:
 	default:
 		return
 	}

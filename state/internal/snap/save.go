@@ -6,6 +6,7 @@ import (
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/rules"
 )
 
 type block = mem.Block[*Plan]
@@ -114,6 +115,8 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 				s.queue(*mem.As[mem.Ptr](field), l.plan, 1, inMap)
 			case toHeld:
 				s.followHeld(l.plan.typ, field)
+			case toCaptures:
+				s.followCaptures(*mem.As[mem.Ptr](field))
 			case toReflected:
 				s.followReflected(*mem.As[reflect.Value](field))
 			default:
@@ -176,6 +179,25 @@ func (s *Saver) followHeld(iface reflect.Type, at mem.Ptr) {
 		s.follow(p, mem.Held(at, true), 1, inBox)
 	default:
 		s.queue(words.Data, p, 1, inBox)
+	}
+}
+
+// followCaptures need not save them: those that can change are behind pointers.
+func (s *Saver) followCaptures(function mem.Ptr) {
+	if function == nil {
+		return
+	}
+	callback, captures := rules.FindCallback(function)
+	if callback == nil {
+		return
+	}
+	p := s.held[mem.Of(callback)]
+	if p == nil {
+		p = s.compiler.Plan(callback.Captures.Elem())
+		s.held[mem.Of(callback)] = p
+	}
+	if len(p.links) > 0 {
+		s.queue(*mem.As[mem.Ptr](captures), p, 1, inBox)
 	}
 }
 

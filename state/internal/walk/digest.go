@@ -146,11 +146,11 @@ func (w *Walker) pushSlot(p *plan.Plan, at mem.Ptr, depth int) (open bool) {
 	case *mem.As[mem.Ptr](at) == nil:
 		o.push(markNil)
 	case p.Kind == wire.Interface:
-		held := w.heldBy(p.Go, at).plan
-		if o.push(held.NameHash); held.Kind.IsRef() {
-			return w.pushSlot(held, mem.Held(at, held.Inline), depth)
+		held, value := w.heldBy(p, at)
+		if o.push(held.plan.NameHash); held.plan.Kind.IsRef() {
+			return w.pushSlot(held.plan, value, depth)
 		}
-		return w.pushContent(digestKey{mem.Held(at, held.Inline), held, 1, depth}, false)
+		return w.pushContent(digestKey{value, held.plan, 1, depth}, false)
 	case p.Kind == wire.Pointer:
 		if place := w.handles.Find(p.Go, *mem.As[mem.Ptr](at)); place != nil || p.Handle {
 			o.push(markHandle, idOf(place))

@@ -3,7 +3,6 @@ package walk
 import (
 	"encoding/binary"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/lockstep/lockstep/state/internal/bulk"
@@ -110,7 +109,7 @@ func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
 				w.noteOpaque(len(w.out)-len(to), slot.Plan, value)
 			}
 		case wire.Interface:
-			w.writeInterface(to, slot.Plan.Go, value)
+			w.writeInterface(to, slot.Plan, value)
 		default:
 			w.writeRef(to, slot.Plan, value)
 		}
@@ -173,18 +172,18 @@ func isSet(opaque *plan.Plan, at mem.Ptr) byte {
 	return 1
 }
 
-func (w *Walker) writeInterface(record []byte, iface reflect.Type, at mem.Ptr) {
-	if mem.As[mem.Interface](at).Tab == nil {
+func (w *Walker) writeInterface(record []byte, iface *plan.Plan, at mem.Ptr) {
+	if *mem.As[mem.Ptr](at) == nil {
 		clear(record[:wire.Interface.Width()])
 		return
 	}
-	held := w.heldBy(iface, at)
+	held, value := w.heldBy(iface, at)
 	p := held.plan
 	if held.lastWalk != w.walks {
 		w.listHeld(held)
 	}
 	binary.LittleEndian.PutUint64(record, held.hash)
-	if value := mem.Held(at, p.Inline); p.Kind.IsRef() {
+	if p.Kind.IsRef() {
 		w.writeRef(record[8:], p, value)
 	} else {
 		binary.LittleEndian.PutUint32(record[8:], w.add(value, p, wire.AsBox))

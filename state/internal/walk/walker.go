@@ -6,13 +6,14 @@
 package walk
 
 import (
+	"cmp"
 	"encoding/binary"
-	"reflect"
 	"slices"
 
 	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
@@ -261,14 +262,26 @@ func (w *Walker) add(at mem.Ptr, p *plan.Plan, role wire.Role) uint32 {
 	return uint32(len(w.blocks))
 }
 
-// heldBy returns the plan of the value in the non-nil interface at an address.
-func (w *Walker) heldBy(iface reflect.Type, at mem.Ptr) *heldType {
-	tab := mem.As[mem.Interface](at).Tab
+// heldBy returns the plan and the address of the value in the non-nil interface, or function, at an address.
+func (w *Walker) heldBy(iface *plan.Plan, at mem.Ptr) (*heldType, mem.Ptr) {
+	tab := *mem.As[mem.Ptr](at)
+	if iface.IsCallback() {
+		return w.callbackIn(tab, at)
+	}
 	if w.lastHeld.tab != tab {
 		if w.held[tab] == nil {
-			w.held[tab] = &heldType{tab: tab, plan: w.compiler.Held(mem.Value(iface, at).Elem().Type())}
+			w.held[tab] = &heldType{tab: tab, plan: w.compiler.Held(mem.Value(iface.Go, at).Elem().Type())}
 		}
 		w.lastHeld = w.held[tab]
 	}
-	return w.lastHeld
+	return w.lastHeld, mem.Held(at, w.lastHeld.plan.Inline)
+}
+
+func (w *Walker) callbackIn(function, at mem.Ptr) (*heldType, mem.Ptr) {
+	callback, captures := rules.FindCallback(function)
+	key := mem.Of(callback)
+	if w.held[key] == nil {
+		w.held[key] = &heldType{plan: w.compiler.Callback(callback)}
+	}
+	return w.held[key], cmp.Or(captures, at)
 }

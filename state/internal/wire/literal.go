@@ -89,6 +89,10 @@ func (w *literalWriter) held(v Value, depth, pointers int) {
 		w.write("nil")
 		return
 	}
+	if name, isCallback := t.Callback(); isCallback {
+		w.write(CallbackPrefix, shortCallback(name))
+		return
+	}
 	held, _ := w.Held(v)
 	if t.Kind == Struct || t.Kind == Array || t.Kind.IsRef() && w.Block(held) != 0 {
 		w.value(held, depth, pointers)

@@ -42,7 +42,7 @@ func (p *Path) Index(i int) *Path { return p.Then("[" + strconv.Itoa(i) + "]") }
 
 // Through returns the path to what the pointer at p leads to.
 func (p *Path) Through(pointer *Type) *Path {
-	if k := pointer.Elem.Kind; k == Struct || k == Array || k == Form {
+	if k := pointer.Elem.Kind; k == Struct || k == Array || k == Form || strings.HasPrefix(pointer.Name, variablePrefix) {
 		return p
 	}
 	return p.Then(Deref)
@@ -87,8 +87,13 @@ func (im *Image) RootPath(n int) *Path {
 	return (*Path)(nil).Then(im.Roots[n-1].Name)
 }
 
-// Assertion returns the step into an interface that holds a t.
-func (im *Image) Assertion(t *Type) string { return ".(" + im.TypeName(t) + ")" }
+// Assertion returns the step into an interface that holds a t. There is none into a callback.
+func (im *Image) Assertion(t *Type) string {
+	if _, isCallback := t.Callback(); isCallback {
+		return ""
+	}
+	return ".(" + im.TypeName(t) + ")"
+}
 
 // TypeName returns the name of t as the state's own package would write it.
 func (im *Image) TypeName(t *Type) string {
