@@ -2,6 +2,8 @@ package sealed
 
 import (
 	"iter"
+	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -101,4 +103,11 @@ func SyncMapRange(m *sync.Map, visit func(key, value any) bool) {
 			return
 		}
 	}
+}
+
+// ReflectMapKeys stands for reflect.Value.MapKeys.
+func ReflectMapKeys(m reflect.Value) []reflect.Value {
+	keys := m.MapKeys()
+	slices.SortFunc(keys, compare)
+	return keys
 }

@@ -56,6 +56,8 @@ func sortByReflection[K any](keys []K) bool {
 	return ordered
 }
 
+var typeOfTypes = reflect.TypeOf(reflect.TypeFor[int]())
+
 func compare(a, b reflect.Value) int {
 	switch {
 	case a.CanInt():
@@ -77,6 +79,8 @@ func compare(a, b reflect.Value) int {
 	case reflect.Interface:
 		switch {
 		case a.IsNil() || b.IsNil():
+		case a.Elem().Type() == typeOfTypes && b.Elem().Type() == typeOfTypes && a.CanInterface():
+			return cmp.Compare(a.Interface().(reflect.Type).String(), b.Interface().(reflect.Type).String())
 		case a.Elem().Type() == b.Elem().Type():
 			return compare(a.Elem(), b.Elem())
 		default:

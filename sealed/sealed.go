@@ -55,3 +55,6 @@ func Receiver[I any](receiver I) I {
 	}
 	return receiver
 }
+
+// Name is the type of a stored name, for packages that declare a string of their own.
+type Name = string

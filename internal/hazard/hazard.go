@@ -18,6 +18,8 @@ type Row struct {
 	Varied bool
 	// InDmath is set if package dmath has a function of the same name to use instead.
 	InDmath bool
+	// Sealed names the function that a sealed build calls instead, as "import/path.Name". It takes a receiver first.
+	Sealed string
 
 	// A row has either a Pin, or the reason why it has none.
 	Pin      Pin

@@ -13,6 +13,7 @@ var table = func() rows {
 	t.addMachine()
 	t.addEffects()
 	t.addNumbers()
+	t.addReplacements()
 	return t
 }()
 

@@ -3,10 +3,35 @@ package seal
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 	"unsafe"
 )
+
+// A literal's stored name is a stem, one of these, and a digest of its code. Sole says that no other literal has that stem.
+const (
+	Sole = "#"
+	Twin = "@"
+)
+
+var digest = regexp.MustCompile(`\}([#@])[0-9a-f]+(-\d+)?`)
+
+// Stem returns a name without its digest, and whether it is the only one with that stem.
+func Stem(name string) (stem string, isSole bool) {
+	at := digest.FindStringSubmatchIndex(name)
+	if at == nil {
+		return name, true
+	}
+	return name[:at[2]] + name[at[1]:], name[at[2]:at[3]] == Sole
+}
+
+// keyOf leaves out the digest and the type arguments.
+func keyOf(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	name, _, _ = strings.Cut(name, "}")
+	return name
+}
 
 // Captures is a pointer to a generated struct that holds what one function literal captures.
 type Captures interface {
@@ -78,16 +103,14 @@ func AddClosure(t reflect.Type) {
 func (c *Callback) list() {
 	mu.Lock()
 	defer mu.Unlock()
-	name, _, _ := strings.Cut(c.Name, "[")
-	byName[name] = append(byName[name], c)
+	byName[keyOf(c.Name)] = append(byName[keyOf(c.Name)], c)
 }
 
-// Named returns the callbacks with a name, whatever their type arguments.
+// Named returns the callbacks with a name, whatever their digests and type arguments.
 func Named(name string) []*Callback {
-	name, _, _ = strings.Cut(name, "[")
 	mu.Lock()
 	defer mu.Unlock()
-	return byName[name]
+	return byName[keyOf(name)]
 }
 
 // Find returns the callback of a function value that is not nil, and the address of the pointer to its captures.

@@ -27,6 +27,8 @@ type Program struct {
 	Asked        []*Node // what functions of the front end are given by callers that are not read
 	// Anywhere stands for what a function in the state may change, where that function is not known.
 	Anywhere *Node
+	// ComparesCaptures may be set afterwards, for a sealed build.
+	ComparesCaptures bool
 
 	graph
 	game       []*summary.Package // those whose hooks count
@@ -187,4 +189,24 @@ func (p *Program) solve() {
 }
 
 // IsCompared reports whether a checksum goes on to a node from the one before.
-func (p *Program) IsCompared(n *Node) bool { return !p.IsExempt(n.Name) && n.Object.Captures == nil }
+func (p *Program) IsCompared(n *Node) bool {
+	return !p.IsExempt(n.Name) && (n.Object.Captures == nil || p.ComparesCaptures)
+}
+
+// CodeOf returns the code of a closure, and nil for any other node.
+func (p *Program) CodeOf(n *Node) *summary.Code { return p.code[n.Object.code] }
+
+// StateNames returns the names of the types that the States point to. One that has none gives an empty text.
+func (p *Program) StateNames() (names []string) {
+	for _, t := range p.stateTypes {
+		if t.Name != summary.Pointer {
+			continue
+		}
+		if name := string(t.Args[0].Name); strings.Contains(name, ".") {
+			names = append(names, name)
+		} else {
+			names = append(names, "")
+		}
+	}
+	return names
+}

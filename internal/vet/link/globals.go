@@ -14,15 +14,7 @@ import (
 
 // findGlobals reports the memory that outlives a match, and that the simulation both writes and depends on.
 func (l *linker) findGlobals() {
-	var writes []flow.Write
-	for _, w := range l.Writes {
-		if w.Phase.Simulates() && l.outlivesMatch(w.Cell) && !l.ruled[w.Cell] && !w.Cell.Object.IsOutlet && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil) &&
-			(l.state[w.Cell] || len(l.readers(w.Cell)) > 0) {
-			writes = append(writes, w)
-		}
-	}
-	harmless := l.harmless(writes)
-	writes = slices.DeleteFunc(writes, func(w flow.Write) bool { return harmless[w] })
+	writes := l.harmfulWrites()
 	isHabit := map[*summary.Code]bool{} // of a library, however many of its objects the game keeps
 	for _, w := range writes {
 		isHabit[w.Code] = isHabit[w.Code] || !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package) && l.hasSeveralHolders(w.Cell)
@@ -46,15 +38,42 @@ func (l *linker) findGlobals() {
 			at, variable = l.mention(w)
 			key.variable = variable
 		}
-		if l.isAllowed(position(at), hazard.GlobalVar) || l.isAllowed(position(w.Step), hazard.GlobalVar) || l.isAllowed(l.variables[variable].At, hazard.GlobalVar) {
+		if l.isAllowedWrite(w, at, variable) {
 			continue
 		}
 		if judged[w.Cell] = true; !reported[key] {
 			reported[key] = true
 			message, advice := l.wordsForGlobal(w, at, variable, key.code != nil)
-			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance), Excused: l.Restores && !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package)})
+			l.findings = append(l.findings, Finding{Site: siteAt(at, hazard.GlobalVar, message, advice), Chain: chain(at.Instance), Excused: l.isExcused(w), Holder: l.adoptable(variable)})
 		}
 	}
+}
+
+// isLasting reports whether the simulation writes to memory that outlives the match, and that no rule covers.
+func (l *linker) isLasting(w flow.Write) bool {
+	return w.Phase.Simulates() && l.outlivesMatch(w.Cell) && !l.ruled[w.Cell] && !w.Cell.Object.IsOutlet && (l.holder[w.Cell] != "" || w.Cell.Object.Owner != nil)
+}
+
+func (l *linker) isDependedOn(w flow.Write) bool {
+	return l.state[w.Cell] || len(l.readers(w.Cell)) > 0
+}
+
+func (l *linker) harmfulWrites() (writes []flow.Write) {
+	for _, w := range l.Writes {
+		if l.isLasting(w) && l.isDependedOn(w) {
+			writes = append(writes, w)
+		}
+	}
+	harmless := l.harmless(writes)
+	return slices.DeleteFunc(writes, func(w flow.Write) bool { return harmless[w] })
+}
+
+func (l *linker) isAllowedWrite(w flow.Write, mention *flow.Step, variable summary.Symbol) bool {
+	return l.isAllowed(position(mention), hazard.GlobalVar) || l.isAllowed(position(w.Step), hazard.GlobalVar) || l.isAllowed(l.variables[variable].At, hazard.GlobalVar)
+}
+
+func (l *linker) isExcused(w flow.Write) bool {
+	return l.Restores && !l.IsOwn(w.Package) && !isStandardOrOurs(w.Package)
 }
 
 func isStandardOrOurs(pkg *summary.Package) bool {

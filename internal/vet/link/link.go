@@ -20,6 +20,8 @@ type Finding struct {
 	Others []summary.Site
 	// Excused is set for a library's own memory in a game with a Restored hook, which may well deal with it.
 	Excused bool
+	// Holder is the package variable that a sealed build would give to the Sim, and so mend this.
+	Holder summary.Symbol
 }
 
 // Call is a function on the way to a finding, and the place that leads to it.
@@ -56,6 +58,24 @@ func Findings(path, variable string, packages map[string]*summary.Package) (find
 	if variable != "" {
 		only = summary.Symbol(path + "." + variable)
 	}
+	l := newLinker(game, only, packages)
+	l.memory = survey(l.Program, nil)
+	l.judgeSites()
+	l.findHiddenEffects()
+	l.findGlobals()
+	l.findLocalData()
+	switch {
+	case l.GaveUp():
+		gap = tooLarge
+	case variable != "" && !slices.ContainsFunc(l.Instances, func(in *flow.Instance) bool { return in.Phase == flow.Stepping }):
+		gap = "the function that is " + variable + "'s Step could not be found in the source"
+	}
+	return Merge(l.findings), gap
+}
+
+const tooLarge = "the program is too large to follow to the end, so findings may be missing; keep the rules in a package that imports less"
+
+func newLinker(game []*summary.Package, only summary.Symbol, packages map[string]*summary.Package) *linker {
 	l := &linker{
 		Program: flow.Analyze(game, only, packages), allowed: map[summary.Allowance]bool{},
 		settled: nodes{}, held: map[summary.Symbol]nodes{}, variables: map[summary.Symbol]declaration{},
@@ -68,18 +88,7 @@ func Findings(path, variable string, packages map[string]*summary.Package) (find
 			l.variables[symbol] = declaration{variable, pkg}
 		}
 	}
-	l.memory = survey(l.Program)
-	l.judgeSites()
-	l.findHiddenEffects()
-	l.findGlobals()
-	l.findLocalData()
-	switch {
-	case l.GaveUp():
-		gap = "the program is too large to follow to the end, so findings may be missing; keep the rules in a package that imports less"
-	case variable != "" && !slices.ContainsFunc(l.Instances, func(in *flow.Instance) bool { return in.Phase == flow.Stepping }):
-		gap = "the function that is " + variable + "'s Step could not be found in the source"
-	}
-	return Merge(l.findings), gap
+	return l
 }
 
 // Games returns a package, if it has entry points, and those with any that it takes a game from.

@@ -22,7 +22,8 @@ type memory struct {
 	isGiven nodes                         // the setups and ticks
 }
 
-func survey(p *flow.Program) *memory {
+// survey takes the adopted variables for state, as if Global rules declared them.
+func survey(p *flow.Program, adopted []summary.Symbol) *memory {
 	m := &memory{
 		state: nodes{}, ofMatch: nodes{}, owned: nodes{}, ruled: nodes{}, matters: nodes{}, isGiven: nodes{},
 		holder: map[*flow.Node]summary.Symbol{}, writes: map[*flow.Node][]flow.Write{},
@@ -38,6 +39,10 @@ func survey(p *flow.Program) *memory {
 		for _, variable := range pkg.Declared {
 			flow.Reachable([]*flow.Node{p.Variable(variable)}, m.ruled, nil)
 		}
+	}
+	for _, variable := range adopted {
+		roots = append(roots, p.Variable(variable))
+		flow.Reachable([]*flow.Node{p.Variable(variable)}, m.ruled, nil)
 	}
 	// The game's own variables come first, since a finding in their terms says the most.
 	for _, own := range []bool{true, false} {

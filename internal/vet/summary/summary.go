@@ -4,7 +4,11 @@
 // lists its hazards and how its functions move values, and the package that declares a game links those lists.
 package summary
 
-import "github.com/lockstep/lockstep/internal/hazard"
+import (
+	"cmp"
+
+	"github.com/lockstep/lockstep/internal/hazard"
+)
 
 // Symbol names a function, variable, field, type or value, uniquely in a program.
 type Symbol string
@@ -55,6 +59,8 @@ type Variable struct {
 	At   Position
 	// Setting is set for an exported number, text or truth with no first value, which is of use only if somebody sets it.
 	Setting bool
+	IsGame  bool
+	IsData  bool // its type has no interface, function or channel, and nothing of another module
 }
 
 // Allowance is a cause that a directive silences on a line.
@@ -68,6 +74,11 @@ type Allowance struct {
 type Position struct {
 	File         string
 	Line, Column int
+}
+
+// Compare orders positions as they come in the files.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), p.Line-q.Line, p.Column-q.Column)
 }
 
 // Site is a hazard, and becomes a finding if a simulation reaches it.

@@ -69,8 +69,17 @@ func CallbackName(c *seal.Callback) string {
 	return name + "[" + qualifiers.ReplaceAllString(arguments, "")
 }
 
-// CallbacksNamed returns the callbacks that a stored name can mean.
-func CallbacksNamed(name string) []*seal.Callback {
+// CallbacksNamed returns the callbacks that a stored name can mean: those with its code or,
+// if its stem has never stood for two, the one whose code has been edited since.
+func CallbacksNamed(name string) (found []*seal.Callback) {
 	registerInstances()
-	return slices.DeleteFunc(slices.Clone(seal.Named(name)), func(c *seal.Callback) bool { return CallbackName(c) != name })
+	stem, isSole := seal.Stem(name)
+	for _, c := range seal.Named(name) {
+		own := CallbackName(c)
+		ownStem, isOwnSole := seal.Stem(own)
+		if isSole && isOwnSole && stem == ownStem || strings.Replace(own, seal.Twin, seal.Sole, 1) == strings.Replace(name, seal.Twin, seal.Sole, 1) {
+			found = append(found, c)
+		}
+	}
+	return found
 }

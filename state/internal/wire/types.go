@@ -5,6 +5,9 @@ package wire
 import (
 	"encoding/binary"
 	"sort"
+	"strings"
+
+	"github.com/lockstep/lockstep/internal/seal"
 
 	"github.com/zeebo/xxh3"
 )
@@ -113,6 +116,11 @@ func (t *Type) FieldAt(offset int) int {
 // NameHash identifies the type of the value in an interface. It is never zero, which means nil.
 // namesakes counts the types of the same name that the file lists before it.
 func NameHash(name string, namesakes int) uint64 {
+	if strings.HasPrefix(name, CallbackPrefix) {
+		if stem, isSole := seal.Stem(name); isSole { // to tidy a callback's code changes no checksum
+			name = stem
+		}
+	}
 	return xxh3.HashString(name) | 1 + 2*uint64(namesakes)
 }
 

@@ -38,7 +38,7 @@ func (w *Workspace) AtCommit(ctx context.Context, ref string) (old *Workspace, w
 	if _, err := git(index, "-C", top, "checkout-index", "--all", "--prefix="+filepath.ToSlash(m.to)+"/"); err != nil {
 		return nil, "", err
 	}
-	options := Options{Package: w.Game.Package, Variable: w.options.Variable, Tags: w.options.Tags, dir: m.apply(w.module.dir), moved: m}
+	options := Options{Package: w.Game.Package, Variable: w.options.Variable, Tags: w.options.Tags, Sealed: w.options.Sealed, dir: m.apply(w.module.dir), moved: m}
 	if _, err := os.Stat(filepath.Join(options.dir, "go.mod")); err != nil || !strings.HasPrefix(options.dir, m.to) {
 		return nil, "", fmt.Errorf("the module %s is not in the repository at %s; choose a later commit", w.module.path, ref)
 	}

@@ -63,11 +63,9 @@ func (w *Workspace) copyOf(module *packages.Module) string {
 	return filepath.Join(cache, fmt.Sprintf("%s-%x", strings.ReplaceAll(filepath.Base(module.Dir), "@", "-"), sum[:6]))
 }
 
-func (w *Workspace) noteDownloaded(pkgs []*packages.Package) {
-	for _, pkg := range pkgs {
-		if m := pkg.Module; m != nil && w.InModuleCache(m.Dir) && !slices.ContainsFunc(w.downloaded, func(known *packages.Module) bool { return known.Dir == m.Dir }) {
-			w.downloaded = append(w.downloaded, m)
-		}
+func (w *Workspace) noteDownloaded(m *packages.Module) {
+	if m != nil && w.InModuleCache(m.Dir) && !slices.ContainsFunc(w.downloaded, func(known *packages.Module) bool { return known.Dir == m.Dir }) {
+		w.downloaded = append(w.downloaded, m)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/sealing"
+
 	"golang.org/x/tools/go/packages"
 )
 
@@ -33,7 +35,7 @@ func (w *Workspace) ReadFor(ctx context.Context, env []string) (Foreign, error) 
 	}
 	varies := false
 	for _, p := range list {
-		if p.Standard || isLibrary(p.ImportPath) {
+		if p.Standard || sealing.IsLibrary(p.ImportPath) {
 			continue
 		}
 		if loadsLibraries(p) {

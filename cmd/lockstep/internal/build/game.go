@@ -71,6 +71,7 @@ func (w *Workspace) findGame(ctx context.Context, pattern string) error {
 	default:
 		w.Game = games[0]
 	}
+	w.Sealed = w.options.Sealed || requiresSealing(pkg, w.Game.Variable, len(games) == 1)
 	return nil
 }
 

@@ -54,7 +54,11 @@ func (w *Workspace) build(ctx context.Context, v Variant) (program, printed stri
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", "", err
 	}
-	rewritten, flags, env, err := w.moveDownloaded(dir, v.Rewritten)
+	rewritten, err := w.filesOf(ctx, v)
+	if err != nil {
+		return "", "", err
+	}
+	rewritten, flags, env, err := w.moveDownloaded(dir, rewritten)
 	if err != nil {
 		return "", "", err
 	}

@@ -8,11 +8,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/sealing"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
 type listed struct {
@@ -41,21 +40,17 @@ func (w *Workspace) list(ctx context.Context, env []string, args ...string) (lis
 // dependencies lists the game's package and all that it imports, apart from the standard library and Lockstep's own.
 func (w *Workspace) dependencies(ctx context.Context, env []string) ([]listed, error) {
 	list, err := w.list(ctx, env, "-deps", "-json=ImportPath,Dir,GoFiles,Standard", w.Game.Package)
-	return slices.DeleteFunc(list, func(p listed) bool { return p.ImportPath != w.Game.Package && (p.Standard || isLibrary(p.ImportPath)) }), err
-}
-
-// libraryModules are Lockstep and what the harness links on its behalf.
-var libraryModules = []string{report.Module, "github.com/zeebo/xxh3", "github.com/klauspost/cpuid", "github.com/klauspost/compress", "golang.org/x/sys"}
-
-func isLibrary(path string) bool {
-	if strings.HasPrefix(path, report.Module+"/examples/") || strings.Contains(path, "/testdata/") {
-		return false
-	}
-	return slices.ContainsFunc(libraryModules, func(module string) bool { return path == module || strings.HasPrefix(path, module+"/") })
+	return slices.DeleteFunc(list, func(p listed) bool {
+		return p.ImportPath != w.Game.Package && (p.Standard || sealing.IsLibrary(p.ImportPath))
+	}), err
 }
 
 // Sources type-checks the game's package and its dependencies, as they are built in an environment.
+// For a sealed build that is after sealing, and Contents then has their text.
 func (w *Workspace) Sources(ctx context.Context, env []string) ([]*packages.Package, error) {
+	if w.Sealed {
+		return w.sealedSources(ctx, env)
+	}
 	list, err := w.dependencies(ctx, env)
 	if err != nil {
 		return nil, err
@@ -65,7 +60,9 @@ func (w *Workspace) Sources(ctx context.Context, env []string) ([]*packages.Pack
 		paths = append(paths, p.ImportPath)
 	}
 	pkgs, err := w.load(ctx, env, paths...)
-	w.noteDownloaded(pkgs)
+	for _, pkg := range pkgs {
+		w.noteDownloaded(pkg.Module)
+	}
 	return pkgs, err
 }
 

@@ -8,11 +8,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/sealing"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -22,6 +25,7 @@ type Options struct {
 	Package  string // a directory or an import path
 	Variable string // needed if the package declares several games
 	Tags     string
+	Sealed   bool
 	// Early, if set, is called before anything is compiled, and so before the Game is known. Its error ends Open.
 	Early func(*Workspace) error
 
@@ -39,6 +43,10 @@ type Workspace struct {
 	Harness string
 	// Warnings are about ways in which the build differs from the user's own.
 	Warnings []string
+	// Sealed is set if that was asked for, or if the Game requires it.
+	Sealed bool
+	// Contents holds the text of the files that Sources has read, where that is not what the disk holds.
+	Contents map[*token.File][]byte
 
 	options Options
 	dir     string // where the go command runs
@@ -52,13 +60,15 @@ type Workspace struct {
 	mains   []string // the programs that import the game, where that matters
 	profile string   // for profile-guided optimisation
 
-	downloaded []*packages.Module // those that Sources has read
+	downloaded []*packages.Module       // those that Sources has read
+	plans      map[string]*sealing.Plan // by environment
 }
 
 // Host is the machine and toolchain that the command runs on.
 type Host struct {
 	OS      string `json:"GOHOSTOS"`
 	Arch    string `json:"GOHOSTARCH"`
+	Target  string `json:"GOARCH"`
 	AMD64   string `json:"GOAMD64"`
 	Version string `json:"GOVERSION"`
 	Mod     string `json:"GOMOD"`
@@ -70,12 +80,9 @@ type Host struct {
 
 // Open finds the game. The caller must Close the workspace.
 func Open(ctx context.Context, options Options) (*Workspace, error) {
-	temp, err := filepath.Abs(os.TempDir()) // the go command runs in another directory
-	if err == nil {
-		temp, err = os.MkdirTemp(temp, "lockstep-")
-	}
+	temp, err := makeScratch()
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a scratch directory: %w; set TMPDIR to one that can be written", err)
+		return nil, err
 	}
 	w := &Workspace{Temp: temp, options: options}
 	if err := w.open(ctx); err != nil {
@@ -83,6 +90,17 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	return w, nil
+}
+
+func makeScratch() (string, error) {
+	temp, err := filepath.Abs(os.TempDir()) // the go command runs in another directory
+	if err == nil {
+		temp, err = os.MkdirTemp(temp, "lockstep-")
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot make a scratch directory: %w; set TMPDIR to one that can be written", err)
+	}
+	return temp, nil
 }
 
 // Close removes all that was built.
@@ -108,11 +126,8 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	}
 	// Without it, the go command resolves the links on the way to the directory, and go/packages does not.
 	w.env = []string{"PWD=" + w.dir}
-	if err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE", "GOROOT", "GOFLAGS"); err != nil {
+	if err := w.readHost(ctx); err != nil {
 		return err
-	}
-	if w.Host.Mod == "" || w.Host.Mod == os.DevNull {
-		return fmt.Errorf("%s is not in a Go module; run go mod init there first", w.dir)
 	}
 	// A go command that is killed leaves its work directory behind. Whatever GOFLAGS says, findings need whole paths,
 	// and the cover tool cannot read an overlay.
@@ -133,6 +148,16 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	}
 	return w.readShippedBuild(ctx)
 }
+
+func (w *Workspace) readHost(ctx context.Context) error {
+	err := w.goJSON(ctx, &w.Host, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOARCH", "GOAMD64", "GOVERSION", "GOMOD", "GOWORK", "GOMODCACHE", "GOROOT", "GOFLAGS")
+	if err == nil && (w.Host.Mod == "" || w.Host.Mod == os.DevNull) {
+		return fmt.Errorf("%s %w", w.dir, errNoModule)
+	}
+	return err
+}
+
+var errNoModule = errors.New("is not in a Go module; run go mod init there first")
 
 func (w *Workspace) environ(extra ...string) []string {
 	return slices.Concat(os.Environ(), w.env, extra)

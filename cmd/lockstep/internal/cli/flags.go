@@ -18,7 +18,7 @@ import (
 // gameFlags choose the game and how it is built.
 type gameFlags struct {
 	variable, tags string
-	noFMA          bool
+	noFMA, sealed  bool
 	timeout        time.Duration
 	targets        []string // those of --on, which are tried before anything is compiled
 }
@@ -27,6 +27,7 @@ func (f *gameFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.variable, "game", "", "the Game variable's `name`, if the package has several")
 	flags.StringVar(&f.tags, "tags", "", "build `tags`, as for go build")
 	flags.BoolVar(&f.noFMA, "no-fma", false, "build with fused multiply-add turned off, in dependencies too")
+	flags.BoolVar(&f.sealed, "sealed", false, "build as lockstep build does; a Game with Sealed set always is")
 	flags.DurationVar(&f.timeout, "timeout", trial.DefaultTimeout, "how long one Step may take before it counts as an endless loop")
 }
 

@@ -28,10 +28,18 @@ func (a *app) open(ctx context.Context, pkg string, flags gameFlags) (*project, 
 	}
 	a.progress.show("reading %s", pkg)
 	p := &project{gameFlags: flags, progress: a.progress, launchers: map[string]targets.Launcher{}}
-	_, err := build.Open(ctx, build.Options{Package: pkg, Variable: flags.variable, Tags: flags.tags, Early: func(w *build.Workspace) error {
+	_, err := build.Open(ctx, build.Options{Package: pkg, Variable: flags.variable, Tags: flags.tags, Sealed: flags.sealed, Early: func(w *build.Workspace) error {
 		p.Workspace = w
 		return p.tryNamedTargets(ctx)
 	}})
+	if err != nil || !p.Sealed {
+		return p, err
+	}
+	a.progress.show("sealing %s", pkg)
+	p.noFMA = true
+	if _, err = p.Plan(ctx, nil); err != nil {
+		p.Close()
+	}
 	return p, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func (a *app) handOverIfOld(cmd *cobra.Command, args, commandLine []string) erro
 		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
 			dir = args[0]
 		}
-	} else if cmd.Name() != "vet" {
+	} else if !slices.Contains([]string{"vet", "build", "run", "test"}, cmd.Name()) {
 		return nil
 	}
 	if os.Getenv(rebuiltVariable) != "" {
@@ -59,7 +60,13 @@ func (a *app) handOverIfOld(cmd *cobra.Command, args, commandLine []string) erro
 func (a *app) handOver(ctx context.Context, program string, args []string) error {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Args[0] = os.Args[0] // for the hints
-	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), rebuiltVariable+"=1"), os.Stdin, a.stdout, a.stderr
+	cmd.Env = append(os.Environ(), rebuiltVariable+"=1")
+	return a.runInstead(cmd)
+}
+
+// runInstead gives a program this command's streams, and takes its exit status.
+func (a *app) runInstead(cmd *exec.Cmd) error {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, a.stdout, a.stderr
 	// It needs time to remove its scratch directory. On Windows it has had the Ctrl-C too, and this signal fails.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, time.Minute
 	err := job.RunChild(cmd)

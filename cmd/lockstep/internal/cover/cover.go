@@ -39,7 +39,7 @@ func New(ctx context.Context, w *build.Workspace) (*Counter, error) {
 			continue
 		}
 		if files[syntax] == nil {
-			if files[syntax], err = edit.Open(p.Package.Fset, syntax); err != nil {
+			if files[syntax], err = edit.Open(p.Package.Fset, syntax, w.Contents); err != nil {
 				return nil, err
 			}
 		}

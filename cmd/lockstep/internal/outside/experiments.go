@@ -62,7 +62,7 @@ func prepare(ctx context.Context, c Case, suspects []suspect) (*experiments, err
 	pkgs = slices.DeleteFunc(pkgs, func(pkg *packages.Package) bool {
 		return !slices.ContainsFunc(spans, func(s rewrite.Span) bool { return slices.Contains(pkg.GoFiles, s.File) })
 	})
-	result, err := rewrite.Apply(pkgs, c.Workspace.SpyPackage(), rewrite.Varied(spans, e.sites))
+	result, err := rewrite.ApplyOver(c.Workspace.Contents, pkgs, c.Workspace.SpyPackage(), rewrite.Varied(spans, e.sites))
 	if err != nil {
 		return nil, err
 	}

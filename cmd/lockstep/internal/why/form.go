@@ -74,6 +74,6 @@ func (s *source) rewritten(f form) (result *rewrite.Result, err error) {
 	if f.traced && s.tracing.values {
 		passes = append(passes, limited(rewrite.Values(s.packages)))
 	}
-	s.results[key], err = rewrite.Apply(s.packages, s.spyPath, passes...)
+	s.results[key], err = rewrite.ApplyOver(s.contents, s.packages, s.spyPath, passes...)
 	return s.results[key], err
 }

@@ -3,9 +3,12 @@ package why
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
 
 	"golang.org/x/tools/go/packages"
 
@@ -22,6 +25,7 @@ type source struct {
 	simulation, presentation []reach.Part
 	stepped                  []reach.Part // the parts of the simulation that Step reaches
 	spyPath                  string
+	contents                 map[*token.File][]byte
 	crossed, narrow          bool
 	results                  map[string]*rewrite.Result
 
@@ -37,7 +41,7 @@ func (l *lab) read() error {
 	}
 	l.Progress("reading the game's source")
 	w := l.Workspace
-	s := &source{spyPath: w.SpyPackage(), crossed: len(l.Sides) > 0, results: map[string]*rewrite.Result{}}
+	s := &source{spyPath: w.SpyPackage(), contents: w.Contents, crossed: len(l.Sides) > 0, results: map[string]*rewrite.Result{}}
 	var loaded []string
 	for _, side := range append([]build.Side{l.Reference}, l.Sides...) {
 		// This command's type checker may not read what another toolchain writes.
@@ -111,7 +115,7 @@ func (s *source) has(file string) bool {
 func (s *source) simulates(file string, line int) bool {
 	return slices.ContainsFunc(s.simulation, func(p reach.Part) bool {
 		_, isFunction := p.Node.(*ast.FuncDecl)
-		from, to := p.Package.Fset.PositionFor(p.Node.Pos(), false), p.Package.Fset.PositionFor(p.Node.End(), false)
+		from, to := edit.Position(p.Package.Fset, p.Node.Pos()), edit.Position(p.Package.Fset, p.Node.End())
 		return isFunction && from.Filename == file && from.Line <= line && line <= to.Line
 	})
 }
@@ -132,7 +136,7 @@ func (s *source) headlessRead() (sites []rewrite.Site) {
 		part.Inspect(func(n ast.Node) {
 			id, ok := n.(*ast.Ident)
 			if object := part.Package.TypesInfo.Uses[id]; ok && id.Name == string(report.Headless) && sites == nil && object != nil && object.Pkg().Path() == report.Module {
-				at := part.Package.Fset.PositionFor(id.Pos(), false)
+				at := edit.Position(part.Package.Fset, id.Pos())
 				sites = []rewrite.Site{{Cause: hazard.Presentation, File: at.Filename, Line: at.Line, Function: part.Name}}
 			}
 		})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
+
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -39,7 +41,7 @@ func bodiesIn(pkgs []*packages.Package) bodies {
 				continue
 			}
 			for _, decl := range syntax.Decls {
-				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && !isLowLevel(decl) {
+				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && !edit.IsLowLevel(decl) {
 					b.functions[pkg.TypesInfo.Defs[decl.Name].(*types.Func).FullName()] = true
 				}
 			}

@@ -80,6 +80,11 @@ type Pass func(f *file, n ast.Node) bool
 
 // Apply runs the passes over the packages. A file that several of them hold is rewritten once.
 func Apply(pkgs []*packages.Package, spyPath string, passes ...Pass) (*Result, error) {
+	return ApplyOver(nil, pkgs, spyPath, passes...)
+}
+
+// ApplyOver is Apply for packages that were parsed from other contents than the disk holds.
+func ApplyOver(contents map[*token.File][]byte, pkgs []*packages.Package, spyPath string, passes ...Pass) (*Result, error) {
 	result, done := &Result{Files: map[string][]byte{}, locations: map[locationKey]int32{}}, map[string]bool{}
 	for _, pkg := range pkgs {
 		for _, syntax := range pkg.Syntax {
@@ -89,7 +94,7 @@ func Apply(pkgs []*packages.Package, spyPath string, passes ...Pass) (*Result, e
 				continue
 			}
 			done[path] = true
-			source, err := edit.Open(pkg.Fset, syntax)
+			source, err := edit.Open(pkg.Fset, syntax, contents)
 			if err != nil {
 				return nil, err
 			}
@@ -120,7 +125,7 @@ type file struct {
 
 func (f *file) rewrite(passes []Pass) {
 	ast.PreorderStack(f.syntax, nil, func(n ast.Node, ancestors []ast.Node) bool {
-		if f.ancestors = ancestors; f.skipped[n] || isLowLevel(n) {
+		if f.ancestors = ancestors; f.skipped[n] || edit.IsLowLevel(n) {
 			return false
 		}
 		// A constant must stay one, as must all that is in it.
@@ -140,14 +145,6 @@ func (f *file) rewrite(passes []Pass) {
 
 // constantExpr is how a pass is shown an outermost constant expression, so that only one that asks for them sees it.
 type constantExpr struct{ ast.Node }
-
-// isLowLevel reports whether a function has a directive that a call into ordinary code could break.
-func isLowLevel(n ast.Node) bool {
-	decl, ok := n.(*ast.FuncDecl)
-	return ok && decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool {
-		return strings.HasPrefix(c.Text, "//go:nosplit") || strings.HasPrefix(c.Text, "//go:norace") || strings.HasPrefix(c.Text, "//go:uintptr")
-	})
-}
 
 func (f *file) finish(spyPath string) {
 	if f.usesDmath {

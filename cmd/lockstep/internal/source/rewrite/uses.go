@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
+
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/reach"
 )
 
@@ -44,7 +46,7 @@ func UsesIn(parts, stepped []reach.Part) *Uses {
 			if !ok || !v.IsField() && v.Kind() != types.PackageVar {
 				return
 			}
-			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), p.Package.Fset.PositionFor(pos, false)
+			key, at := p.Package.Fset.PositionFor(v.Origin().Pos(), false), edit.Position(p.Package.Fset, pos)
 			if weight += inStep[id]; weight > u.weight[key] {
 				u.first[key], u.weight[key] = Site{File: at.Filename, Line: at.Line, Function: p.Name, ByCall: byCall}, weight
 			}

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
 )
 
 // Span is an expression in a file.
@@ -24,7 +26,7 @@ func Varied(spans []Span, sites map[Span]int) Pass {
 		if !ok {
 			return true
 		}
-		at := f.pkg.Fset.PositionFor(e.Pos(), false)
+		at := edit.Position(f.pkg.Fset, e.Pos())
 		span := Span{at.Filename, at.Line, at.Column, int(e.End() - e.Pos())}
 		if _, done := sites[span]; done || !slices.Contains(spans, span) {
 			return true

@@ -1,0 +1,100 @@
+package link
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lockstep/lockstep/internal/vet/flow"
+	"github.com/lockstep/lockstep/internal/vet/summary"
+)
+
+// Sealed is what a sealed build needs to know of the games in one package.
+type Sealed struct {
+	States    []string           // their types, each as "import/path.Name"
+	Variables []summary.Symbol   // those that belong to the Sim
+	Callbacks []summary.Position // the function literals that a state can hold
+	// Findings are those that remain once variables and captures are state.
+	Findings []Finding
+	Gap      string
+}
+
+// ForSealing judges a package that has entry points. The packages must be only those that it imports,
+// because every program that links it must get the same answer.
+func ForSealing(path string, packages map[string]*summary.Package) Sealed {
+	l := newLinker([]*summary.Package{packages[path]}, "", packages)
+	l.ComparesCaptures = true
+	var s Sealed
+	// What an adopted variable depends on matters too.
+	for known := -1; known < len(s.Variables); {
+		known = len(s.Variables)
+		l.memory, l.settled = survey(l.Program, s.Variables), nodes{}
+		s.Variables = append(s.Variables, l.toAdopt()...)
+	}
+	slices.Sort(s.Variables)
+	l.judgeSites()
+	l.findGlobals()
+	s.Findings = slices.DeleteFunc(Merge(l.findings), func(f Finding) bool {
+		return f.Excused || slices.ContainsFunc(f.Chain, func(c Call) bool { return l.isAllowed(c.From, f.Cause) })
+	})
+	held := map[summary.Position]bool{}
+	for n := range l.ofMatch {
+		if code := l.CodeOf(n); code != nil && !code.Declared {
+			held[summary.Position{File: code.File, Line: int(code.At.Line), Column: int(code.At.Column)}] = true
+		}
+	}
+	s.Callbacks, s.States = slices.SortedFunc(maps.Keys(held), summary.Position.Compare), l.StateNames()
+	if l.GaveUp() {
+		s.Gap = tooLarge
+	}
+	return s
+}
+
+// toAdopt returns the variables that the state depends on, and the game's own that only the simulation writes.
+// Others are left out, because a front end that wrote to one would change the state.
+func (l *linker) toAdopt() (variables []summary.Symbol) {
+	adopt := func(w flow.Write, wanted func(summary.Symbol) bool) {
+		at, variable := l.mention(w)
+		if l.adoptable(variable) != "" && !slices.Contains(variables, variable) && !l.isExcused(w) && !l.isAllowedWrite(w, at, variable) && wanted(variable) {
+			variables = append(variables, variable)
+		}
+	}
+	for _, w := range l.harmfulWrites() {
+		adopt(w, func(summary.Symbol) bool { return true })
+	}
+	shown := nodes{}
+	for _, w := range l.Writes {
+		shown[w.Cell] = shown[w.Cell] || w.Phase == flow.FrontEnd
+	}
+	isRecord := func(variable summary.Symbol) bool {
+		for n := range l.heldBy(variable) {
+			if shown[n] {
+				return false
+			}
+		}
+		return l.IsOwn(l.variables[variable].pkg) && l.variables[variable].IsData
+	}
+	for _, w := range l.Writes {
+		if l.isLasting(w) && l.IsOwn(w.Package) && !l.isDependedOn(w) && (w.Phase == flow.Stepping || !l.isSameInEveryNew(w)) {
+			adopt(w, isRecord)
+		}
+	}
+	for _, in := range l.Instances {
+		if node := in.Package.Nodes[in.Symbol]; node != nil && in.Phase.Simulates() {
+			for _, site := range node.Sites {
+				if l.adoptable(site.Variable) != "" && !slices.Contains(variables, site.Variable) && l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
+					variables = append(variables, site.Variable)
+				}
+			}
+		}
+	}
+	return variables
+}
+
+// adoptable returns the variable if a sealed build can give it to the Sim, and has not yet.
+func (l *linker) adoptable(variable summary.Symbol) summary.Symbol {
+	v, declared := l.variables[variable]
+	if !declared || v.IsGame || l.ruled[l.Variable(variable)] || isStandardOrOurs(v.pkg) && !l.IsOwn(v.pkg) {
+		return ""
+	}
+	return variable
+}
