@@ -118,6 +118,7 @@ linters:
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/seats
+            - github.com/lockstep/lockstep/internal/seal
             - github.com/zeebo/xxh3
             - github.com/klauspost/compress
         check:

@@ -14,7 +14,7 @@ import (
 func (s *Sim[S, I]) prepareSealing() ([]state.Rule, error) {
 	switch {
 	case !seal.On() && s.game.Sealed:
-		return nil, errors.New("it must be sealed, and this build is not; use lockstep build, lockstep run or lockstep test in place of the go command")
+		return nil, errors.New("it must be sealed, and this build is not; use lockstep build, lockstep run or lockstep test in place of the go command, or give the other commands --sealed")
 	case !seal.On():
 		return s.game.Rules, nil
 	case dmath.Fuses():
@@ -35,13 +35,13 @@ func (s *Sim[S, I]) callNew() (fresh *S, err error) {
 		}()
 		*s.match = seal.Match{}
 		s.match.Seed(s.setup.Seed)
-		defer s.match.Enter(s.setup.Seed, 0, s.setup.TickRate).Leave()
+		defer s.match.Enter(s.setup.Seed, 0, s.setup.TickRate, nil).Leave()
 	}
 	return s.game.New(s.Setup())
 }
 
 func (s *Sim[S, I]) callStep() {
-	defer s.match.Enter(s.setup.Seed, s.tick.Number, s.setup.TickRate).Leave()
+	defer s.match.Enter(s.setup.Seed, s.tick.Number, s.setup.TickRate, &s.tick).Leave()
 	s.game.Step(s.state, &s.tick)
 }
 
@@ -50,7 +50,7 @@ func (s *Sim[S, I]) aside(setup Setup, tick int64, hook func()) {
 	if s.match != nil {
 		stream := s.match.Random
 		defer func() { s.match.Random = stream }()
-		defer s.match.Enter(setup.Seed, tick, setup.TickRate).Leave()
+		defer s.match.Enter(setup.Seed, tick, setup.TickRate, nil).Leave()
 	}
 	hook()
 }

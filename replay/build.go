@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lockstep/lockstep/internal/seal"
+
 	"github.com/lockstep/lockstep"
 )
 
@@ -17,13 +19,16 @@ type Build struct {
 	OS       string
 	Arch     string
 	Features string // as in "GOAMD64=v3"
-	Flags    string // of the compiler
+	Flags    string // of the compiler; for a sealed build they start with its revision, as in "sealed=1"
 	Revision string // in version control
 	Lockstep string // the version of this library
 }
 
 // FusionOff reports whether the build was told not to fuse products into sums, as --no-fma tells it.
-func (b Build) FusionOff() bool { return strings.Contains(b.Flags, "fmahash=") }
+func (b Build) FusionOff() bool { return b.Sealed() > 0 || strings.Contains(b.Flags, "fmahash=") }
+
+// Sealed returns the revision of sealing, or 0 for a plain build.
+func (b Build) Sealed() int { return seal.RevisionIn(b.Flags) }
 
 func (b *Build) texts() []*string {
 	return []*string{&b.Go, &b.OS, &b.Arch, &b.Features, &b.Flags, &b.Revision, &b.Lockstep}
@@ -32,6 +37,14 @@ func (b *Build) texts() []*string {
 var libraryPath = reflect.TypeFor[lockstep.Setup]().PkgPath()
 
 var thisBuild = sync.OnceValue(func() Build {
+	b := readBuild()
+	if seal.On() {
+		b.Flags = clip(seal.MarkFlags(b.Flags))
+	}
+	return b
+})
+
+func readBuild() Build {
 	b := Build{Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
@@ -55,7 +68,7 @@ var thisBuild = sync.OnceValue(func() Build {
 		}
 	}
 	return b
-})
+}
 
 // Change is one way in which this build is not the one that made a recording.
 type Change struct {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/lockstep/lockstep/internal/seal"
+
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/input"
 )
@@ -32,6 +34,9 @@ type Player[S, I any] struct {
 
 // NewPlayer returns a Player at the replay's first tick. It takes a replay of any version of the game.
 func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, config PlayConfig) (*Player[S, I], error) {
+	if problem := seal.Mismatch(thisBuild().Sealed(), file.Build.Sealed(), "the recording's"); problem != "" && file.Game == game.Name && file.Build != (Build{}) {
+		return nil, fmt.Errorf("replay: %w: %s", ErrOtherSealing, problem)
+	}
 	setup := file.Setup
 	setup.Headless = config.Headless
 	sim, err := startSim(game, file.Game, setup)

@@ -26,13 +26,14 @@ const (
 
 // An error that is the fault of a file or a pasted text wraps one of these.
 var (
-	ErrEmpty       = chunk.ErrEmpty
-	ErrNotReplay   = chunk.ErrNotReplay
-	ErrNewerFormat = chunk.ErrNewer
-	ErrDamaged     = chunk.ErrDamaged
-	ErrIncomplete  = chunk.ErrCut // only if it ends before play begins; see [File.Complete]
-	ErrLimit       = chunk.ErrLimit
-	ErrOtherGame   = errors.New("the replay is of another game")
+	ErrEmpty        = chunk.ErrEmpty
+	ErrNotReplay    = chunk.ErrNotReplay
+	ErrNewerFormat  = chunk.ErrNewer
+	ErrDamaged      = chunk.ErrDamaged
+	ErrIncomplete   = chunk.ErrCut // only if it ends before play begins; see [File.Complete]
+	ErrLimit        = chunk.ErrLimit
+	ErrOtherGame    = errors.New("the replay is of another game")
+	ErrOtherSealing = errors.New("the replay is of a build that is sealed otherwise")
 )
 
 // The kinds of chunk. A reader passes over kinds in lower case that it does not know.

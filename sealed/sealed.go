@@ -58,3 +58,11 @@ func Receiver[I any](receiver I) I {
 
 // Name is the type of a stored name, for packages that declare a string of their own.
 type Name = string
+
+// Tick stands for a captured pointer to a lockstep.Tick. A Sim has only one, so no save needs to hold it.
+func Tick[T any](captured *T) *T {
+	if running, ok := seal.Tick().(*T); ok {
+		return running
+	}
+	return captured
+}

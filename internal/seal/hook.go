@@ -21,16 +21,17 @@ type Hook struct {
 	before unsafe.Pointer
 	match  atomic.Pointer[Match] // nil once the hook has returned, since a goroutine that it started may live on
 	now    time.Time
+	tick   any // what Step was given
 }
 
 var marker [1][2]string
 
 // Enter makes the match that of this goroutine, and of those that it starts, until Leave. For a nil match it does nothing.
-func (m *Match) Enter(seed uint64, tick int64, rate int) *Hook {
+func (m *Match) Enter(seed uint64, tick int64, rate int, given any) *Hook {
 	if m == nil {
 		return nil
 	}
-	h := &Hook{labels: marker[:0], before: getLabels(), now: timeOf(seed, tick, rate)}
+	h := &Hook{labels: marker[:0], before: getLabels(), now: timeOf(seed, tick, rate), tick: given}
 	h.match.Store(m)
 	setLabels(unsafe.Pointer(h))
 	return h
@@ -44,12 +45,26 @@ func (h *Hook) Leave() {
 	}
 }
 
-// Running returns the match whose hook this goroutine is in, or nil, and the time there.
-func Running() (*Match, time.Time) {
+func current() *Hook {
 	labels := getLabels()
 	if labels == nil || *(*unsafe.Pointer)(labels) != unsafe.Pointer(&marker) {
-		return nil, time.Time{}
+		return nil
 	}
-	h := (*Hook)(labels)
-	return h.match.Load(), h.now
+	return (*Hook)(labels)
+}
+
+// Running returns the match whose hook this goroutine is in, or nil, and the time there.
+func Running() (*Match, time.Time) {
+	if h := current(); h != nil {
+		return h.match.Load(), h.now
+	}
+	return nil, time.Time{}
+}
+
+// Tick returns the pointer that the running Step was given, or nil.
+func Tick() any {
+	if h := current(); h != nil {
+		return h.tick
+	}
+	return nil
 }

@@ -46,6 +46,7 @@ type Finding struct {
 	Chain    []report.Frame `json:"chain,omitempty"`
 	Module   string         `json:"module,omitempty"` // if it is a dependency
 	Fixable  bool           `json:"fixable"`
+	Sealable bool           `json:"sealable"` // a sealed build mends it
 	// Obstacle says why --fix cannot mend it.
 	Obstacle string `json:"obstacle,omitempty"`
 
@@ -75,7 +76,7 @@ func newFinding(f link.Finding, module *packages.Module, lines []string) Finding
 		Check: report.Vet, Cause: f.Cause, File: f.At.File, Line: f.At.Line, Column: f.At.Column, Message: f.Message, Advice: f.Advice,
 		Package: f.Package, Function: f.Function, Fixable: len(f.Fix.Edits) > 0, fix: f.Fix,
 	}
-	finding.Name = f.Name
+	finding.Name, finding.Sealable = f.Name, f.IsSealable()
 	for _, site := range append([]summary.Site{f.Site}, f.Others...) {
 		finding.Places = append(finding.Places, Place{site.At, site.Length})
 	}
@@ -137,8 +138,11 @@ func (r *Report) Text() string {
 	for _, file := range r.Fixed {
 		fmt.Fprintf(&b, "fixed %s\n", file)
 	}
-	byModule, fixable := map[string][]Finding{}, 0
+	byModule, fixable, sealable := map[string][]Finding{}, 0, 0
 	for _, f := range r.Findings {
+		if f.Sealable {
+			sealable++
+		}
 		if byModule[f.Module] = append(byModule[f.Module], f); f.Fixable {
 			fixable++
 		}
@@ -160,6 +164,9 @@ func (r *Report) Text() string {
 		fmt.Fprintf(&b, "FAIL: %s", report.Count(len(r.Findings), "finding"))
 		if fixable > 0 {
 			fmt.Fprintf(&b, "; --fix mends %d", fixable)
+		}
+		if sealable > 0 {
+			fmt.Fprintf(&b, "; a sealed build (lockstep build) mends %d with no edit", sealable)
 		}
 		if r.Known > 0 {
 			fmt.Fprintf(&b, "; %d more in the baseline", r.Known)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/seal"
+
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/replay"
 )
@@ -108,11 +110,14 @@ func (h *Hello) Compare(first *Hello) *End {
 	if end := h.CheckProtocol(); end != nil {
 		return end
 	}
+	sealing := seal.Mismatch(h.Build.Sealed(), first.Build.Sealed(), "the match's")
 	switch ours, theirs := h.Terms, first.Terms; {
 	case ours.Game != theirs.Game:
 		return Endf(OtherGame, "this is the game %q and the match is of %q; check the invite", ours.Game, theirs.Game)
 	case ours.Version != theirs.Version:
 		return Endf(OtherVersion, "this build has version %q and the match has %q; update the older one", ours.Version, theirs.Version)
+	case sealing != "":
+		return Endf(OtherLayout, "%s", sealing)
 	case ours.TickRate != theirs.TickRate:
 		return Endf(OtherTickRate, "this build runs at %d ticks a second and the match at %d; use the same build", ours.TickRate, theirs.TickRate)
 	case ours.Players != theirs.Players:

@@ -27,8 +27,8 @@ type Program struct {
 	Asked        []*Node // what functions of the front end are given by callers that are not read
 	// Anywhere stands for what a function in the state may change, where that function is not known.
 	Anywhere *Node
-	// ComparesCaptures may be set afterwards, for a sealed build.
-	ComparesCaptures bool
+	// Sealed may be set afterwards, for a build in which the variables that closures capture are compared.
+	Sealed bool
 
 	graph
 	game       []*summary.Package // those whose hooks count
@@ -190,7 +190,7 @@ func (p *Program) solve() {
 
 // IsCompared reports whether a checksum goes on to a node from the one before.
 func (p *Program) IsCompared(n *Node) bool {
-	return !p.IsExempt(n.Name) && (n.Object.Captures == nil || p.ComparesCaptures)
+	return !p.IsExempt(n.Name) && (n.Object.Captures == nil || p.Sealed)
 }
 
 // CodeOf returns the code of a closure, and nil for any other node.

@@ -162,7 +162,9 @@ func (f *fill) precedesReads(tests []*flow.Step) bool {
 	}
 	order := newOrder(points, len(f.test.Op.Args) == 0)
 	for cell := range f.cells {
-		reads := slices.DeleteFunc(f.readers(cell), func(e *flow.Edge) bool { return f.guards[guardOf(e.Step)] && !f.reachesState(e.To, f.fills) })
+		// A read that changes no state can still panic, in a process that has loaded a save and has not filled the table.
+		reads := readsOf(cell, func(to *flow.Node) bool { return f.matters[to] || f.Sealed })
+		reads = slices.DeleteFunc(reads, func(e *flow.Edge) bool { return f.guards[guardOf(e.Step)] && !f.reachesState(e.To, f.fills) })
 		if cell.Name != summary.OnceFlag && !order.precedesAll(reads) {
 			return false
 		}

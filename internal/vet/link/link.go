@@ -20,6 +20,8 @@ type Finding struct {
 	Others []summary.Site
 	// Excused is set for a library's own memory in a game with a Restored hook, which may well deal with it.
 	Excused bool
+	// AtStartup is set if the value that matters is taken while the program starts.
+	AtStartup bool
 	// Holder is the package variable that a sealed build would give to the Sim, and so mend this.
 	Holder summary.Symbol
 }
@@ -132,7 +134,7 @@ func (l *linker) judgeSites() {
 		}
 		for _, site := range sites {
 			if l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
-				l.findings = append(l.findings, Finding{Site: site, Chain: chain(in)})
+				l.findings = append(l.findings, Finding{Site: site, Chain: chain(in), AtStartup: l.mattersAtStartup(site), Holder: l.adoptable(site.Variable)})
 			}
 		}
 	}

@@ -99,12 +99,16 @@ func (m *memory) isWritten(n *flow.Node, in func(flow.Phase) bool) bool {
 }
 
 // readers returns the simulation's reads of a piece of memory that can influence the state.
-func (m *memory) readers(cell *flow.Node) (reads []*flow.Edge) {
+func (m *memory) readers(cell *flow.Node) []*flow.Edge {
+	return readsOf(cell, func(to *flow.Node) bool { return m.matters[to] })
+}
+
+func readsOf(cell *flow.Node, counts func(to *flow.Node) bool) (reads []*flow.Edge) {
 	seen := nodes{cell: true}
 	for queue := []*flow.Node{cell}; len(queue) > 0; queue = queue[1:] {
 		for _, e := range queue[0].Out {
 			switch {
-			case !m.matters[e.To]:
+			case !counts(e.To):
 			case e.Step == nil && !seen[e.To]:
 				seen[e.To], queue = true, append(queue, e.To)
 			case e.Step != nil && e.Step.Phase.Simulates():

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/hazard"
+
 	"github.com/lockstep/lockstep/internal/vet/flow"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
@@ -22,7 +24,7 @@ type Sealed struct {
 // because every program that links it must get the same answer.
 func ForSealing(path string, packages map[string]*summary.Package) Sealed {
 	l := newLinker([]*summary.Package{packages[path]}, "", packages)
-	l.ComparesCaptures = true
+	l.Sealed = true
 	var s Sealed
 	// What an adopted variable depends on matters too.
 	for known := -1; known < len(s.Variables); {
@@ -97,4 +99,19 @@ func (l *linker) adoptable(variable summary.Symbol) summary.Symbol {
 		return ""
 	}
 	return variable
+}
+
+func (l *linker) mattersAtStartup(site summary.Site) bool {
+	return slices.ContainsFunc(l.Marks[site.Value], func(mark *flow.Step) bool { return mark.Phase == flow.Startup && l.matters[mark.Node(mark.Op.To)] })
+}
+
+// IsTooEarly reports whether a finding is of something that a sealed build changes only inside the hooks, and lies before them.
+func (f Finding) IsTooEarly() bool {
+	return f.AtStartup && (f.Cause == hazard.Clock || f.Cause == hazard.GlobalRand || f.Cause == hazard.Address)
+}
+
+// IsSealable reports whether a sealed build is sure to mend a finding.
+func (f Finding) IsSealable() bool {
+	always := []hazard.Cause{hazard.FMA, hazard.FloatToInt, hazard.IntToFloat, hazard.UnstableSort}
+	return !f.IsTooEarly() && (slices.Contains(always, f.Cause) || f.Sortable || f.Holder != "" || hazard.Replacement(f.Name) != "")
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -53,6 +54,7 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 				site.Name = name
 			}
 			site.Fix = f.sortSequence(n, parent(c).Node())
+			site.Sortable = (hazard.Replacement(name) != "" || strings.HasPrefix(name, "golang.org/x/")) && f.hasSortableKeys(n)
 			sites = append(sites, site)
 		case f.summaryOf(f.callee(n)) != nil:
 			sites = f.summaryOf(f.callee(n)).Unordered
@@ -87,6 +89,7 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 			}
 		}
 	}
+	site.Sortable = f.hasSortableKeys(n)
 	if statement, ok := n.(*ast.RangeStmt); ok && is[*types.Map](f.info.TypeOf(statement.X)) {
 		site.Fix = f.sortRange(statement)
 	}
@@ -98,6 +101,19 @@ func (f *function) findInLoop(n ast.Node, l loop) {
 	default:
 		f.node.Unordered = append(f.node.Unordered, site)
 	}
+}
+
+// hasSortableKeys is false for a loop over a map with addresses for keys, and for a call that is given one.
+func (f *function) hasSortableKeys(n ast.Node) bool {
+	var operand ast.Expr
+	switch n := n.(type) {
+	case *ast.RangeStmt:
+		operand = n.X
+	case *ast.CallExpr:
+		operand = valueAt(n.Args, 0)
+	}
+	m, isMap := core(f.info.TypeOf(operand)).(*types.Map)
+	return !isMap || !is[*types.Pointer](m.Key()) && !is[*types.Chan](m.Key()) && !isKind(m.Key(), types.UnsafePointer)
 }
 
 // judgeCallback notes whether a literal that is given to a function could be the body of a loop over a map.

@@ -96,6 +96,7 @@ type Site struct {
 	When     Condition
 	Name     string // in the table of hazards, if it is there
 	Fix      Fix
+	Sortable bool // it visits a map whose keys a sealed build can put in order
 }
 
 // Condition says when a site is a finding.

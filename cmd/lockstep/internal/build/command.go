@@ -59,14 +59,14 @@ func (c *Command) Prepare(ctx context.Context) (args []string, changes []sealer.
 	if err := c.refuse(all); err != nil {
 		return nil, nil, err
 	}
-	request := sealing.Request{Arch: w.Host.Target, Patterns: c.own.patterns, Tests: c.verb == "test"}
+	request := sealing.Request{Go: w.goIn(nil), Arch: w.Host.Target, Patterns: c.own.patterns, Tests: c.verb == "test"}
 	var flags []string
 	for _, f := range c.flags(all) {
 		if flags = append(flags, f.String()); slices.Contains(compileFlags, f.name) || slices.Contains(compileSwitches, f.name) {
 			request.Flags = append(request.Flags, f.String())
 		}
 	}
-	plan, err := w.seal(ctx, nil, request)
+	plan, err := w.seal(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}

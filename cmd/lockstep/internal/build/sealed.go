@@ -55,8 +55,7 @@ func (w *Workspace) Plan(ctx context.Context, env []string) (plan *sealing.Plan,
 	if w.plans[key] != nil {
 		return w.plans[key], nil
 	}
-	request := sealing.Request{Arch: w.Host.Arch, Flags: w.flags, Patterns: []string{w.Game.Package}, IsGame: true}
-	level := w.Host.AMD64
+	request, level := w.request(env), w.Host.AMD64
 	for _, entry := range env {
 		switch name, value, _ := strings.Cut(entry, "="); name {
 		case "GOARCH":
@@ -68,7 +67,7 @@ func (w *Workspace) Plan(ctx context.Context, env []string) (plan *sealing.Plan,
 	if targets.HostFuses(request.Arch, level) { // so that the standard library is compiled once
 		request.Flags = append(slices.Clip(w.flags), NoFMAFlag)
 	}
-	if plan, err = w.seal(ctx, env, request); err == nil {
+	if plan, err = w.seal(ctx, request); err == nil {
 		if w.plans == nil {
 			w.plans, w.Contents = map[string]*sealing.Plan{}, map[*token.File][]byte{}
 		}
@@ -77,8 +76,20 @@ func (w *Workspace) Plan(ctx context.Context, env []string) (plan *sealing.Plan,
 	return plan, err
 }
 
-func (w *Workspace) seal(ctx context.Context, env []string, request sealing.Request) (*sealing.Plan, error) {
-	request.Go = func(ctx context.Context, args ...string) ([]byte, error) { return w.run(ctx, env, "go", args...) }
+// Trial tells what sealing would do, and leaves the workspace as it is.
+func (w *Workspace) Trial(ctx context.Context) (*sealing.Plan, error) {
+	return sealing.Seal(ctx, w.request(nil))
+}
+
+func (w *Workspace) request(env []string) sealing.Request {
+	return sealing.Request{Go: w.goIn(env), Arch: w.Host.Arch, Flags: w.flags, Patterns: []string{w.Game.Package}, IsGame: true}
+}
+
+func (w *Workspace) goIn(env []string) func(context.Context, ...string) ([]byte, error) {
+	return func(ctx context.Context, args ...string) ([]byte, error) { return w.run(ctx, env, "go", args...) }
+}
+
+func (w *Workspace) seal(ctx context.Context, request sealing.Request) (*sealing.Plan, error) {
 	plan, err := sealing.Seal(ctx, request)
 	if err != nil {
 		return nil, err

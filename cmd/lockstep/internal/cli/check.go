@@ -68,6 +68,7 @@ func (a *app) checkCommand() *cobra.Command {
 					r.Findings[i].Next = c.reproduce(cmd, "why", args, r.Findings[i])
 				}
 			}
+			c.adviseSealing(cmd.Context(), r, commandLine(cmd, "check", args, []string{"report", "write-rules"}, "--sealed"))
 			return a.print(r)
 		},
 	}

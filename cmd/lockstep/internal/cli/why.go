@@ -43,7 +43,7 @@ FILE is a replay or a desync file. Its match is played in place of one of bots, 
 			if f.replay.file == "" && !cmd.Flags().Changed("ticks") {
 				f.ticks = max(f.ticks, f.from, f.to)
 			}
-			r, err := a.why(cmd.Context(), args[0], &f)
+			r, err := a.why(cmd.Context(), args[0], &f, commandLine(cmd, "check", args[:1], []string{"report", "replay", "all", "reverse-ties"}, "--sealed"))
 			if err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ FILE is a replay or a desync file. Its match is played in place of one of bots, 
 	return cmd
 }
 
-func (a *app) why(ctx context.Context, pkg string, f *whyFlags) (*report.Report, error) {
+func (a *app) why(ctx context.Context, pkg string, f *whyFlags, sealedCheck string) (*report.Report, error) {
 	c, err := a.prepareCheck(ctx, pkg, &f.checkFlags)
 	if err != nil {
 		return nil, err
@@ -88,6 +88,7 @@ func (a *app) why(ctx context.Context, pkg string, f *whyFlags) (*report.Report,
 	} else {
 		r.Desync = desync
 	}
+	c.adviseSealing(ctx, r, sealedCheck)
 	return r, context.Cause(ctx)
 }
 

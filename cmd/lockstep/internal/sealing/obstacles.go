@@ -72,11 +72,18 @@ func (plan *Plan) obstacles(verdicts []*verdict) error {
 	var found []obstacle
 	for _, v := range verdicts {
 		for _, f := range v.Findings {
-			if changed[sealer.Hazard{At: f.At, Cause: f.Cause}] || isTolerated(f) || !plan.isSealed(f.Package) {
+			isChanged := changed[sealer.Hazard{At: f.At, Cause: f.Cause}]
+			isTooEarly := isChanged && f.IsTooEarly()
+			if isChanged && !isTooEarly || f.Cause == hazard.FMA {
+				plan.Mended = append(plan.Mended, sealer.Hazard{At: f.At, Cause: f.Cause})
+			}
+			if isChanged && !isTooEarly || isTolerated(f) || !plan.isSealed(f.Package) {
 				continue
 			}
 			o := obstacle{at: f.At, cause: f.Cause, message: f.Message, advice: f.Advice}
-			if f.Cause == hazard.MapOrder && strings.Contains(f.Advice, "ordered.Map") {
+			if isTooEarly {
+				o.advice = "It runs as the program starts, before there is a match. Move it into the game's New, where a sealed build makes it the match's own."
+			} else if f.Cause == hazard.MapOrder && strings.Contains(f.Advice, "ordered.Map") {
 				o.advice = "These entries cannot be put in an order that is the same everywhere. Key the map by an id, or use an ordered.Map."
 			}
 			for _, call := range append(slices.Clip(f.Chain), link.Call{From: f.At}) {
@@ -90,6 +97,10 @@ func (plan *Plan) obstacles(verdicts []*verdict) error {
 			if failed[at] != "" {
 				found = append(found, obstacle{at: at, cause: hazard.UnsavedState, message: failed[at]})
 			}
+			plan.Mended = append(plan.Mended, sealer.Hazard{At: at, Cause: hazard.UnsavedState})
+		}
+		for range v.Variables {
+			plan.Mended = append(plan.Mended, sealer.Hazard{Cause: hazard.GlobalVar})
 		}
 	}
 	if len(found) == 0 {

@@ -34,6 +34,7 @@ type Plan struct {
 	Files   map[string][]byte // by the original's path, as edit.File.ApplyUnnamed returns them
 	Modules []*packages.Module
 	Changes []sealer.Change // in order of position
+	Mended  []sealer.Hazard // those that could reach a state. A variable has no position
 
 	*session
 	sealed []*listed // each after those that it imports

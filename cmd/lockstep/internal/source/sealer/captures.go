@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/harness/report"
+
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 )
@@ -103,15 +105,34 @@ func (f *file) redirectCapture(id *ast.Ident) {
 	case f.canChange(v):
 		f.Replace(id.Pos(), id.End(), "(*"+receiverName+"."+id.Name+")")
 	default:
-		f.Replace(id.Pos(), id.End(), receiverName+"."+id.Name)
+		f.Replace(id.Pos(), id.End(), f.read(id.Name, v.Type()))
 	}
+}
+
+// read returns the expression for a capture that cannot change.
+func (f *file) read(name string, t types.Type) string {
+	if isTick(t) {
+		return f.sealed("Tick(" + receiverName + "." + name + ")")
+	}
+	return receiverName + "." + name
+}
+
+func isTick(t types.Type) bool {
+	named, _ := types.Unalias(pointee(t)).(*types.Named)
+	return isPointer(t) && named != nil && named.Obj().Pkg() != nil && qualified(named.Obj()) == report.Module+".Tick"
+}
+
+const skipTag = " `lockstep:\"-\"`"
+
+func (p *printer) spellField(t types.Type) string {
+	return p.spell(t) + strings.Repeat(skipTag, rank(isTick(t)))
 }
 
 // capture returns the field for a variable, with its value at the place where the closure is made.
 func (f *file) capture(v *types.Var, p *printer) field {
-	c := field{v.Name(), p.spell(v.Type()), v.Name()}
+	c := field{v.Name(), p.spellField(v.Type()), v.Name()}
 	if f.canChange(v) {
-		c.typ, c.value = f.sealed("Var["+c.typ+"]"), "&"+v.Name()
+		c.typ, c.value = f.sealed("Var["+p.spell(v.Type())+"]"), "&"+v.Name()
 	}
 	if f.isCaptured(v) {
 		c.value = receiverName + "." + v.Name()

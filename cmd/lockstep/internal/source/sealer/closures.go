@@ -87,7 +87,7 @@ func (f *file) declare(cb callback) string {
 	if cb.parameters == "" {
 		f.register("Closure((*%s)(nil))", name)
 	} else {
-		fields = append(fields, "instance_ "+f.sealed("Instance")+" `lockstep:\"-\"`")
+		fields = append(fields, "instance_ "+f.sealed("Instance")+skipTag)
 		cb.prelude += receiverName + ".instance_.Self = " + receiverName + "; "
 	}
 	for _, c := range cb.fields {

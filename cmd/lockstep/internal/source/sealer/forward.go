@@ -31,7 +31,7 @@ func (f *file) forward(r reference) bool {
 		}
 	}
 	if r.isBound() {
-		cb.fields = []field{{name: receiverField, typ: p.spell(on.typ)}}
+		cb.fields = []field{{name: receiverField, typ: p.spellField(on.typ)}}
 	}
 	typeArguments := p.spellArguments(r.instance.TypeArgs)
 	if r.selection == nil && !f.canName(r.function) {
@@ -69,7 +69,7 @@ func (f *file) forwardingCall(r reference, on receiver, typeArguments string, si
 		arguments[len(arguments)-1] += "..."
 	}
 	if r.isBound() {
-		arguments = slices.Insert(arguments, 0, receiverName+"."+receiverField)
+		arguments = slices.Insert(arguments, 0, f.read(receiverField, on.typ))
 	}
 	var callee string
 	switch {
