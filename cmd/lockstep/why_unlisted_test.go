@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // commandWithoutTable builds the command with no row in the table of hazards.
@@ -86,5 +88,26 @@ func TestEachFieldGoesWithItsOwnFault(t *testing.T) {
 	}
 	if strings.Join(got, " ") != "order map-order loot global-rand" {
 		t.Errorf("got:\n%s", r.Text())
+	}
+}
+
+// Only every third fresh process differs here, and a map's order hides that at first.
+func TestFurtherFaultsIncludeOneThatFewProcessesShow(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	dir := userModule(t, map[string]string{"game.go": gameWith(`"os"`, []mendable{
+		{code: "for k := range prices {\nw.n = w.n*7 + k\n}", more: "var prices = map[int64]bool{1: true, 2: true, 3: true, 4: true, 5: true}"},
+		{code: "if os.Getenv(\"USER\") == \"somebody-else\" && isThird {\nw.n++\n}", more: fmt.Sprintf(`var isThird bool
+func init() {
+if os.Getenv("USER") == "somebody-else" {
+visits, _ := os.ReadFile(%q)
+os.WriteFile(%[1]q, append(visits, 0), 0o600)
+isThird = len(visits)%%3 == 2
+}
+}`, filepath.Join(t.TempDir(), "visits"))},
+	})})
+	r := reportOf(t, dir, 1, "why", ".", "--ticks", "20")
+	if len(r.Findings) != 2 || r.Findings[1].Cause != hazard.Environment || !*r.Findings[1].Confirmed {
+		t.Errorf("want the map and then the environment:\n%s", r.Text())
 	}
 }

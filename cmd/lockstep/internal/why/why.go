@@ -15,6 +15,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 )
 
 // Case is a game and the comparisons to make.
@@ -148,12 +149,8 @@ func (l *lab) followUp(first *report.Report, last report.Finding) outcome {
 		}
 	}
 	o := l.run(e)
-	if o.Report != nil && !o.diverged() && len(without(o.ran(rewrite.Hazard), l.settled)) > 0 {
-		rare := experiment{check: e.check}
-		rare.check.Only, rare.check.Repeats, rare.check.For = []report.Check{}, rareRepeats/5, rareTime/5
-		if again := l.run(rare); again.diverged() {
-			o.Findings = again.Findings
-		}
+	if o.Report != nil && !o.diverged() {
+		o.Findings = l.rareFindings(e.check, without(o.ran(rewrite.Hazard), l.settled))
 	}
 	if o.Report == nil {
 		l.warn("no further faults were looked for: %s", o.problem)
@@ -161,6 +158,26 @@ func (l *lab) followUp(first *report.Report, last report.Finding) outcome {
 		l.warn("further faults were looked for only in the first %d ticks", e.check.Ticks)
 	}
 	return o
+}
+
+// rareFindings repeats a check that has passed, if hazards ran in it that are not pinned.
+func (l *lab) rareFindings(check job.Check, hazards []rewrite.Site) []report.Finding {
+	if len(hazards) == 0 {
+		return nil
+	}
+	rare := experiment{check: check}
+	rare.check.Only, rare.check.Repeats, rare.check.For = []report.Check{}, rareRepeats/5, rareTime/5
+	if o := l.run(rare); o.diverged() {
+		return o.Findings
+	}
+	// What is read of the machine stays the same within a process, and one other process may happen to decide alike.
+	if slices.Contains(check.Only, report.Process) && slices.ContainsFunc(hazards, func(s rewrite.Site) bool { return s.Cause == hazard.Environment }) {
+		rare.check.Only, rare.check.For = []report.Check{report.Process}, rareTime
+		if o := l.run(rare); o.diverged() {
+			return o.Findings
+		}
+	}
+	return nil
 }
 
 // withoutRerun replaces the skips of the checks that a follow-up has run with its own.
