@@ -111,3 +111,27 @@ isThird = len(visits)%%3 == 2
 		t.Errorf("want the map and then the environment:\n%s", r.Text())
 	}
 }
+
+// The loop itself is correct. Its chunks sleep, so that they overlap on a busy machine too.
+func TestAPinThatGoroutinesShareDoesNotGetThemBlamed(t *testing.T) {
+	const inChunks = "parallel.For(parallel.Loop{Items: 16, ChunkSize: 1, Workers: 4}, func(c parallel.Chunk) {\ntime.Sleep(time.Microsecond)\n%s\n})"
+	for cause, code := range map[hazard.Cause]string{
+		hazard.GlobalRand: fmt.Sprintf(inChunks, "w.parts[c.Index] = rand.Int64()"),
+		hazard.Clock:      fmt.Sprintf(inChunks, "w.parts[c.Index] = time.Now().UnixNano()"),
+		hazard.Select: fmt.Sprintf(inChunks, "a, b := make(chan bool, 1), make(chan bool, 1)\n"+
+			"slow := func() chan bool { time.Sleep(time.Microsecond); return b }\nselect {\ncase a <- true:\nw.parts[c.Index]++\ncase slow() <- true:\n}"),
+		// Here the loop is at fault, and the draw is harmless.
+		hazard.Goroutine: "var done atomic.Int64\n" + fmt.Sprintf(inChunks, "time.Sleep(time.Duration(rand.IntN(9000)))\nw.parts[c.Index] = done.Add(1)"),
+	} {
+		t.Run(string(cause), func(t *testing.T) {
+			needSlow(t)
+			t.Parallel()
+			fault := mendable{field: "parts [16]int64", code: code, more: "var _, _ = rand.Int, atomic.AddInt32"}
+			source := gameWith(`"math/rand/v2"; "sync/atomic"; "time"; "`+report.Module+`/parallel"`, []mendable{fault})
+			r := reportOf(t, userModule(t, map[string]string{"game.go": source}), 1, "why", ".", "--ticks", "20")
+			if f := r.Findings[0]; len(r.Findings) > 1 || f.Cause != cause || !*f.Confirmed || strings.Contains(f.Explanation, "together") {
+				t.Errorf("want only %s, confirmed:\n%s", cause, r.Text())
+			}
+		})
+	}
+}

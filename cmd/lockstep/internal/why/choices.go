@@ -66,7 +66,7 @@ func (l *lab) blameChoice(c scene, all, ran []rewrite.Site) *cause {
 		return nil
 	}
 	found := &cause{confirmed: true, settled: true, alone: &alone.Findings[0], stack: alone.stackBy(alone.Findings[0].Tick)}
-	found.sites = withGoStatement(slices.Clone(suspects), alone.ran(rewrite.Hazard))
+	found.sites = withGoStatement(withoutSharedDraws(suspects), alone.ran(rewrite.Hazard))
 	if suspects[0].Callee == poolGet {
 		found.sites = l.withEarlyPut(c, suspects, alone.ran(rewrite.Put))
 	}
@@ -101,6 +101,13 @@ func (l *lab) withEarlyPut(c scene, gets, noted []rewrite.Site) []rewrite.Site {
 		puts[i].Cause = gets[0].Cause
 	}
 	return append(puts, gets...)
+}
+
+// withoutSharedDraws drops the draws from a set that has goroutines too. They did no harm with those pinned,
+// and had to be let back only because their own pin needs the goroutines in order.
+func withoutSharedDraws(guilty []rewrite.Site) []rewrite.Site {
+	isScheduled := slices.ContainsFunc(guilty, isScheduling)
+	return slices.DeleteFunc(slices.Clone(guilty), func(s rewrite.Site) bool { return isScheduled && s.Cause == hazard.GlobalRand })
 }
 
 // withGoStatement puts first the statement that starts the goroutines, if a channel is to blame and that is plain to see.

@@ -100,6 +100,7 @@ type outcome struct {
 	logs       []spy.Log
 	code       *rewrite.Result
 	sites      []rewrite.Site // as the logs number them
+	serialised bool           // goroutines had to be pinned too
 }
 
 func (o outcome) diverged() bool { return o.Report != nil && len(o.Findings) > 0 }
@@ -130,6 +131,14 @@ func (l *lab) run(e experiment) outcome {
 	o, err := l.try(e)
 	if err != nil {
 		return outcome{problem: err.Error()}
+	}
+	// The order of goroutines then mattered because of a pin, so it must not be taken for the game's fault.
+	if o.diverged() && slices.ContainsFunc(o.logs, func(log spy.Log) bool { return log.Contended }) {
+		loose := without(l.source.sites(false, rewrite.Hazard), slices.Concat(e.pinned, l.settled))
+		if loose = slices.DeleteFunc(loose, func(s rewrite.Site) bool { return !isScheduling(s) }); len(loose) > 0 {
+			o = l.run(e.pinning(loose))
+			o.serialised = true
+		}
 	}
 	return o
 }
@@ -198,6 +207,8 @@ func (l *lab) configure(e experiment, sites []rewrite.Site) spy.Config {
 	}
 	return config
 }
+
+func isScheduling(s rewrite.Site) bool { return s.Cause == hazard.Goroutine }
 
 func skipsAmong(sites []rewrite.Site) []rewrite.Site { return ofKinds(sites, rewrite.Skip) }
 

@@ -149,6 +149,9 @@ func (l *lab) followUp(first *report.Report, last report.Finding) outcome {
 		}
 	}
 	o := l.run(e)
+	if o.serialised && !o.diverged() {
+		l.warn("goroutines share a line that had to be pinned, so their order was not tested; mend these faults and run it again")
+	}
 	if o.Report != nil && !o.diverged() {
 		o.Findings = l.rareFindings(e.check, without(o.ran(rewrite.Hazard), l.settled))
 	}

@@ -106,9 +106,25 @@ func (f *file) selectCases(s *ast.SelectStmt) {
 		return
 	}
 	site := f.add(s.Select, Site{Cause: hazard.Select, Subject: f.excerpt(channels[0]) + " and " + f.excerpt(channels[1])})
+	// Each goroutine needs its own. Beside the statement, it would part that from its label, or be in the way of a goto.
+	chosen := fmt.Sprintf("lockstepChosen%d_", site)
+	f.Open(f.functionBody().Lbrace+1, "var "+chosen+" bool; ")
 	for i, channel := range channels {
-		f.wrap(channel, fmt.Sprintf("%s%d, %d, %t, ", f.spy("Case"), site, i, sends[i]))
+		f.wrap(channel, fmt.Sprintf("%s%d, %d, &%s, %t, ", f.spy("Case"), site, i, chosen, sends[i]))
 	}
+}
+
+// functionBody returns that of the innermost function around the present statement.
+func (f *file) functionBody() (body *ast.BlockStmt) {
+	for _, n := range f.ancestors {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			body = n.Body
+		case *ast.FuncLit:
+			body = n.Body
+		}
+	}
+	return body
 }
 
 func (f *file) wrap(e ast.Node, start string) {

@@ -25,6 +25,7 @@ func addressNumber(address any) uintptr {
 		addresses = map[any]uintptr{}
 	}
 	if addresses[address] == 0 {
+		noteCounting("addresses")
 		addresses[address] = uintptr(len(addresses)+1) * 16
 	}
 	return addresses[address]

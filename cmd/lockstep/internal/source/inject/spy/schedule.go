@@ -22,10 +22,33 @@ func goroutineName() string {
 	return name
 }
 
+var (
+	// unordered is set once goroutines have been left to the scheduler.
+	unordered atomic.Bool
+	// counters is the goroutine that last used each count of a pin, since the hook began.
+	counters map[any]string
+)
+
+// noteCounting is for a pin whose answer depends on how many came before it. The caller holds mu.
+func noteCounting(count any) {
+	if !unordered.Load() || log.Contended {
+		return
+	}
+	if counters == nil {
+		counters = map[any]string{}
+	}
+	name := goroutineName()
+	log.Contended, counters[count] = counters[count] != "" && counters[count] != name, name
+}
+
 // Hold comes before a statement that starts a goroutine, or after one that wakes it. Its result is for Settle.
 // Pinned, it leaves one processor: a new goroutine then cannot get ahead, and the scheduler's counts are exact.
 func Hold(site int) (processors int) {
-	if !hit(site) || goroutineName() != hookGoroutine.Load() {
+	if !hit(site) {
+		unordered.Store(true)
+		return 0
+	}
+	if goroutineName() != hookGoroutine.Load() {
 		return 0
 	}
 	return runtime.GOMAXPROCS(1)
@@ -58,22 +81,19 @@ func Settled[C any](site int, channel C) C {
 func OneWorker[L any](site int, loop L) L {
 	if hit(site) || config.Gives {
 		valueOf(&loop).FieldByName("Workers").SetInt(1)
+	} else {
+		unordered.Store(true)
 	}
 	return loop
 }
 
-var readyCase atomic.Int64
-
 // Case stands for the channel in case number i of a select. Pinned, it turns off the cases after the first that
-// is ready. A send on an unbuffered channel cannot be seen to be ready.
-func Case[C any](site, i int, sends bool, channel C) (pinned C) {
+// is ready, which it notes in chosen. A send on an unbuffered channel cannot be seen to be ready.
+func Case[C any](site, i int, chosen *bool, sends bool, channel C) (pinned C) {
 	if !hit(site) {
 		return channel
 	}
-	if i == 0 {
-		readyCase.Store(0)
-	}
-	if readyCase.Load() == int64(site)+1 {
+	if i > 0 && *chosen {
 		return pinned
 	}
 	c := reflect.ValueOf(channel)
@@ -87,8 +107,6 @@ func Case[C any](site, i int, sends bool, channel C) (pinned C) {
 			channel = relay.Convert(c.Type()).Interface().(C)
 		}
 	}
-	if ready {
-		readyCase.Store(int64(site) + 1)
-	}
+	*chosen = ready
 	return channel
 }

@@ -79,6 +79,8 @@ type Log struct {
 	Marked   []int // functions that ran
 	Sources  []Source
 	Traces   []Trace
+	// Contended is set if goroutines shared a pin that counts its calls, and so gave each what their order decided.
+	Contended bool
 }
 
 // Visit is the first time in a tick that a site ran.
@@ -165,7 +167,7 @@ func Begin(hook Hook, run int, tick int64, state any, asInReference bool) (end f
 	relist := listWatched(state, tick)
 	simulates := hook == New || hook == Step || hook == Loaded
 	mu.Lock()
-	call, played, uses, addresses = Call{hook, run, tick, call.Serial + 1}, state, nil, nil
+	call, played, uses, addresses, counters = Call{hook, run, tick, call.Serial + 1}, state, nil, nil, nil
 	if hook == Step {
 		rewindQueues()
 	}
@@ -239,6 +241,7 @@ func use(what string) (tick, count int64) {
 	if uses == nil {
 		uses = map[string]int64{}
 	}
+	noteCounting(what)
 	uses[what]++
 	return call.Tick, uses[what]
 }

@@ -55,6 +55,9 @@ func passKey(site int, arguments uint64) uint64 {
 		passes = map[uint64]uint64{}
 	}
 	key := mix(mix(mix(1, uint64(site)), arguments), uint64(min(call.Run, 1)))
+	if config.Pinned.Has(site) {
+		noteCounting(key)
+	}
 	passes[key]++
 	return mix(mix(key, uint64(call.Tick)), passes[key])
 }
