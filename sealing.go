@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/lockstep/lockstep/dmath"
@@ -36,6 +37,9 @@ func (s *Sim[S, I]) callNew() (fresh *S, err error) {
 		*s.match = seal.Match{}
 		s.match.Seed(s.setup.Seed)
 		defer s.match.Enter(s.setup.Seed, 0, s.setup.TickRate, nil).Leave()
+		for _, initializer := range seal.Initializers(reflect.TypeFor[S]()) {
+			initializer.Set()
+		}
 	}
 	return s.game.New(s.Setup())
 }

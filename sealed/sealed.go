@@ -30,6 +30,14 @@ func Variable[T any](name string, variable *T, states ...string) Registered {
 	return Registered{}
 }
 
+// Initializer has a function run before the New of the games with these state types. It sets the variable with a name.
+func Initializer(name string, set func(), states ...string) Registered {
+	for _, state := range states {
+		seal.AddInitializer(state, seal.Initializer{Name: name, Set: set})
+	}
+	return Registered{}
+}
+
 // Func lets a state hold a function that captures nothing.
 func Func(name string, function any) Registered {
 	seal.AddFunc(name, function)

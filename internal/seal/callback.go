@@ -39,6 +39,9 @@ type Captures interface {
 	LockstepCallback() (name string, function any)
 }
 
+// BindMethod is the name of the generated method that makes a closure of its Captures.
+const BindMethod = "LockstepBind"
+
 // Instance is the first field of the Captures of a literal in generic code, and points to them.
 // Go compiles such code once for many type arguments, so its address does not tell their type.
 type Instance struct{ Self Captures }

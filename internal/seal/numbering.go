@@ -14,8 +14,15 @@ import (
 // Which dead ones it still lists depends on the collector, so it is not compared.
 type numbering struct {
 	entries map[uintptr]numbered
-	limit   int // the length at which the dead are dropped
+	limit   int                        // the length at which the dead are dropped
+	shown   func(address uintptr) bool `lockstep:"-"`
 }
+
+// HasNumbers reports whether any object has one.
+func (m *Match) HasNumbers() bool { return len(m.numbered.entries) > 0 }
+
+// ShowNumbers chooses the objects whose numbers are saved. With nil it is all that are alive.
+func (m *Match) ShowNumbers(shown func(address uintptr) bool) { m.numbered.shown = shown }
 
 type numbered struct {
 	object weak.Pointer[byte]
@@ -55,7 +62,7 @@ type numberedForm struct {
 func (n *numbering) StateForm() (name string, form any) {
 	var list []numberedForm
 	for _, e := range n.entries {
-		if at := e.object.Value(); at != nil {
+		if at := e.object.Value(); at != nil && (n.shown == nil || n.shown(uintptr(unsafe.Pointer(at)))) {
 			list = append(list, numberedForm{reflect.NewAt(e.typ, unsafe.Pointer(at)).Interface(), e.number})
 		}
 	}

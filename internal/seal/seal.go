@@ -17,8 +17,9 @@ var (
 	on       atomic.Bool
 	packages sync.Map // the set of import paths
 
-	mu        sync.Mutex
-	variables = map[string][]Variable{} // by the name of the state's type
+	mu           sync.Mutex
+	variables    = map[string][]Variable{}    // by the name of the state's type
+	initializers = map[string][]Initializer{} // likewise
 )
 
 // On reports whether this program is sealed.
@@ -53,14 +54,38 @@ func AddVariable(state string, v Variable) {
 func Variables(state reflect.Type) []Variable {
 	mu.Lock()
 	defer mu.Unlock()
+	return slices.Clone(variables[nameOf(state)])
+}
+
+// Initializer gives a variable its first value in a match.
+type Initializer struct {
+	Name string
+	Set  func()
+}
+
+// AddInitializer keeps the order of their names, since that of the packages' start depends on the whole program.
+func AddInitializer(state string, i Initializer) {
+	mu.Lock()
+	defer mu.Unlock()
+	list := append(slices.Clone(initializers[state]), i)
+	slices.SortStableFunc(list, func(a, b Initializer) int { return strings.Compare(a.Name, b.Name) })
+	initializers[state] = list
+}
+
+// Initializers returns those of the games with this state type.
+func Initializers(state reflect.Type) []Initializer {
+	mu.Lock()
+	defer mu.Unlock()
+	return initializers[nameOf(state)]
+}
+
+func nameOf(state reflect.Type) string {
 	name, _, _ := strings.Cut(state.Name(), "[")
 	switch {
 	case state.PkgPath() == "":
-		name = ""
+		return ""
 	case strings.HasPrefix(state.String(), "main."): // a test build gives package main another path
-		name = "main." + name
-	default:
-		name = state.PkgPath() + "." + name
+		return "main." + name
 	}
-	return slices.Clone(variables[name])
+	return state.PkgPath() + "." + name
 }

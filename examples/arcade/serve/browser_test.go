@@ -49,7 +49,12 @@ func (t tab) status() string {
 // await returns what the page tells a screen reader, once that has some words in it.
 func (t tab) await(words string) string {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !strings.Contains(t.status(), words); time.Sleep(100 * time.Millisecond) {
+	return t.awaitTimes(words, 1)
+}
+
+func (t tab) awaitTimes(words string, times int) string {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); strings.Count(t.status(), words) < times; time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("the page says %q, and never said %q", t.status(), words)
 		}
@@ -89,7 +94,7 @@ func (t tab) press(codes ...string) {
 	}
 }
 
-func openTab(t *testing.T, url string) tab {
+func openTab(t *testing.T, url, greeting string) tab {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Fatal("chromium is not on the PATH")
@@ -105,7 +110,7 @@ func openTab(t *testing.T, url string) tab {
 	t.Cleanup(cancel)
 	page := tab{t, ctx}
 	page.must(chromedp.Do(ctx, chromedp.EmulateViewport(960, 540), chromedp.Navigate(url)))
-	page.await("Lockstep Arcade")
+	page.await(greeting)
 	return page
 }
 
@@ -118,7 +123,7 @@ func TestInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.close()
-	ctx := openTab(t, s.url).ctx
+	ctx := openTab(t, s.url, "Lockstep Arcade").ctx
 	t.Run("a pasted solution solves its level", func(t *testing.T) { pasteSolution(tab{t, ctx}) })
 	t.Run("Sand saves", func(t *testing.T) {
 		page := tab{t, ctx}

@@ -22,6 +22,8 @@ type Finding struct {
 	Excused bool
 	// AtStartup is set if the value that matters is taken while the program starts.
 	AtStartup bool
+	// Seeds is the only package variable that gets that value. It is set for a sealed build.
+	Seeds summary.Symbol
 	// Holder is the package variable that a sealed build would give to the Sim, and so mend this.
 	Holder summary.Symbol
 }

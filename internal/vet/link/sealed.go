@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -35,6 +36,11 @@ func ForSealing(path string, packages map[string]*summary.Package) Sealed {
 	slices.Sort(s.Variables)
 	l.judgeSites()
 	l.findGlobals()
+	for i, f := range l.findings {
+		if f.IsTooEarly() {
+			l.findings[i].Seeds = l.seededBy(f.Site)
+		}
+	}
 	s.Findings = slices.DeleteFunc(Merge(l.findings), func(f Finding) bool {
 		return f.Excused || slices.ContainsFunc(f.Chain, func(c Call) bool { return l.isAllowed(c.From, f.Cause) })
 	})
@@ -81,15 +87,42 @@ func (l *linker) toAdopt() (variables []summary.Symbol) {
 		}
 	}
 	for _, in := range l.Instances {
-		if node := in.Package.Nodes[in.Symbol]; node != nil && in.Phase.Simulates() {
-			for _, site := range node.Sites {
-				if l.adoptable(site.Variable) != "" && !slices.Contains(variables, site.Variable) && l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
-					variables = append(variables, site.Variable)
-				}
+		for _, site := range cmp.Or(in.Package.Nodes[in.Symbol], &summary.Node{}).Sites {
+			var variable summary.Symbol
+			if in.Phase.Simulates() && site.Variable != "" && l.holds(site, in.Phase) {
+				variable = site.Variable
+			} else if in.Phase == flow.Startup && (site.Cause == hazard.Clock || site.Cause == hazard.GlobalRand) && l.mattersAtStartup(site) {
+				variable = l.seededBy(site)
+			}
+			if l.adoptable(variable) != "" && !slices.Contains(variables, variable) && !l.isAllowed(site.At, site.Cause) {
+				variables = append(variables, variable)
 			}
 		}
 	}
 	return variables
+}
+
+// seededBy returns the package variable that a site's value goes into as the program starts, if there is only one.
+func (l *linker) seededBy(site summary.Site) (variable summary.Symbol) {
+	var queue []*flow.Node
+	for _, mark := range l.Marks[site.Value] {
+		if mark.Phase == flow.Startup {
+			queue = append(queue, mark.Node(mark.Op.To))
+		}
+	}
+	for seen := (nodes{}); len(queue) > 0; queue = queue[1:] {
+		if holder := l.holder[queue[0]]; holder != "" && variable != "" && holder != variable {
+			return ""
+		} else if holder != "" {
+			variable = holder
+		}
+		for _, e := range queue[0].Out {
+			if !seen[e.To] && (e.Step == nil || e.Step.Phase == flow.Startup) {
+				seen[e.To], queue = true, append(queue, e.To)
+			}
+		}
+	}
+	return variable
 }
 
 // adoptable returns the variable if a sealed build can give it to the Sim, and has not yet.

@@ -137,6 +137,7 @@ func (w *Walker) EncodeWithCapacities(roots []Root, tables *Tables) (data []byte
 
 func (w *Walker) encode(roots []Root, tables *Tables, capacities bool) (data []byte, notes Notes, footprint int64) {
 	defer w.release()
+	defer w.dropUnreachedNumbers(roots, tables)()
 	w.walk(roots, tables, false)
 	f := wire.File{
 		Purpose: w.compiler.Purpose, Dynamic: w.dynamic, Records: w.out, Text: w.text,

@@ -81,7 +81,7 @@ func (s *session) summarize(p *listed) (*summary.Package, error) {
 // ordersFor picks out what the verdicts say about one package.
 func ordersFor(p *listed, verdicts []*verdict) (orders sealer.Orders) {
 	files := p.absolute(p.GoFiles)
-	orders.Variables = map[string][]string{}
+	orders.Variables, orders.Seeds = map[string][]string{}, map[string][]sealer.Hazard{}
 	for _, v := range verdicts {
 		for _, variable := range v.Variables {
 			if name, isOwn := strings.CutPrefix(string(variable), p.path()+"."); isOwn && token.IsIdentifier(name) {
@@ -96,8 +96,13 @@ func ordersFor(p *listed, verdicts []*verdict) (orders sealer.Orders) {
 			}
 		}
 		for _, f := range v.Findings {
-			if slices.Contains(files, f.At.File) {
-				orders.Hazards = append(orders.Hazards, sealer.Hazard{At: f.At, Cause: f.Cause})
+			if !slices.Contains(files, f.At.File) {
+				continue
+			}
+			found := sealer.Hazard{At: f.At, Cause: f.Cause}
+			orders.Hazards = append(orders.Hazards, found)
+			if name, isOwn := strings.CutPrefix(string(f.Seeds), p.path()+"."); isOwn && !slices.Contains(orders.Seeds[name], found) {
+				orders.Seeds[name] = append(orders.Seeds[name], found)
 			}
 		}
 		for _, allowance := range v.Allowed {

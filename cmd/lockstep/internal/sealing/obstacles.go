@@ -62,18 +62,23 @@ func isTolerated(f link.Finding) bool {
 }
 
 func (plan *Plan) obstacles(verdicts []*verdict) error {
-	changed, failed := map[sealer.Hazard]bool{}, map[summary.Position]string{}
+	changed, repeated, failed := map[sealer.Hazard]bool{}, map[summary.Position]bool{}, map[summary.Position]string{}
 	for _, c := range plan.Changes {
 		at := summary.Position{File: c.File, Line: c.Line, Column: c.Column}
-		if changed[sealer.Hazard{At: at, Cause: c.Cause}] = true; c.Failed {
+		switch {
+		case c.Failed:
 			failed[at] = c.Says
+		case c.Repeats:
+			repeated[at] = true
+		default:
+			changed[sealer.Hazard{At: at, Cause: c.Cause}] = true
 		}
 	}
 	var found []obstacle
 	for _, v := range verdicts {
 		for _, f := range v.Findings {
 			isChanged := changed[sealer.Hazard{At: f.At, Cause: f.Cause}]
-			isTooEarly := isChanged && f.IsTooEarly()
+			isTooEarly := isChanged && f.IsTooEarly() && !repeated[f.At]
 			if isChanged && !isTooEarly || f.Cause == hazard.FMA {
 				plan.Mended = append(plan.Mended, sealer.Hazard{At: f.At, Cause: f.Cause})
 			}

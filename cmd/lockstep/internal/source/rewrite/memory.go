@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/seal"
+
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/hazard"
 )
@@ -35,6 +37,9 @@ func Variables(simulation *Uses) Pass {
 func Closures(f *file, n ast.Node) bool {
 	e, _ := n.(ast.Expr)
 	if call, ok := f.parent().(*ast.CallExpr); e == nil || ok && (ast.Unparen(call.Fun) == e || isShortLived(f.standardName(call.Fun))) {
+		return true
+	}
+	if _, isReturned := f.parent().(*ast.ReturnStmt); isReturned && f.function() == seal.BindMethod { // its captures are state, and its layout is fixed
 		return true
 	}
 	var names []string

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/sealer"
+
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
@@ -216,7 +218,7 @@ func (f *file) spy(function string) string {
 
 // excerpt returns a node's source for a message.
 func (f *file) excerpt(n ast.Node) string {
-	text := []rune(strings.Join(strings.Fields(f.Text(n)), " "))
+	text := []rune(strings.Join(strings.Fields(sealer.Readable(f.Text(n))), " "))
 	if len(text) > 60 {
 		return string(text[:59]) + "…"
 	}

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -139,3 +140,8 @@ func (f *file) capture(v *types.Var, p *printer) field {
 	}
 	return c
 }
+
+var traces = regexp.MustCompile(`/\*line [^*]*\*/|\(\*` + receiverName + `\.(\pL[\pL\d_]*)\)|` + receiverName + `\.`)
+
+// Readable takes the commonest traces of sealing out of an excerpt of sealed source.
+func Readable(excerpt string) string { return traces.ReplaceAllString(excerpt, "$1") }

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/seal"
+
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/lockstep/lockstep/internal/hazard"
@@ -98,8 +100,8 @@ func (f *file) declare(cb callback) string {
 	body := "{ _ = " + receiverName + "; " + cb.body
 	f.declarations = append(f.declarations,
 		fmt.Sprintf("%stype %s%s struct{ %s }", at, name, cb.parameters, strings.Join(fields, "; ")),
-		fmt.Sprintf("%sLockstepCallback() (%s, interface{}) { return %q, %s.LockstepBind() }", method, f.sealed("Name"), cb.name, receiverName),
-		fmt.Sprintf("//go:noinline\n%sLockstepBind() %s { %sreturn func%s%s }", method, cb.signature, cb.prelude, cb.header, body))
+		fmt.Sprintf("%sLockstepCallback() (%s, interface{}) { return %q, %s.%s() }", method, f.sealed("Name"), cb.name, receiverName, seal.BindMethod),
+		fmt.Sprintf("//go:noinline\n%s%s() %s { %sreturn func%s%s }", method, seal.BindMethod, cb.signature, cb.prelude, cb.header, body))
 	return name
 }
 
@@ -112,5 +114,5 @@ func (cb callback) made(name string) string {
 	for _, c := range cb.fields {
 		values = append(values, c.name+": "+c.value)
 	}
-	return fmt.Sprintf("(&%s%s{%s}).LockstepBind()", name, cb.arguments, strings.Join(values, ", "))
+	return fmt.Sprintf("(&%s%s{%s}).%s()", name, cb.arguments, strings.Join(values, ", "), seal.BindMethod)
 }

@@ -43,7 +43,10 @@ func (f *file) forward(r reference) bool {
 	}
 	cb.body = f.forwardingCall(r, on, typeArguments, signature) + " }"
 	name := f.declareForwarder(&cb, r, on, p)
-	if f.noteCallback(cb); !r.isBound() {
+	if f.isStored(r.Cursor, visited{}) {
+		f.noteCallback(cb)
+	}
+	if !r.isBound() {
 		f.replace(e, cb.made(name))
 		return true
 	}

@@ -35,6 +35,7 @@ type Orders struct {
 	Variables map[string][]string // those that belong to the Sim, each with the state types of its games
 	Callbacks []summary.Position  // literals that a state can hold
 	Hazards   []Hazard            // those that can reach a state
+	Seeds     map[string][]Hazard // those that run as the program starts, by the only variable that they reach
 	Allowed   []summary.Allowance
 }
 
@@ -46,13 +47,15 @@ type Hazard struct {
 
 // Change is a place that was rewritten, or a callback that could not be.
 type Change struct {
-	File   string       `json:"file"`
-	Line   int          `json:"line"`
-	Column int          `json:"column"`
-	Cause  hazard.Cause `json:"cause"`
-	Says   string       `json:"change"`
+	File   string
+	Line   int
+	Column int
+	Cause  hazard.Cause
+	Says   string
 	// Failed is set if the place was left as it is.
-	Failed bool `json:"failed,omitempty"`
+	Failed bool
+	// Repeats is set for an initializer that runs again for each match.
+	Repeats bool
 }
 
 // Result is a sealed package.
@@ -127,21 +130,8 @@ func rank(b bool) int {
 
 func (f *file) registerPackage() {
 	f.register("Package(%d, %q)", seal.Revision, f.Types.Path())
-	for _, name := range f.Types.Scope().Names() {
-		if states := f.orders.Variables[name]; states != nil {
-			f.register("Variable(%q, &%s, %s)", storedPath(f.Types)+"."+name, name, quoteAll(states))
-			f.note(f.Types.Scope().Lookup(name).Pos(), hazard.GlobalVar, "%s belongs to the Sim, because the simulation writes it", name)
-		}
-	}
+	f.registerVariables()
 	f.declareAliases()
-}
-
-func quoteAll(texts []string) string {
-	var quoted []string
-	for _, text := range texts {
-		quoted = append(quoted, fmt.Sprintf("%q", text))
-	}
-	return strings.Join(quoted, ", ")
 }
 
 // visit rewrites a node and all that is in it.
@@ -169,6 +159,10 @@ func (f *file) rewrite(c inspector.Cursor) bool {
 	switch n := c.Node().(type) {
 	case *ast.FuncDecl:
 		return edit.IsLowLevel(n)
+	case *ast.ValueSpec:
+		return len(n.Names) == 1 && len(n.Values) == 1 && f.repeatInitializer(c, n.Names[0], n.Values[0])
+	case *ast.AssignStmt:
+		return len(n.Lhs) == 1 && n.Tok == token.ASSIGN && f.repeatInitializer(c, n.Lhs[0], n.Rhs[0])
 	case *ast.FuncLit:
 		return f.moveLiteral(c)
 	case *ast.RangeStmt:
