@@ -113,6 +113,17 @@ func (p *Program) callUnknown(s *Step, target *Node) {
 	}
 }
 
+// callSetAside takes the function to keep all that it is given in its first argument, as a method of an interpreter does.
+func (p *Program) callSetAside(s *Step, receiver *Node) {
+	if p.callUnknown(s, receiver); receiver == nil && len(s.Op.Args) > 0 {
+		receiver = s.Node(s.Op.Args[0])
+	}
+	p.watch(receiver, func(cell *Node) {
+		p.edge(p.unknownCalls[s], cell, Data, s)
+		p.write(s, cell)
+	})
+}
+
 func (p *Program) callBack(s *Step, callback, input *Node) {
 	if callback.Object.code == "" {
 		return

@@ -84,6 +84,7 @@ type pair struct{ a, b int32 }
 // graph holds the nodes, and passes targets along until nothing changes.
 type graph struct {
 	count    int32
+	limit    int // of pointers
 	pointing map[pair]struct{}
 	copying  map[pair]struct{}
 	changed  []*Node
@@ -188,11 +189,14 @@ func (g *graph) watch(n *Node, visit func(target *Node)) {
 	}
 }
 
-// maxPointers bounds the work, at about a minute and 3 GiB.
-const maxPointers = 12_000_000
+// maxPointers bounds the work, at about a minute and 3 GiB. A dependency that makes most of them gets far less.
+const (
+	maxPointers            = 12_000_000
+	maxPointersInLibraries = 1_000_000
+)
 
 // GaveUp reports whether the program was too tangled to follow to the end.
-func (g *graph) GaveUp() bool { return len(g.pointing) > maxPointers }
+func (g *graph) GaveUp() bool { return len(g.pointing) > g.limit }
 
 func (g *graph) propagate() {
 	for len(g.changed) > 0 && !g.GaveUp() {

@@ -83,7 +83,7 @@ const (
 // instance returns the instance of a function for a call, which is nil for a root.
 func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *Instance {
 	code := p.code[c.symbol]
-	if code == nil || code.Entry && p.only == "" && !phase.Simulates() { // a marked function is a root of its own
+	if code == nil || p.isSetAside(p.home[c.symbol]) || code.Entry && p.only == "" && !phase.Simulates() { // a marked function is a root of its own
 		return nil
 	}
 	key := instanceKey{symbol: c.symbol, typeArgs: summary.Spell(c.typeArgs...), closure: c.closure, phase: phase, forResult: forResult}
@@ -180,6 +180,10 @@ func (p *Program) cost(symbol summary.Symbol) int {
 
 // call binds a call's arguments, after a receiver if there is one, and its results.
 func (p *Program) call(s *Step, c callee, receiver *Node) {
+	if p.isSetAside(p.home[c.symbol]) {
+		p.callSetAside(s, receiver)
+		return
+	}
 	if p.isAside(s, c.symbol) {
 		p.callUnknown(s, receiver)
 		return

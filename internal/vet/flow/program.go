@@ -27,6 +27,8 @@ type Program struct {
 	Asked        []*Node // what functions of the front end are given by callers that are not read
 	// Anywhere stands for what a function in the state may change, where that function is not known.
 	Anywhere *Node
+	// Aside lists the modules, such as interpreters, that were too tangled to follow. They count as libraries that are not read.
+	Aside []string
 	// Sealed may be set afterwards, for a build in which the variables that closures capture are compared.
 	Sealed bool
 
@@ -75,8 +77,49 @@ type Mention struct {
 // Analyze follows the hooks and marked functions of some packages, and then the other code of their module.
 // If a variable is given, the hooks and marked functions that are not its own are left out.
 func Analyze(game []*summary.Package, only summary.Symbol, packages map[string]*summary.Package) *Program {
-	p := newProgram(game, packages)
-	for queue := slices.Clone(game); len(queue) > 0; queue = queue[1:] {
+	var aside []string
+	for limit := maxPointersInLibraries; ; {
+		p := newProgram(game, packages)
+		p.Aside, p.limit = aside, limit
+		if p.analyze(only, packages); !p.GaveUp() || limit == maxPointers {
+			return p
+		}
+		if module := p.mostTangledLibrary(); module != "" {
+			aside = append(aside, module)
+		} else {
+			limit = maxPointers
+		}
+	}
+}
+
+// mostTangledLibrary returns the module that has the most pointers, unless that is the game's own.
+func (p *Program) mostTangledLibrary() (module string) {
+	counts := map[string]int{}
+	for _, in := range p.Instances {
+		owner := in.Package.Module
+		if p.isOwn[in.Package] || owner == report.Module {
+			owner = ""
+		}
+		for _, n := range in.values {
+			if n != nil {
+				counts[owner] += len(n.Targets)
+			}
+		}
+	}
+	for _, other := range slices.Sorted(maps.Keys(counts)) {
+		if counts[other] > counts[module] {
+			module = other
+		}
+	}
+	return module
+}
+
+func (p *Program) isSetAside(pkg *summary.Package) bool {
+	return pkg != nil && slices.Contains(p.Aside, pkg.Module)
+}
+
+func (p *Program) analyze(only summary.Symbol, packages map[string]*summary.Package) {
+	for queue := slices.Clone(p.game); len(queue) > 0; queue = queue[1:] {
 		if pkg := queue[0]; pkg != nil && !p.isImported[pkg] {
 			p.isImported[pkg] = true
 			for _, path := range pkg.Imports {
@@ -91,7 +134,6 @@ func Analyze(game []*summary.Package, only summary.Symbol, packages map[string]*
 	p.startFrontEnd()
 	p.fillEmpty()
 	p.catchStrayStores()
-	return p
 }
 
 // initialize starts the packages that the game imports, or else those that only a front end does.

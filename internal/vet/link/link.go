@@ -71,6 +71,8 @@ func Findings(path, variable string, packages map[string]*summary.Package) (find
 	switch {
 	case l.GaveUp():
 		gap = tooLarge
+	case len(l.Aside) > 0:
+		gap = strings.Join(l.Aside, " and ") + " is too tangled to follow, so nothing inside it was judged"
 	case variable != "" && !slices.ContainsFunc(l.Instances, func(in *flow.Instance) bool { return in.Phase == flow.Stepping }):
 		gap = "the function that is " + variable + "'s Step could not be found in the source"
 	}

@@ -18,6 +18,7 @@ type Sealed struct {
 	Callbacks []summary.Position // the function literals that a state can hold
 	// Findings are those that remain once variables and captures are state.
 	Findings []Finding
+	Aside    []string // the modules that were too tangled to follow
 	Gap      string
 }
 
@@ -26,7 +27,7 @@ type Sealed struct {
 func ForSealing(path string, packages map[string]*summary.Package) Sealed {
 	l := newLinker([]*summary.Package{packages[path]}, "", packages)
 	l.Sealed = true
-	var s Sealed
+	s := Sealed{Aside: l.Aside}
 	// What an adopted variable depends on matters too.
 	for known := -1; known < len(s.Variables); {
 		known = len(s.Variables)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/sealing"
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/sealer"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/targets"
 )
 
@@ -40,7 +39,7 @@ func (c *Command) Close() {
 }
 
 // Prepare seals the source, and returns the arguments that make the go command use it. The caller must Close the command.
-func (c *Command) Prepare(ctx context.Context) (args []string, changes []sealer.Change, err error) {
+func (c *Command) Prepare(ctx context.Context) (args []string, plan *sealing.Plan, err error) {
 	temp, err := makeScratch()
 	if err != nil {
 		return nil, nil, err
@@ -66,13 +65,13 @@ func (c *Command) Prepare(ctx context.Context) (args []string, changes []sealer.
 			request.Flags = append(request.Flags, f.String())
 		}
 	}
-	plan, err := w.seal(ctx, request)
+	plan, err = w.seal(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
 	overlay, err := c.writeOverlay(plan, all)
 	args = []string{c.verb, "-C", w.dir, "-overlay", overlay}
-	return slices.Concat(args, flags, c.own.patterns, c.own.rest), plan.Changes, err
+	return slices.Concat(args, flags, c.own.patterns, c.own.rest), plan, err
 }
 
 func (c *Command) refuse(all goArguments) error {

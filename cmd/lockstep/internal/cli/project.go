@@ -37,10 +37,13 @@ func (a *app) open(ctx context.Context, pkg string, flags gameFlags) (*project, 
 	}
 	a.progress.show("sealing %s", pkg)
 	p.noFMA = true
-	if _, err = p.Plan(ctx, nil); err != nil {
+	plan, err := p.Plan(ctx, nil)
+	if err != nil {
 		p.Close()
+		return nil, err
 	}
-	return p, err
+	p.Warnings = append(p.Warnings, plan.Warnings...)
+	return p, nil
 }
 
 // host builds the harness for this machine. rewritten may be nil.

@@ -47,7 +47,7 @@ func (a *app) sealedCommands() []*cobra.Command {
 
 func (a *app) runSealed(ctx context.Context, c *build.Command, verb string) error {
 	a.progress.show("sealing")
-	args, changes, err := c.Prepare(ctx)
+	args, plan, err := c.Prepare(ctx)
 	a.progress.clear()
 	if obstacles, found := errors.AsType[*sealing.Obstacles](err); found {
 		a.status = exitFindings
@@ -56,11 +56,14 @@ func (a *app) runSealed(ctx context.Context, c *build.Command, verb string) erro
 	} else if err != nil {
 		return err
 	}
+	for _, warning := range plan.Warnings {
+		complain(a.stderr, "warning: "+warning)
+	}
 	switch {
 	case c.Explains() && verb == "build":
-		explain(a.stdout, changes)
+		explain(a.stdout, plan.Changes)
 	case c.Explains(): // standard output is the program's
-		explain(a.stderr, changes)
+		explain(a.stderr, plan.Changes)
 	}
 	return a.runInstead(exec.CommandContext(ctx, "go", args...))
 }

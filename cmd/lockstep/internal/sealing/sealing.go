@@ -31,10 +31,11 @@ type Request struct {
 
 // Plan is the source of a sealed build.
 type Plan struct {
-	Files   map[string][]byte // by the original's path, as edit.File.ApplyUnnamed returns them
-	Modules []*packages.Module
-	Changes []sealer.Change // in order of position
-	Mended  []sealer.Hazard // those that could reach a state. A variable has no position
+	Files    map[string][]byte // by the original's path, as edit.File.ApplyUnnamed returns them
+	Modules  []*packages.Module
+	Changes  []sealer.Change // in order of position
+	Mended   []sealer.Hazard // those that could reach a state. A variable has no position
+	Warnings []string
 
 	*session
 	sealed []*listed // each after those that it imports
@@ -101,6 +102,10 @@ func (plan *Plan) choose(all []*listed) (verdicts []*verdict, err error) {
 		}
 		if plan.nameStates(v); v.IsGame {
 			games, verdicts = append(games, p), append(verdicts, v)
+		}
+		for _, module := range v.Aside {
+			plan.Warnings = append(plan.Warnings, module+" is rewritten, but is too tangled to follow: its package variables stay outside the state, "+
+				"and what cannot be mended in it does not stop the build; rely on lockstep check --sealed for those")
 		}
 		if v.Gap != "" {
 			return nil, fmt.Errorf("%s cannot be sealed: %s", p.ImportPath, v.Gap)
