@@ -173,6 +173,7 @@ linters:
             - github.com/lockstep/lockstep/internal/match/pipe
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/seats
+            - github.com/lockstep/lockstep/internal/seal
         transports:
           list-mode: strict
           files:
@@ -266,6 +267,8 @@ linters:
             - github.com/lockstep/lockstep/internal/match/protocol
             - github.com/lockstep/lockstep/internal/relay/store
             - github.com/lockstep/lockstep/internal/relay/worker
+            - github.com/lockstep/lockstep/internal/seal
+            - github.com/rogpeppe/go-internal/cache
             - github.com/spf13
             - github.com/tetratelabs/wazero
             - github.com/klauspost/cpuid/v2

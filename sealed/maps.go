@@ -25,13 +25,13 @@ type entry[K, V any] struct {
 func Range[M ~map[K]V, K comparable, V any](place string, m M) (loop Loop[K, V], key K, value V) {
 	loop.m, loop.keys = m, make([]K, 0, len(m))
 	for k := range m {
-		if k == k { //nolint:staticcheck,gocritic // that is the test for a NaN
+		if k == k { //nolint:gocritic // that is the test for a NaN
 			loop.keys = append(loop.keys, k)
 		}
 	}
 	if len(loop.keys) < len(m) {
 		for k, v := range m {
-			if k != k { //nolint:staticcheck,gocritic // as above
+			if k != k { //nolint:gocritic // as above
 				loop.nans = append(loop.nans, entry[K, V]{k, v})
 			}
 		}

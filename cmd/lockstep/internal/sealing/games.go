@@ -85,7 +85,7 @@ func ordersFor(p *listed, verdicts []*verdict) (orders sealer.Orders) {
 	for _, v := range verdicts {
 		for _, variable := range v.Variables {
 			if name, isOwn := strings.CutPrefix(string(variable), p.path()+"."); isOwn && token.IsIdentifier(name) {
-				states := append(orders.Variables[name], v.States...)
+				states := slices.Concat(orders.Variables[name], v.States)
 				slices.Sort(states)
 				orders.Variables[name] = slices.Compact(states)
 			}

@@ -93,7 +93,7 @@ func (plan *Plan) choose(all []*listed) (verdicts []*verdict, err error) {
 		if isNamed {
 			named = append(named, p)
 		}
-		if p.ForTest != "" || !mayDeclareGame(p) && !(isNamed && plan.IsGame) {
+		if p.ForTest != "" || !mayDeclareGame(p) && (!isNamed || !plan.IsGame) {
 			continue
 		}
 		v, err := plan.judge(p)

@@ -38,8 +38,8 @@ func (i importer) Import(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
-	data, err := gcexportdata.NewReader(file)
+	defer file.Close()                        //nolint:errcheck // it is only read
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // go list gives archives until Go 1.28
 	if err != nil {
 		return nil, err
 	}

@@ -34,13 +34,13 @@ func (f *file) defineConversion(c inspector.Cursor) {
 	if len(call.Args) != 1 || !f.Info.Types[call.Fun].IsType() || f.Info.Types[call.Args[0]].Value != nil {
 		return
 	}
-	const real = types.IsInteger | types.IsFloat
+	const number = types.IsInteger | types.IsFloat
 	operand := call.Args[0]
 	toInteger := f.mayBe(operand, types.Float32, types.Float64) && !f.isAll(call, types.IsFloat)
 	toFloat32 := f.mayBe(operand, types.Int64, types.Uint64) && f.mayBe(call, types.Float32)
 	function, cause, says := "Convert", hazard.FloatToInt, "this conversion gives the same on every CPU"
 	switch {
-	case !f.isAll(operand, real) || !f.isAll(call, real) || !toInteger && !toFloat32 || types.Identical(f.Info.TypeOf(operand), f.Info.TypeOf(call)):
+	case !f.isAll(operand, number) || !f.isAll(call, number) || !toInteger && !toFloat32 || types.Identical(f.Info.TypeOf(operand), f.Info.TypeOf(call)):
 		f.numberAddress(c)
 		return
 	case f.isAll(operand, types.IsFloat) && f.isAll(call, types.IsInteger):
