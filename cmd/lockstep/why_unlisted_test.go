@@ -120,13 +120,14 @@ func TestAPinThatGoroutinesShareDoesNotGetThemBlamed(t *testing.T) {
 		hazard.Clock:      fmt.Sprintf(inChunks, "w.parts[c.Index] = time.Now().UnixNano()"),
 		hazard.Select: fmt.Sprintf(inChunks, "a, b := make(chan bool, 1), make(chan bool, 1)\n"+
 			"slow := func() chan bool { time.Sleep(time.Microsecond); return b }\nselect {\ncase a <- true:\nw.parts[c.Index]++\ncase slow() <- true:\n}"),
+		hazard.GlobalVar: fmt.Sprintf(inChunks, "w.parts[c.Index] = serial.Add(1)"),
 		// Here the loop is at fault, and the draw is harmless.
 		hazard.Goroutine: "var done atomic.Int64\n" + fmt.Sprintf(inChunks, "time.Sleep(time.Duration(rand.IntN(9000)))\nw.parts[c.Index] = done.Add(1)"),
 	} {
 		t.Run(string(cause), func(t *testing.T) {
 			needSlow(t)
 			t.Parallel()
-			fault := mendable{field: "parts [16]int64", code: code, more: "var _, _ = rand.Int, atomic.AddInt32"}
+			fault := mendable{field: "parts [16]int64", code: code, more: "var serial atomic.Int64\nvar _ = rand.Int"}
 			source := gameWith(`"math/rand/v2"; "sync/atomic"; "time"; "`+report.Module+`/parallel"`, []mendable{fault})
 			r := reportOf(t, userModule(t, map[string]string{"game.go": source}), 1, "why", ".", "--ticks", "20")
 			if f := r.Findings[0]; len(r.Findings) > 1 || f.Cause != cause || !*f.Confirmed || strings.Contains(f.Explanation, "together") {

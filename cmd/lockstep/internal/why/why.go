@@ -8,6 +8,8 @@ package why
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -79,8 +81,8 @@ func (l *lab) explainAll(r *report.Report, latest outcome) (explained []report.F
 		latest.checkpoint = nil
 		if len(found.sites) == 0 && len(l.settled) > 0 && !slices.ContainsFunc(unpinned, func(f report.Finding) bool { return f.Check == s.Check && f.Tick == s.Tick }) {
 			l.warn("with these faults pinned, %s; that may be the pins' doing, so mend them and run it again", s.Message)
-		} else if f := l.describe(found); !slices.ContainsFunc(explained, func(old report.Finding) bool { return isSameFault(old, f) }) {
-			explained = append(explained, f)
+		} else {
+			explained = withFault(explained, l.describe(found))
 		}
 		if !found.settled {
 			l.givenUp, pending = append(l.givenUp, s.Check), pending[1:]
@@ -101,8 +103,21 @@ func (l *lab) explainAll(r *report.Report, latest outcome) (explained []report.F
 	return explained
 }
 
-func isSameFault(a, b report.Finding) bool {
-	return a.File == b.File && a.Line == b.Line && a.Cause == b.Cause
+// withFault adds a finding, unless it is another side of an earlier one.
+func withFault(explained []report.Finding, f report.Finding) []report.Finding {
+	isThere := func(frame report.Frame) bool { return frame.File == f.File && frame.Line == f.Line }
+	for i, old := range explained {
+		switch {
+		case old.File == f.File && old.Line == f.Line && old.Cause == f.Cause:
+			return explained
+		// Memory that goroutines share makes their order matter, even once it is part of the state.
+		case f.Cause == hazard.Goroutine && (old.Cause == hazard.GlobalVar || old.Cause == hazard.UnsavedState) && slices.ContainsFunc(old.Stack, isThere):
+			explained[i].Advice = fmt.Sprintf("This line runs in the goroutines of %s:%d, whose order matters too. %s Then: %s",
+				filepath.Base(f.File), f.Line, f.Advice, old.Advice)
+			return explained
+		}
+	}
+	return append(explained, f)
 }
 
 // lookHarder tries what a check does not, on a game that has passed it.

@@ -41,11 +41,18 @@ func DrawWrites(simulation, presentation *Uses) Pass {
 			}
 		}
 		if i := slices.IndexFunc(targets, isShared); i >= 0 {
-			f.Open(n.Pos(), fmt.Sprintf("if !%s%d) { ", f.spy("Muted"), site(targets[i])))
+			f.Open(n.Pos(), fmt.Sprintf("if !%s%d, %t) { ", f.spy("MutedWrite"), site(targets[i]), f.isInPackageVariable(targets[i])))
 			f.Close(n.End(), " }")
 		}
 		return true
 	}
+}
+
+func (f *file) isInPackageVariable(target ast.Expr) bool {
+	return slices.ContainsFunc(namesOnTheWay(target), func(id *ast.Ident) bool {
+		v, ok := f.Uses[id].(*types.Var)
+		return ok && v.Kind() == types.PackageVar
+	})
 }
 
 // generatorOf returns the *rand.Rand whose method a call is to, if it is to one.

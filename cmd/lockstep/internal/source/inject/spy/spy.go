@@ -116,6 +116,7 @@ var (
 	// presenting is set while the simulation is not what runs. At start-up it is.
 	presenting atomic.Bool
 	inDrawing  atomic.Bool
+	inBot      atomic.Bool
 
 	mu   sync.Mutex
 	log  Log
@@ -178,6 +179,7 @@ func Begin(hook Hook, run int, tick int64, state any, asInReference bool) (end f
 	}
 	presenting.Store(!simulates)
 	inDrawing.Store(!simulates)
+	inBot.Store(hook == Bot)
 	stop := beginWatch(state)
 	return func(state any, returned bool) {
 		stop()
@@ -219,6 +221,12 @@ func Muted(site int) bool {
 	}
 	note(site)
 	return config.Pinned.Has(site)
+}
+
+// MutedWrite is Muted, except for what a Bot may be making its input of. With other inputs the match is another,
+// and that could end any difference.
+func MutedWrite(site int, isPackageVariable bool) bool {
+	return (isPackageVariable || !inBot.Load()) && Muted(site)
 }
 
 var marks [1 << 21]bool
