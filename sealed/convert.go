@@ -14,28 +14,36 @@ type (
 	float interface{ ~float32 | ~float64 }
 )
 
-// Int stands for a conversion from a float. It rounds towards zero, and then wraps as a conversion between integers does.
-// A value that no 64-bit integer holds counts as the nearest one, and a NaN as zero.
+// Int stands for a conversion from a float to a signed integer. It rounds towards zero, and then wraps as a conversion between
+// integers does. A value that no int64 holds counts as the nearest one, and a NaN as zero.
+// It calls nothing, so that its callers can still be inlined.
 func Int[T integer, F float](x F) T {
-	if x > -0x1p63 && x < 0x1p63 {
-		return T(int64(x))
+	var n int64
+	switch {
+	case x >= 0x1p63:
+		n = math.MaxInt64
+	case x > -0x1p63:
+		n = int64(x)
+	case x < 0:
+		n = math.MinInt64
 	}
-	return T(beyondInt64(float64(x), ^T(0) > 0))
+	return T(n)
 }
 
-//go:noinline
-func beyondInt64(x float64, unsigned bool) uint64 {
+// Uint is Int for an unsigned integer, which reaches up to the largest uint64.
+func Uint[T integer, F float](x F) T {
+	var n uint64
 	switch {
+	case x >= 0x1p64:
+		n = math.MaxUint64
+	case x >= 0x1p63:
+		n = uint64(int64(x-0x1p63)) + 1<<63
+	case x > -0x1p63:
+		n = uint64(int64(x))
 	case x < 0:
-		return 1 << 63
-	case x != x:
-		return 0
-	case !unsigned:
-		return math.MaxInt64
-	case x < 0x1p64:
-		return uint64(int64(x-0x1p63)) + 1<<63
+		n = 1 << 63
 	}
-	return math.MaxUint64
+	return T(n)
 }
 
 // Float32 stands for a conversion from a 64-bit integer, which some CPUs round wrongly.
@@ -46,7 +54,7 @@ func Convert[T, F integer | float](x F) T {
 	fromFloat, toFloat := F(1)/2 != 0, T(1)/2 != 0
 	switch {
 	case fromFloat && !toFloat && T(0)-1 > 0:
-		return T(Int[uint64](float64(x)))
+		return T(Uint[uint64](float64(x)))
 	case fromFloat && !toFloat:
 		return T(Int[int64](float64(x)))
 	case toFloat:

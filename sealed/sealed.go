@@ -30,6 +30,14 @@ func Variable[T any](name string, variable *T, states ...string) Registered {
 	return Registered{}
 }
 
+// Table makes a package variable a read-only table of the games with these state types, as a state.Shared rule does.
+func Table[T any](name string, variable *T, states ...string) Registered {
+	for _, state := range states {
+		seal.AddVariable(state, seal.Variable{Name: name, Pointer: reflect.ValueOf(variable), IsTable: true})
+	}
+	return Registered{}
+}
+
 // Initializer has a function run before the New of the games with these state types. It sets the variable with a name.
 func Initializer(name string, set func(), states ...string) Registered {
 	for _, state := range states {

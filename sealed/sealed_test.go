@@ -73,12 +73,12 @@ func TestConversionsAgreeWithExactArithmetic(t *testing.T) {
 	}
 	for _, x := range values {
 		signed, unsigned := clamped(x, math.MaxInt64), clamped(x, math.MaxUint64)
-		if sealed.Int[int64](x) != int64(signed) || sealed.Int[int16](x) != int16(signed) || sealed.Int[uint64](x) != unsigned ||
-			sealed.Int[uint32](x) != uint32(unsigned) || sealed.Convert[uint8](x) != uint8(unsigned) || sealed.Convert[int32](x) != int32(signed) {
+		if sealed.Int[int64](x) != int64(signed) || sealed.Int[int16](x) != int16(signed) || sealed.Uint[uint64](x) != unsigned ||
+			sealed.Uint[uint32](x) != uint32(unsigned) || sealed.Convert[uint8](x) != uint8(unsigned) || sealed.Convert[int32](x) != int32(signed) {
 			t.Fatal(x)
 		}
 	}
-	if sealed.Int[int32](math.NaN()) != 0 || sealed.Int[uint64](float32(math.NaN())) != 0 || sealed.Convert[int8](300) != 44 {
+	if sealed.Int[int32](math.NaN()) != 0 || sealed.Uint[uint64](float32(math.NaN())) != 0 || sealed.Convert[int8](300) != 44 {
 		t.Error("a NaN, or an integer")
 	}
 }

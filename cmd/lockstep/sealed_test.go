@@ -42,7 +42,7 @@ func TestSealedLoadsRefuseForgedCallbacks(t *testing.T) {
 
 // These checksums are part of revision 1 of sealing. The checks themselves are what shows them to be right.
 func TestSealedResultsArePinned(t *testing.T) {
-	for game, checksum := range map[string]string{"callbacks": "673769ce4cdfba58", "careless": "01c57e6c56ac7f48"} {
+	for game, checksum := range map[string]string{"callbacks": "673769ce4cdfba58", "careless": "c9561eb7e307d33d"} {
 		t.Run(game, func(t *testing.T) {
 			t.Parallel()
 			r := reportOf(t, games, 0, "check", "./"+game, "--sealed", "--no-skip", "--ticks", "200")
@@ -82,7 +82,7 @@ func TestExplainListsEveryChange(t *testing.T) {
 	t.Parallel()
 	stdout, _ := output(t, games, 0, "build", "--explain", "./careless", "./callbacks")
 	contains(t, filepath.ToSlash(stdout), "clock: time.Now reads the tick's time", "global-var: spawned belongs to the Sim", "map-order: the loop over w.units",
-		"loot is given this value again", "math-func: math.Sin", "float-to-int: this conversion", "unstable-sort: sort.Slice", "address: inside the hooks", "saved as cases/callbacks.step.bounce{bounce,bounces,t,w}#")
+		"loot is given this value again", "slow is a shared table", "math-func: math.Sin", "float-to-int: this conversion", "unstable-sort: sort.Slice", "address: inside the hooks", "saved as cases/callbacks.step.bounce{bounce,bounces,t,w}#")
 	if strings.Contains(stdout, "foreign.Apply") || strings.Contains(stdout, "shown belongs") || strings.Contains(stdout, "step.Slice") {
 		t.Errorf("something was changed that did not need it:\n%s", stdout)
 	}
@@ -169,6 +169,7 @@ func TestWhatCannotBeMendedStopsTheBuild(t *testing.T) {
 	for _, c := range []struct{ declarations, step, want string }{
 		{"", "done := make(chan bool); go func() { w.n++; done <- true }(); <-done", "main.go:7:26: goroutine"},
 		{"var a, b = make(chan int, 1), make(chan int, 1)", "select { case w.n = <-a: case w.n = <-b: }", "main.go:7:1: select"},
+		{"var queue = make(chan int, 9)", "queue <- w.n + 1; if len(queue) > 2 { w.n += <-queue }", "main.go:3:13: unsaved-state: this channel"},
 		{"", `w.n += len(os.Getenv("HOME"))`, "main.go:7:12: environment"},
 		{"", "for p := range map[*int]bool{new(1): true, new(2): true} { w.n = *p }", "Key the map by an id"},
 		{`import "math"`, "w.n = int(math.Sin(1.5) + math.Gamma(float64(w.n)))", "main.go:7:27: math-func"},
@@ -272,4 +273,22 @@ w.timers[0]()`, nil)
 	if filepath.Base(f.File) != "main.go" || f.Line != 10 && f.Line != 11 || f.Cause != "unsaved-state" {
 		t.Errorf("%s:%d: %s", f.File, f.Line, f.Cause)
 	}
+}
+
+func TestAGameThatLivesInPackageVariablesIsSaved(t *testing.T) {
+	t.Parallel()
+	// Nothing in the state depends on them. Each method makes the other's value, which must not keep the analysis going.
+	dir := sealedModule(t, `type thing interface{ update() }
+type door struct { next func(); slams int }
+func (d *door) open() { d.next = d.shut }
+func (d *door) shut() { d.slams++; fmt.Println("slam", d.slams); d.next = d.open }
+func (d *door) update() { d.next() }
+var things []thing`, `if t.Number == 1 { d := &door{}; d.next = d.shut; things = append(things, d) }
+for _, it := range things { it.update() }`, nil)
+	var said string
+	for range 3 {
+		stdout, _ := output(t, dir, 0, "run", ".")
+		said += stdout
+	}
+	contains(t, said, "slam 1", "slam 2")
 }

@@ -8,13 +8,23 @@ const (
 	dmathPackage  = "github.com/lockstep/lockstep/dmath"
 )
 
-// Replacement returns the function that a sealed build calls for a name, or an empty text.
-func Replacement(name string) string {
-	if name == "math/rand.Seed" { // no hazard itself, but it must seed what the draws use
-		return SealedPackage + ".V1Seed"
-	}
-	return table[name].Sealed
+// companions are no hazards themselves, but a sealed build must replace them along with one.
+var companions = rows{
+	"math/rand.Seed": {Fault: Fault{Cause: GlobalRand}, Sealed: SealedPackage + ".V1Seed"},
+	"sync.Pool.Put":  {Fault: Fault{Cause: GlobalVar}, Sealed: SealedPackage + ".PoolPut"},
 }
+
+// Replacement returns the function that a sealed build calls for a name, or an empty text, and the cause that this mends.
+func Replacement(name string) (function string, cause Cause) {
+	row, listed := table[name]
+	if !listed {
+		row = companions[name]
+	}
+	return row.Sealed, row.Cause
+}
+
+// IsReplaced reports whether a sealed build calls another function for a name.
+func IsReplaced(name string) bool { return table[name].Sealed != "" }
 
 // replace gives each name a function that is called the same, after a prefix.
 func (t rows) replace(owner, names, prefix string) {
@@ -49,6 +59,7 @@ func (t rows) addReplacements() {
 	t.replace("time", "Now Since Until", sealed)
 	t.replace("maps", "Keys Values All DeleteFunc", sealed+"Maps")
 	t.replace("sync.Map", "Range", sealed+"SyncMap")
+	t.replace("sync.Pool", "Get", sealed+"Pool")
 	t.replace("reflect.Value", "MapKeys", sealed+"Reflect")
 	t.replaceOne("sort.Sort", "sort.Stable")
 	t.replaceOne("sort.Slice", "sort.SliceStable")

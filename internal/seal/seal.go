@@ -41,6 +41,7 @@ func Declares(t reflect.Type) bool {
 type Variable struct {
 	Name    string
 	Pointer reflect.Value
+	IsTable bool // it is read-only, and all Sims share it
 }
 
 // AddVariable gives a variable to the Sims of the games with some state type, which is written as "import/path.Name".

@@ -87,7 +87,7 @@ func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *I
 		return nil
 	}
 	key := instanceKey{symbol: c.symbol, typeArgs: summary.Spell(c.typeArgs...), closure: c.closure, phase: phase, forResult: forResult}
-	if p.copies(c, call) {
+	if p.copies(c, call) && p.hasRoomAt(call, key) {
 		key.site = call
 	} else if shared := (instanceKey{symbol: key.symbol, typeArgs: key.typeArgs, phase: phase, forResult: forResult}); c.closure != nil && p.instances[key] == nil {
 		if p.uses[shared]++; p.uses[shared] > maxSeparateUses {
@@ -106,6 +106,16 @@ func (p *Program) instance(c callee, phase Phase, call *Step, forResult bool) *I
 		in.Callers = append(in.Callers, call)
 	}
 	return in
+}
+
+// hasRoomAt bounds the copies that one call makes for closures of one function, since each copy may make another such closure.
+func (p *Program) hasRoomAt(call *Step, key instanceKey) bool {
+	if key.site = call; key.closure == nil || p.instances[key] != nil {
+		return true
+	}
+	key.closure = nil
+	p.uses[key]++
+	return p.uses[key] <= maxSeparateUses
 }
 
 func (p *Program) newInstance(c callee, key instanceKey) *Instance {

@@ -137,8 +137,8 @@ func (l *linker) judgeSites() {
 			sites = slices.Concat(sites, node.Unordered)
 		}
 		for _, site := range sites {
-			if l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
-				l.findings = append(l.findings, Finding{Site: site, Chain: chain(in), AtStartup: l.mattersAtStartup(site), Holder: l.adoptable(site.Variable)})
+			if (l.Sealed || !site.OnlySealed) && l.holds(site, in.Phase) && !l.isAllowed(site.At, site.Cause) {
+				l.findings = append(l.findings, Finding{Site: site, Chain: chain(in), AtStartup: l.mattersAtStartup(site)})
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 type Sealed struct {
 	States    []string           // their types, each as "import/path.Name"
 	Variables []summary.Symbol   // those that belong to the Sim
+	Tables    []summary.Symbol   // the read-only ones that a state can point into
 	Callbacks []summary.Position // the function literals that a state can hold
 	// Findings are those that remain once variables and captures are state.
 	Findings []Finding
@@ -35,6 +36,7 @@ func ForSealing(path string, packages map[string]*summary.Package) Sealed {
 		s.Variables = append(s.Variables, l.toAdopt()...)
 	}
 	slices.Sort(s.Variables)
+	s.Tables = l.tables()
 	l.judgeSites()
 	l.findGlobals()
 	for i, f := range l.findings {
@@ -61,7 +63,16 @@ func ForSealing(path string, packages map[string]*summary.Package) Sealed {
 // toAdopt returns the variables that the state depends on, and the game's own that only the simulation writes.
 // Others are left out, because a front end that wrote to one would change the state.
 func (l *linker) toAdopt() (variables []summary.Symbol) {
+	type write struct {
+		op     *summary.Op
+		holder summary.Symbol
+	}
+	done := map[write]bool{}
 	adopt := func(w flow.Write, wanted func(summary.Symbol) bool) {
+		if done[write{w.Op, l.holder[w.Cell]}] { // one statement can have thousands of cells
+			return
+		}
+		done[write{w.Op, l.holder[w.Cell]}] = true
 		at, variable := l.mention(w)
 		if l.adoptable(variable) != "" && !slices.Contains(variables, variable) && !l.isExcused(w) && !l.isAllowedWrite(w, at, variable) && wanted(variable) {
 			variables = append(variables, variable)
@@ -80,22 +91,19 @@ func (l *linker) toAdopt() (variables []summary.Symbol) {
 				return false
 			}
 		}
-		return l.IsOwn(l.variables[variable].pkg) && l.variables[variable].IsData
+		return l.IsOwn(l.variables[variable].pkg) && !l.variables[variable].IsDevice
 	}
 	for _, w := range l.Writes {
-		if l.isLasting(w) && l.IsOwn(w.Package) && !l.isDependedOn(w) && (w.Phase == flow.Stepping || !l.isSameInEveryNew(w)) {
+		if l.isLasting(w) && !l.isExcused(w) && !l.isDependedOn(w) && (w.Phase == flow.Stepping || !l.isSameInEveryNew(w)) {
 			adopt(w, isRecord)
 		}
 	}
 	for _, in := range l.Instances {
 		for _, site := range cmp.Or(in.Package.Nodes[in.Symbol], &summary.Node{}).Sites {
-			var variable summary.Symbol
-			if in.Phase.Simulates() && site.Variable != "" && l.holds(site, in.Phase) {
-				variable = site.Variable
-			} else if in.Phase == flow.Startup && (site.Cause == hazard.Clock || site.Cause == hazard.GlobalRand) && l.mattersAtStartup(site) {
-				variable = l.seededBy(site)
+			if in.Phase != flow.Startup || site.Cause != hazard.Clock && site.Cause != hazard.GlobalRand || !l.mattersAtStartup(site) {
+				continue
 			}
-			if l.adoptable(variable) != "" && !slices.Contains(variables, variable) && !l.isAllowed(site.At, site.Cause) {
+			if variable := l.seededBy(site); l.adoptable(variable) != "" && !slices.Contains(variables, variable) && !l.isAllowed(site.At, site.Cause) {
 				variables = append(variables, variable)
 			}
 		}
@@ -105,22 +113,11 @@ func (l *linker) toAdopt() (variables []summary.Symbol) {
 
 // seededBy returns the package variable that a site's value goes into as the program starts, if there is only one.
 func (l *linker) seededBy(site summary.Site) (variable summary.Symbol) {
-	var queue []*flow.Node
-	for _, mark := range l.Marks[site.Value] {
-		if mark.Phase == flow.Startup {
-			queue = append(queue, mark.Node(mark.Op.To))
-		}
-	}
-	for seen := (nodes{}); len(queue) > 0; queue = queue[1:] {
-		if holder := l.holder[queue[0]]; holder != "" && variable != "" && holder != variable {
+	for n := range reachedAtStartup(l.startupMarks(site)) {
+		if holder := l.holder[n]; holder != "" && variable != "" && holder != variable {
 			return ""
 		} else if holder != "" {
 			variable = holder
-		}
-		for _, e := range queue[0].Out {
-			if !seen[e.To] && (e.Step == nil || e.Step.Phase == flow.Startup) {
-				seen[e.To], queue = true, append(queue, e.To)
-			}
 		}
 	}
 	return variable
@@ -136,7 +133,7 @@ func (l *linker) adoptable(variable summary.Symbol) summary.Symbol {
 }
 
 func (l *linker) mattersAtStartup(site summary.Site) bool {
-	return slices.ContainsFunc(l.Marks[site.Value], func(mark *flow.Step) bool { return mark.Phase == flow.Startup && l.matters[mark.Node(mark.Op.To)] })
+	return slices.ContainsFunc(l.startupMarks(site), func(n *flow.Node) bool { return l.matters[n] })
 }
 
 // IsTooEarly reports whether a finding is of something that a sealed build changes only inside the hooks, and lies before them.
@@ -147,5 +144,5 @@ func (f Finding) IsTooEarly() bool {
 // IsSealable reports whether a sealed build is sure to mend a finding.
 func (f Finding) IsSealable() bool {
 	always := []hazard.Cause{hazard.FMA, hazard.FloatToInt, hazard.IntToFloat, hazard.UnstableSort}
-	return !f.IsTooEarly() && (slices.Contains(always, f.Cause) || f.Sortable || f.Holder != "" || hazard.Replacement(f.Name) != "")
+	return !f.IsTooEarly() && (slices.Contains(always, f.Cause) || f.Sortable || f.Holder != "" || f.Variable != "" || hazard.IsReplaced(f.Name))
 }

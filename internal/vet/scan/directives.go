@@ -19,7 +19,7 @@ import (
 var Causes = []hazard.Cause{
 	hazard.MapOrder, hazard.Clock, hazard.GlobalRand, hazard.GlobalVar, hazard.Goroutine, hazard.Select, hazard.Address,
 	hazard.Environment, hazard.UnstableSort, hazard.FMA, hazard.MathFunc, hazard.FloatToInt, hazard.IntToFloat, hazard.IntWidth,
-	hazard.LocalData, hazard.SideEffect, hazard.Coroutine,
+	hazard.LocalData, hazard.SideEffect, hazard.Coroutine, hazard.UnsavedState,
 }
 
 func (s *scanner) readDirectives(root inspector.Cursor) {

@@ -34,6 +34,10 @@ func (f *function) findOutsideInput(c inspector.Cursor) {
 		switch {
 		case f.isConversion(n) && isKind(f.info.TypeOf(n), types.Uintptr) && isKind(f.info.TypeOf(n.Args[0]), types.UnsafePointer):
 			f.report(f.hazardSite(n, "this number", hazard.UsesAddress))
+		case f.calleeName(n) == "make" && is[*types.Chan](f.info.TypeOf(n)):
+			site := f.site(n, hazard.UnsavedState, "this channel outlives the tick, and no snapshot or save can hold what waits in it", "Keep a slice as the queue, or pass effects to Tick.Emit.")
+			site.OnlySealed = true
+			f.reportWhen(summary.IfKept, site)
 		case f.readsLocalZone(n):
 			f.report(f.site(n, hazard.Environment, "this time is in the machine's own zone", "Call UTC first."))
 		case hazard.Is(f.calleeName(n), hazard.MapEncoded):

@@ -134,7 +134,7 @@ func (s *scanner) declare(root inspector.Cursor) (all []*function) {
 				s.out.Declares = s.out.Declares || asGame(v.Type()) != nil
 				s.out.Variables[s.symbolOf(v)] = summary.Variable{
 					Name: v.Name(), At: s.position(v.Pos()), Setting: v.Exported() && len(n.Values) == 0 && isPlain(v.Type()),
-					IsGame: asGame(v.Type()) != nil, IsData: s.isData(v.Type(), map[types.Type]bool{}),
+					IsGame: asGame(v.Type()) != nil, IsDevice: isDevice(v.Type()),
 				}
 			}
 		}

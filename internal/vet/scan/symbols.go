@@ -216,25 +216,9 @@ func parameters(signature *types.Signature) (all []*types.Var) {
 	return slices.AppendSeq(all, signature.Params().Variables())
 }
 
-// isData reports whether a type holds only numbers and texts, in shapes that the package's own module declares.
-func (s *scanner) isData(t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] {
-		return true
-	}
-	seen[t] = true
-	named, isNamed := types.Unalias(t).(*types.Named)
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Kind() != types.UnsafePointer
-	case *types.Map:
-		return s.isData(t.Key(), seen) && s.isData(t.Elem(), seen)
-	case *types.Struct:
-		return (!isNamed || named.Obj().Pkg() == s.pkg || under(named.Obj().Pkg().Path(), s.out.Module)) &&
-			!slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !s.isData(field.Type(), seen) })
-	case *types.Chan:
-		return false
-	case container:
-		return s.isData(t.Elem(), seen)
-	}
-	return false
+// isDevice reports whether a value is itself a way to the outside, such as a channel, a writer or a sound.
+func isDevice(t types.Type) bool {
+	named := namedOf(t)
+	return is[*types.Chan](t) || named != nil && named.Obj().Pkg() != nil &&
+		under(named.Obj().Pkg().Path(), "os", "io", "bufio", "net", "log", "expvar", "compress", "encoding", "text/tabwriter", ebitenPath)
 }

@@ -54,7 +54,7 @@ func (f *function) findMapOrder(c inspector.Cursor) {
 				site.Name = name
 			}
 			site.Fix = f.sortSequence(n, parent(c).Node())
-			site.Sortable = (hazard.Replacement(name) != "" || strings.HasPrefix(name, "golang.org/x/")) && f.hasSortableKeys(n)
+			site.Sortable = (hazard.IsReplaced(name) || strings.HasPrefix(name, "golang.org/x/")) && f.hasSortableKeys(n)
 			sites = append(sites, site)
 		case f.summaryOf(f.callee(n)) != nil:
 			sites = f.summaryOf(f.callee(n)).Unordered

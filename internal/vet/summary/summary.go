@@ -58,9 +58,9 @@ type Variable struct {
 	Name string
 	At   Position
 	// Setting is set for an exported number, text or truth with no first value, which is of use only if somebody sets it.
-	Setting bool
-	IsGame  bool
-	IsData  bool // its type has no interface, function or channel, and nothing of another module
+	Setting  bool
+	IsGame   bool
+	IsDevice bool // it leads to the outside
 }
 
 // Allowance is a cause that a directive silences on a line.
@@ -83,20 +83,21 @@ func (p Position) Compare(q Position) int {
 
 // Site is a hazard, and becomes a finding if a simulation reaches it.
 type Site struct {
-	At       Position
-	Package  string
-	Function string
-	Cause    hazard.Cause
-	Message  string
-	Advice   string
-	Strict   bool
-	Length   int    // in bytes
-	Value    Symbol // the Mark that stands for it
-	Variable Symbol // if set, a rule for this package variable mends it
-	When     Condition
-	Name     string // in the table of hazards, if it is there
-	Fix      Fix
-	Sortable bool // it visits a map whose keys a sealed build can put in order
+	At         Position
+	Package    string
+	Function   string
+	Cause      hazard.Cause
+	Message    string
+	Advice     string
+	Strict     bool
+	Length     int    // in bytes
+	Value      Symbol // the Mark that stands for it
+	Variable   Symbol // if set, a rule for this package variable mends it
+	When       Condition
+	Name       string // in the table of hazards, if it is there
+	Fix        Fix
+	OnlySealed bool // it stops a sealed build, and is otherwise left to lockstep check
+	Sortable   bool // it visits a map whose keys a sealed build can put in order
 }
 
 // Condition says when a site is a finding.

@@ -123,8 +123,8 @@ func whyOpaque(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Func:
 		if rules.IsCallback(t) {
-			return "a callback that was made by code which is not sealed, such as the front end or the standard library, or that --explain lists as left alone: " +
-				"its captures are not restored, and no other process can load it; write it as a function literal in the game's package"
+			return "a callback that was made by code which is not sealed, such as the standard library's sync.OnceValue, or that --explain lists as left alone: " +
+				"its captures are not restored, and no other process can load it; store a function literal of your own in its place"
 		}
 		return "a callback: a restore brings it back but not the variables that it captured, and no other process can load it, unless the build is sealed"
 	case reflect.Chan:

@@ -83,11 +83,7 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 			roots = append(roots, r.Type)
 		}
 	}
-	declared := len(s.Globals)
-	s.addSealedVariables(root)
-	for _, v := range s.Globals[declared:] {
-		roots = append(roots, v.Type)
-	}
+	roots = append(roots, s.addSealedVariables(root)...)
 	for _, variables := range [][]Variable{s.Globals, s.Shared, s.tables} {
 		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	}

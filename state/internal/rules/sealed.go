@@ -17,17 +17,24 @@ var MatchType = reflect.TypeFor[seal.Match]()
 func IsCallback(t reflect.Type) bool { return t.Kind() == reflect.Func && seal.On() }
 
 // addSealedVariables adds those that no rule of the game has declared, as a whole or in part.
-func (s *Set) addSealedVariables(root reflect.Type) {
+func (s *Set) addSealedVariables(root reflect.Type) (added []reflect.Type) {
 	if !slices.ContainsFunc(s.Globals, func(v Variable) bool { return v.Type == MatchType }) {
-		return
+		return nil
 	}
 	declared := slices.Concat(s.Globals, s.Shared, s.tables)
 	for _, v := range seal.Variables(root) {
 		own := Variable{v.Name, v.Pointer.Type().Elem(), v.Pointer.UnsafePointer()}
-		if !slices.ContainsFunc(declared, func(other Variable) bool { return uintptr(other.At)-uintptr(own.At) < own.Type.Size() }) {
+		switch {
+		case slices.ContainsFunc(declared, func(other Variable) bool { return uintptr(other.At)-uintptr(own.At) < own.Type.Size() }):
+			continue
+		case v.IsTable:
+			s.Shared = append(s.Shared, own)
+		default:
 			s.Globals = append(s.Globals, own)
 		}
+		declared, added = append(declared, own), append(added, own.Type)
 	}
+	return added
 }
 
 // sealedTypes holds, by stored name, the types that a sealed build loads with no rule.

@@ -107,6 +107,8 @@ func (m *meter) add(parts ...int64) int64 {
 	return m.n
 }
 
+func (m *meter) rescue() { _ = recover() }
+
 type panel struct{ meter }
 
 func methods() []source {
@@ -114,6 +116,11 @@ func methods() []source {
 	copied, add, bump := m.read, m.add, (*meter).bump
 	var i interface{ bump() int64 } = m
 	m.n++
+	func() {
+		rescuers := []func(){m.rescue}
+		defer rescuers[0]()
+		panic("rescued")
+	}()
 	return []source{m.bump, copied, p.bump, i.bump, func() int64 { return add(1, 2) + bump(m) + p.n }}
 }
 

@@ -2,6 +2,7 @@
 package careless
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"maps"
@@ -23,7 +24,17 @@ type place struct{ x, y int16 }
 type unit struct {
 	id, rank int32
 	x        float64
+	kind     *kind
+	fate     error
 }
+
+type kind struct{ speed float64 }
+
+var (
+	slow, fast = &kind{1}, &kind{2}
+	errLost    = errors.New("lost")
+	spare      = sync.Pool{New: func() any { return new(unit) }}
+)
 
 type world struct {
 	units    map[place]*unit
@@ -61,7 +72,9 @@ func jitter() float64 { return rand.NormFloat64() + oldrand.Float64() }
 func step(w *world, t *lockstep.Tick[bool]) {
 	if shown++; t.Inputs[0] {
 		spawned++
-		u := &unit{id: spawned, rank: rand.N[int32](3), x: jitter() + w.dice.ExpFloat64()}
+		u := spare.Get().(*unit)
+		u.id, u.rank, u.kind = spawned, rand.N[int32](3), []*kind{slow, fast}[spawned%2]
+		u.x += jitter() + w.dice.ExpFloat64()
 		w.units[place{int16(rand.IntN(6)), int16(oldrand.Intn(6))}] = u
 		w.names.Store(fmt.Sprint(u.id%9), u.id)
 		w.mix(uint64(uintptr(unsafe.Pointer(u))) + uint64(w.dice.Int()+loot.Intn(100)) + uint64(time.Since(launched)))
@@ -71,6 +84,12 @@ func step(w *world, t *lockstep.Tick[bool]) {
 		u.x = u.x*0.99 + math.Sin(u.x)*math.Log1p(float64(at.x))
 		w.mix(uint64(uint32(-u.x*1e9)) + uint64(int32(u.x*1e30)) + uint64(math.Float32bits(float32(w.Checksum))))
 		record = max(record, u.x)
+		if u.fate == errLost {
+			delete(w.units, at)
+			spare.Put(u)
+		} else if u.kind == fast && u.x > u.kind.speed {
+			u.fate = errLost
+		}
 	}
 	ranked := slices.Collect(maps.Values(w.units))
 	sort.Slice(ranked, func(i, j int) bool { return ranked[i].rank < ranked[j].rank })

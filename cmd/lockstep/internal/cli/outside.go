@@ -30,25 +30,21 @@ func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 	return outside.Check(ctx, outside.Case{Workspace: c.Workspace, Request: request, Timeout: c.timeout, Host: c.hostSide(), Progress: c.progress.show}, static, r)
 }
 
+// read does not wait for an analysis that is cancelled, since only its loading can be stopped.
 func (c *checker) read(ctx context.Context) (*vet.Report, error) {
-	return within(ctx, maxReading, fmt.Errorf("it took more than %v; run lockstep vet, which has no limit", maxReading), c.Vet)
-}
-
-// within does not wait for an analysis that is cancelled, since only its loading can be stopped.
-func within[T any](ctx context.Context, limit time.Duration, late error, analyze func(context.Context) (*T, error)) (*T, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, late)
+	ctx, cancel := context.WithTimeoutCause(ctx, maxReading, fmt.Errorf("it took more than %v; run lockstep vet, which has no limit", maxReading))
 	defer cancel()
-	var result *T
+	var static *vet.Report
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		result, err = analyze(ctx)
+		static, err = c.Vet(ctx)
 		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case err := <-done:
-		return result, err
+		return static, err
 	}
 }

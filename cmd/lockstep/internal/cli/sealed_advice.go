@@ -23,7 +23,9 @@ func (c *checker) adviseSealing(ctx context.Context, r *report.Report, again str
 	if c.Sealed || len(r.Findings) == 0 && len(r.Unseen) == 0 {
 		return
 	}
-	plan, err := within(ctx, maxAdvising, context.DeadlineExceeded, c.Trial)
+	ctx, cancel := context.WithTimeout(ctx, maxAdvising)
+	defer cancel()
+	plan, err := c.Trial(ctx)
 	if err != nil {
 		return
 	}

@@ -48,7 +48,7 @@ func Check(ctx context.Context, c Case, static *vet.Report, r *report.Report) er
 		}
 	}
 	r.Passed = slices.Insert(r.Passed, min(len(r.Passed), len(report.Local)), report.Outside)
-	suspects := slices.DeleteFunc(suspectsIn(static, r), func(s suspect) bool { return c.Workspace.Sealed && hazard.Replacement(s.Name) != "" })
+	suspects := slices.DeleteFunc(suspectsIn(static, r), func(s suspect) bool { return c.Workspace.Sealed && hazard.IsReplaced(s.Name) })
 	if len(suspects) == 0 {
 		return nil
 	}

@@ -81,15 +81,17 @@ func (s *session) summarize(p *listed) (*summary.Package, error) {
 // ordersFor picks out what the verdicts say about one package.
 func ordersFor(p *listed, verdicts []*verdict) (orders sealer.Orders) {
 	files := p.absolute(p.GoFiles)
-	orders.Variables, orders.Seeds = map[string][]string{}, map[string][]sealer.Hazard{}
-	for _, v := range verdicts {
-		for _, variable := range v.Variables {
-			if name, isOwn := strings.CutPrefix(string(variable), p.path()+"."); isOwn && token.IsIdentifier(name) {
-				states := slices.Concat(orders.Variables[name], v.States)
-				slices.Sort(states)
-				orders.Variables[name] = slices.Compact(states)
+	orders.Variables, orders.Tables, orders.Seeds = map[string][]string{}, map[string][]string{}, map[string][]sealer.Hazard{}
+	add := func(to map[string][]string, variables []summary.Symbol, states []string) {
+		for _, variable := range variables {
+			if name, isOwn := strings.CutPrefix(string(variable), p.path()+"."); isOwn && token.IsIdentifier(name) && name != "_" {
+				to[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(to[name], states))))
 			}
 		}
+	}
+	for _, v := range verdicts {
+		add(orders.Variables, v.Variables, v.States)
+		add(orders.Tables, v.Tables, v.States)
 		for _, at := range v.Callbacks {
 			if slices.Contains(files, at.File) {
 				orders.Callbacks = append(orders.Callbacks, at)

@@ -87,7 +87,7 @@ func (plan *Plan) obstacles(verdicts []*verdict) error {
 			}
 			o := obstacle{at: f.At, cause: f.Cause, message: f.Message, advice: f.Advice}
 			if isTooEarly {
-				o.advice = "It runs as the program starts, before there is a match. Move it into the game's New, where a sealed build makes it the match's own."
+				o.advice = "It runs once for the whole program, and not for each match. Move it into the game's New, where a sealed build makes it the match's own."
 			} else if f.Cause == hazard.MapOrder && strings.Contains(f.Advice, "ordered.Map") {
 				o.advice = "These entries cannot be put in an order that is the same everywhere. Key the map by an id, or use an ordered.Map."
 			}

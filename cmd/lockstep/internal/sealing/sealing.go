@@ -51,7 +51,23 @@ type session struct {
 }
 
 // Seal rewrites all that the games in a build can reach. If something cannot be mended, its error is an *Obstacles.
-func Seal(ctx context.Context, request Request) (plan *Plan, err error) {
+func Seal(ctx context.Context, request Request) (*Plan, error) {
+	var plan *Plan
+	done := make(chan error, 1)
+	go func() { // the analysis cannot be stopped, so it is not waited for
+		var err error
+		plan, err = seal(ctx, request)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case err := <-done:
+		return plan, err
+	}
+}
+
+func seal(ctx context.Context, request Request) (plan *Plan, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			plan, err = nil, fmt.Errorf("the source cannot be sealed, which is a bug in Lockstep: %v\n%s", problem, debug.Stack())

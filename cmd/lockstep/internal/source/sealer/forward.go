@@ -30,6 +30,9 @@ func (f *file) forward(r reference) bool {
 			p.fail("its receiver is an unexported field of another package; write a function literal that calls it")
 		}
 	}
+	if f.recovers(r.function.Origin()) {
+		p.fail("it calls recover, which would not work behind the function that saving needs; write a function literal that recovers")
+	}
 	if r.isBound() {
 		cb.fields = []field{{name: receiverField, typ: p.spellField(on.typ)}}
 	}

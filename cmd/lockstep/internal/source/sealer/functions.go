@@ -1,7 +1,6 @@
 package sealer
 
 import (
-	"cmp"
 	"go/ast"
 	"go/types"
 	"regexp"
@@ -47,13 +46,13 @@ func (f *file) referenceAt(c inspector.Cursor) (r reference, found bool) {
 	if r.function, found = f.Info.Uses[id].(*types.Func); !found {
 		return r, false
 	}
-	name := notInName.ReplaceAllString(r.function.FullName(), "")
-	row, _ := hazard.Lookup(name)
-	r.instance, r.cause = f.Info.Instances[id], cmp.Or(row.Cause, hazard.GlobalRand)
-	// Who allows the real clock or real chance has a use for it.
+	r.instance = f.Info.Instances[id]
+	r.replacement, r.cause = hazard.Replacement(notInName.ReplaceAllString(r.function.FullName(), ""))
+	// Who allows the real clock, real chance or a real pool has a use for it.
 	at := f.position(r.name.Pos())
-	if r.cause != hazard.Clock && r.cause != hazard.GlobalRand || !slices.Contains(f.orders.Allowed, summary.Allowance{File: at.File, Line: at.Line, Cause: r.cause}) {
-		r.replacement = hazard.Replacement(name)
+	if slices.Contains([]hazard.Cause{hazard.Clock, hazard.GlobalRand, hazard.GlobalVar}, r.cause) &&
+		slices.Contains(f.orders.Allowed, summary.Allowance{File: at.File, Line: at.Line, Cause: r.cause}) {
+		r.replacement = ""
 	}
 	return r, true
 }
@@ -113,6 +112,7 @@ func (f *file) spellName(full string) string {
 var reasons = map[hazard.Cause]string{
 	hazard.Clock:        "reads the tick's time inside the hooks",
 	hazard.GlobalRand:   "uses the match's random stream inside the hooks",
+	hazard.GlobalVar:    "reuses nothing inside the hooks",
 	hazard.MathFunc:     "gives the same bits on every CPU",
 	hazard.IntWidth:     "gives as many bits as fit on every CPU",
 	hazard.MapOrder:     "goes in the order of the keys",

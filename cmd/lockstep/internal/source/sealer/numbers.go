@@ -43,7 +43,9 @@ func (f *file) defineConversion(c inspector.Cursor) {
 	case !f.isAll(operand, number) || !f.isAll(call, number) || !toInteger && !toFloat32 || types.Identical(f.Info.TypeOf(operand), f.Info.TypeOf(call)):
 		f.numberAddress(c)
 		return
-	case f.isAll(operand, types.IsFloat) && f.isAll(call, types.IsInteger):
+	case f.isAll(operand, types.IsFloat) && f.isAll(call, types.IsUnsigned):
+		function = "Uint"
+	case f.isAll(operand, types.IsFloat) && f.isAll(call, types.IsInteger) && !f.mayBe(call, types.Uint, types.Uint8, types.Uint16, types.Uint32, types.Uint64, types.Uintptr):
 		function = "Int"
 	case f.isAll(operand, types.IsInteger):
 		if cause = hazard.IntToFloat; f.isAll(call, types.IsFloat) && !f.mayBe(call, types.Float64) {

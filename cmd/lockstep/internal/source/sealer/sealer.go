@@ -33,6 +33,7 @@ type Source struct {
 // Orders are what only the whole game shows about one package.
 type Orders struct {
 	Variables map[string][]string // those that belong to the Sim, each with the state types of its games
+	Tables    map[string][]string // likewise, the read-only ones that a state can point into
 	Callbacks []summary.Position  // literals that a state can hold
 	Hazards   []Hazard            // those that can reach a state
 	Seeds     map[string][]Hazard // those that run as the program starts, by the only variable that they reach

@@ -17,6 +17,8 @@ import (
 type Facts struct {
 	// Keeps lists the parameters of function type that may outlive a call, by the function's full name.
 	Keeps map[string][]int
+	// Recovers holds the full names of the functions that call recover, and so must be deferred directly.
+	Recovers map[string]bool
 	// Aliases gives a name that others can write to each type in its API that they could not.
 	Aliases map[string]string
 }
@@ -24,8 +26,11 @@ type Facts struct {
 // Learn returns the facts of a package.
 func Learn(source Source) *Facts {
 	a := analyze(source, nil)
-	facts := &Facts{Keeps: map[string][]int{}, Aliases: map[string]string{}}
+	facts := &Facts{Keeps: map[string][]int{}, Recovers: map[string]bool{}, Aliases: map[string]string{}}
 	for function := range a.declared {
+		if a.recovers(function) {
+			facts.Recovers[function.FullName()] = true
+		}
 		for i := range function.Signature().Params().Len() {
 			if isFunction(function.Signature().Params().At(i).Type()) && a.keeps(function, i, visited{}) {
 				facts.Keeps[function.FullName()] = append(facts.Keeps[function.FullName()], i)
@@ -43,7 +48,7 @@ type analysis struct {
 	Source
 	root     inspector.Cursor
 	uses     map[*types.Var][]inspector.Cursor // of local variables
-	declared map[*types.Func]bool
+	declared map[*types.Func]inspector.Cursor
 	defined  map[types.Object]inspector.Cursor // local variables and types
 	held     []summary.Position
 }
@@ -51,7 +56,7 @@ type analysis struct {
 func analyze(source Source, held []summary.Position) *analysis {
 	a := &analysis{
 		Source: source, root: inspector.New(source.Files).Root(), held: held,
-		uses: map[*types.Var][]inspector.Cursor{}, declared: map[*types.Func]bool{}, defined: map[types.Object]inspector.Cursor{},
+		uses: map[*types.Var][]inspector.Cursor{}, declared: map[*types.Func]inspector.Cursor{}, defined: map[types.Object]inspector.Cursor{},
 	}
 	for c := range a.root.Preorder((*ast.Ident)(nil)) {
 		id := c.Node().(*ast.Ident)
@@ -60,7 +65,7 @@ func analyze(source Source, held []summary.Position) *analysis {
 		}
 		switch object := a.Info.Defs[id].(type) {
 		case *types.Func:
-			a.declared[object] = true
+			a.declared[object] = c.Parent()
 		case *types.Var, *types.TypeName:
 			a.defined[object] = c
 		}
@@ -140,7 +145,7 @@ func (a *analysis) isKeptBy(call inspector.Cursor, argument int, seen visited) b
 
 // keeps takes the standard library to keep nothing, since a state could not hold what it makes of a function.
 func (a *analysis) keeps(function *types.Func, param int, seen visited) bool {
-	if a.declared[function] {
+	if _, isOwn := a.declared[function]; isOwn {
 		return a.isVariableStored(function.Signature().Params().At(param), seen)
 	}
 	facts := a.Facts[function.Pkg().Path()]
@@ -175,3 +180,17 @@ func (a *analysis) isVariableStored(v *types.Var, seen visited) bool {
 }
 
 func contains(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
+
+func (a *analysis) recovers(function *types.Func) (found bool) {
+	declaration, isOwn := a.declared[function]
+	if !isOwn {
+		return function.Pkg() != nil && a.Facts[function.Pkg().Path()] != nil && a.Facts[function.Pkg().Path()].Recovers[function.FullName()]
+	}
+	declaration.Inspect(nil, func(c inspector.Cursor) bool {
+		id, _ := c.Node().(*ast.Ident)
+		_, isLiteral := c.Node().(*ast.FuncLit)
+		found = found || id != nil && a.Info.Uses[id] == types.Universe.Lookup("recover")
+		return !isLiteral
+	})
+	return found
+}

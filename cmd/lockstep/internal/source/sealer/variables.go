@@ -14,18 +14,22 @@ import (
 func (f *file) registerVariables() {
 	for _, name := range f.Types.Scope().Names() {
 		if f.orders.Variables[name] != nil {
-			f.register("Variable(%q, &%s, %s)", storedPath(f.Types)+"."+name, name, f.statesOf(name))
+			f.register("Variable(%q, &%s, %s)", storedPath(f.Types)+"."+name, name, quoted(f.orders.Variables[name]))
 			f.note(f.Types.Scope().Lookup(name).Pos(), hazard.GlobalVar, "%s belongs to the Sim, because it differs from match to match", name)
+		}
+		if f.orders.Tables[name] != nil {
+			f.register("Table(%q, &%s, %s)", storedPath(f.Types)+"."+name, name, quoted(f.orders.Tables[name]))
+			f.note(f.Types.Scope().Lookup(name).Pos(), hazard.UnsavedState, "%s is a shared table, so the state's pointers into it survive a load", name)
 		}
 	}
 }
 
-func (f *file) statesOf(variable string) string {
-	var quoted []string
-	for _, state := range f.orders.Variables[variable] {
-		quoted = append(quoted, strconv.Quote(state))
+func quoted(texts []string) string {
+	var list []string
+	for _, text := range texts {
+		list = append(list, strconv.Quote(text))
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(list, ", ")
 }
 
 // repeatInitializer has a package variable that is seeded from the clock, or by chance, seeded again at the start of each match.
@@ -54,7 +58,7 @@ func (f *file) repeatInitializer(c inspector.Cursor, target, value ast.Expr) boo
 		f.visit(c.Child(value))
 		text := f.Cut(value, mark)
 		f.Replace(value.Pos(), value.End(), text)
-		f.register("Initializer(%q, func() { %s = %s }, %s)", storedPath(f.Types)+"."+v.Name(), v.Name(), text, f.statesOf(v.Name()))
+		f.register("Initializer(%q, func() { %s = %s }, %s)", storedPath(f.Types)+"."+v.Name(), v.Name(), text, quoted(f.orders.Variables[v.Name()]))
 	}
 	return repeats
 }
