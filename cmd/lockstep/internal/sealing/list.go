@@ -99,6 +99,9 @@ func (s *session) listRunTime(ctx context.Context) error {
 	if s.packages[hazard.SealedPackage] != nil {
 		return nil
 	}
+	if s.packages[report.Module] != nil {
+		return fmt.Errorf("the library in go.mod is too old for a sealed build; update it with: go get %s", report.Module)
+	}
 	if _, err := s.Go(ctx, slices.Concat([]string{"list"}, s.Flags, []string{hazard.SealedPackage})...); err != nil {
 		return fmt.Errorf("a sealed build imports %s, which this module cannot find; run: go get %[1]s", hazard.SealedPackage)
 	}

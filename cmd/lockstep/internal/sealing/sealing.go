@@ -75,6 +75,9 @@ func seal(ctx context.Context, request Request) (plan *Plan, err error) {
 	}()
 	s := &session{request, map[string]*listed{}, memo[summary.Package]{}, memo[verdict]{}, memo[sealer.Facts]{}, memo[sealer.Result]{}}
 	all, err := s.list(ctx, request.Patterns...)
+	if err == nil {
+		err = s.listRunTime(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +88,6 @@ func seal(ctx context.Context, request Request) (plan *Plan, err error) {
 	}
 	if len(plan.sealed) == 0 {
 		return nil, errors.New("there is nothing to seal, since the standard library and Lockstep are never rewritten; name a package of your own")
-	}
-	if err := s.listRunTime(ctx); err != nil {
-		return nil, err
 	}
 	for _, p := range plan.sealed {
 		if err := cmp.Or(context.Cause(ctx), plan.rewrite(p, ordersFor(p, verdicts))); err != nil {
