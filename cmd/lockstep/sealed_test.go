@@ -128,7 +128,8 @@ func main() {
 
 func TestAGameCanRequireSealing(t *testing.T) {
 	t.Parallel()
-	dir := sealedModule(t, "var calls int", "calls++; w.n += calls", nil)
+	dir := sealedModule(t, "var calls int", "for range 2 { calls++ }; w.n += calls", nil)
+	output(t, dir, 0, "build", "-o", os.DevNull, "main.go")
 	plain, _ := plainGo(t, dir, "run", ".")
 	contains(t, plain, "use lockstep build")
 	before := readFiles(t, dir)

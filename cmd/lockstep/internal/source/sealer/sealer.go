@@ -25,7 +25,7 @@ type Source struct {
 	Info      *types.Info
 	Files     []*ast.File
 	Editable  []string // the paths of the files that may be changed, which leaves out what cgo has made
-	GoVersion string   // its module's, as "go1.22"
+	GoVersion string   // its module's, as "go1.22"; empty for files that are named on the command line
 	// Facts are those of the packages that it depends on, by import path.
 	Facts map[string]*Facts
 }
@@ -211,7 +211,7 @@ func (f *file) finish() {
 		f.Append(strings.Join(f.declarations, "\n"))
 	}
 	// A module that states no version is at 1.16, and a file that states one is at 1.21 or later.
-	if f.Changed() && f.syntax.GoVersion == "" && version.Compare(f.GoVersion, "go1.21") < 0 {
+	if f.Changed() && f.syntax.GoVersion == "" && f.GoVersion != "" && version.Compare(f.GoVersion, "go1.21") < 0 {
 		f.AllowGenerics()
 	}
 	f.result.Files[f.Path] = f.ApplyUnnamed()
