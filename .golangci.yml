@@ -40,6 +40,14 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/dmath
             - github.com/lockstep/lockstep/ordered
+        paged:
+          list-mode: strict
+          files:
+            - "${base-path}/paged/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/internal/pagelog
         sealed:
           list-mode: strict
           files:
@@ -60,6 +68,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep/state
             - github.com/lockstep/lockstep/internal/binread
+            - github.com/lockstep/lockstep/internal/pagelog
             - github.com/lockstep/lockstep/internal/seal
             - github.com/zeebo/xxh3
             - github.com/klauspost/cpuid/v2

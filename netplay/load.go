@@ -44,10 +44,11 @@ func (s *Session[S, I]) applyLoad() error {
 	} else if c.Log.Last() > int64(s.header.Setup.TickRate) { // a player who was there from the start can be a little behind
 		s.presented, s.seatsNoted = c.Log.Last(), c.Log.Last()
 	}
-	s.timeline, s.halted = timeline[S, I]{sim: sim, first: l.Tick, row: row, verified: -1}, false
+	s.timeline, s.halted = timeline[S, I]{sim: sim, states: sim.NewHistory(), first: l.Tick, row: row, verified: -1}, false
 	m := s.push()
 	m.copyRow(&row)
-	if sim.Save(&m.state); l.Tick == 0 {
+	s.save()
+	if l.Tick == 0 {
 		s.report(0)
 	} else {
 		m.checksum, s.verified = l.Checksum, l.Tick

@@ -90,7 +90,8 @@ func (s *Session[S, I]) run(tick int64) error {
 		s.halted = true
 		return err
 	}
-	if s.sim.Save(&m.state); tick <= s.row.Tick {
+	s.save()
+	if tick <= s.row.Tick {
 		s.report(tick)
 	}
 	s.showTick()

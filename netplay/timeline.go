@@ -10,18 +10,18 @@ import (
 // timeline is the Sim and every tick that it may have to go back to: those since the last verified one.
 type timeline[S, I any] struct {
 	sim      *lockstep.Sim[S, I]
-	moments  []*moment // from tick first to the head
+	states   *lockstep.History[S, I] // after each of the moments
+	moments  []*moment               // from tick first to the head
 	first    int64
 	spare    []*moment
 	row      protocol.Row // the last tick that is confirmed and has been run
 	verified int64
 }
 
-// moment is a tick: the frame that it was last run with, and the state after it.
+// moment is a tick: the frame that it was last run with, and what came of it.
 type moment struct {
 	lockstep.Frame[[]byte]
 	present  lockstep.Slots
-	state    lockstep.Snapshot
 	checksum uint64 // once it is confirmed
 }
 
@@ -40,14 +40,21 @@ func (t *timeline[S, I]) push() *moment {
 
 func (t *timeline[S, I]) forgetBefore(tick int64) {
 	if n := tick - t.first; n > 0 {
+		t.states.Forget(t.first, tick-1)
 		t.spare = append(t.spare, t.moments[:n]...)
 		t.moments, t.first = t.moments[:copy(t.moments, t.moments[n:])], tick
 	}
 }
 
+// save keeps the tick that has just been run. Any after it were run from another state.
+func (t *timeline[S, I]) save() {
+	t.states.Forget(t.sim.Tick(), t.head())
+	t.states.Save()
+}
+
 func (t *timeline[S, I]) restore(tick int64) {
 	if t.sim.Tick() != tick {
-		t.sim.Restore(&t.at(tick).state)
+		t.states.Restore(tick)
 	}
 }
 

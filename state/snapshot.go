@@ -15,11 +15,15 @@ type Snapshot struct{ saved snap.Snapshot }
 
 // Save records the address and contents of all that v leads to, replacing what into held.
 func (s *Schema[T]) Save(v *T, into *Snapshot) {
-	var shared func(mem.Ptr) bool
-	if len(s.rules.Shared) > 0 {
-		shared = s.memory.inTables
+	s.memory.save(address(v), &into.saved, (*snap.Saver).Save, s.inShared())
+}
+
+// inShared returns the test for memory in a shared table, or nil if there are none.
+func (s *Schema[T]) inShared() func(mem.Ptr) bool {
+	if len(s.rules.Shared) == 0 {
+		return nil
 	}
-	s.memory.save(address(v), &into.saved, (*snap.Saver).Save, shared)
+	return s.memory.inTables
 }
 
 // Restore writes the saved contents back in place, so callbacks and every pointer held elsewhere stay valid.

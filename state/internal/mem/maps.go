@@ -11,12 +11,13 @@ type MapType struct {
 	id                 int
 	typ                reflect.Type
 	keySize, valueSize int
-	shape              mapShape // nil where only reflection will do
+	shape              mapShape   // nil where only reflection will do
+	Layout             *MapLayout // nil if it is not known
 }
 
 // NewMapType describes the map type t. Types used with one Arena need different, small ids.
 func NewMapType(t reflect.Type, id int) *MapType {
-	return &MapType{id: id, typ: t, keySize: int(t.Key().Size()), valueSize: int(t.Elem().Size()), shape: shapeOf(t)}
+	return &MapType{id: id, typ: t, keySize: int(t.Key().Size()), valueSize: int(t.Elem().Size()), shape: shapeOf(t), Layout: LayoutOf(t)}
 }
 
 // Entries is a copy of a map's keys and values, in no particular order.
@@ -44,7 +45,7 @@ func (e *Entries) Fill(m Ptr) {
 // Match reports whether these are the entries of the map m, bit for bit. It only reads m, and resets scratch.
 func (e *Entries) Match(m Ptr, scratch *Arena) bool {
 	switch {
-	case mapLen(m) != e.Len:
+	case MapLen(m) != e.Len:
 		return false
 	case e.Len == 0:
 		return true
@@ -67,8 +68,8 @@ func (e *Entries) digest() (sum xxh3.Uint128) {
 	return sum
 }
 
-// Every map keeps its length in the same place, whatever its type.
-func mapLen(m Ptr) int { return len(*As[map[int]int](Of(&m))) }
+// MapLen returns the length of the map m. Every map keeps it in the same place, whatever its type.
+func MapLen(m Ptr) int { return len(*As[map[int]int](Of(&m))) }
 
 // AddTo puts the entries into the map m.
 func (e *Entries) AddTo(m Ptr) {
@@ -148,7 +149,7 @@ func newColumn(t reflect.Type, n int) reflect.Value {
 
 // Read copies the entries of the map m.
 func (a *Arena) Read(t *MapType, m Ptr) Entries {
-	e := a.Take(t, mapLen(m))
+	e := a.Take(t, MapLen(m))
 	switch {
 	case e.Len == 0:
 	case t.shape != nil:

@@ -17,8 +17,7 @@ var LinkedTypes = sync.OnceValue(func() []reflect.Type {
 	sections, offsets := typelinks()
 	for i, section := range sections {
 		for _, offset := range offsets[i] {
-			t := reflect.TypeFor[int]()
-			As[Interface](Of(&t)).Data = Add(section, int(offset))
+			t := typeAt(Add(section, int(offset)))
 			types = append(types, t)
 			// The linker lists only unnamed types, but among them is a pointer to every named one.
 			if t.Kind() == reflect.Pointer && t.Elem().Name() != "" {
@@ -28,3 +27,9 @@ var LinkedTypes = sync.OnceValue(func() []reflect.Type {
 	}
 	return types
 })
+
+func typeAt(descriptor Ptr) reflect.Type {
+	t := reflect.TypeFor[int]()
+	As[Interface](Of(&t)).Data = descriptor
+	return t
+}

@@ -116,7 +116,7 @@ func (o *overlaps) reset() {
 	o.linked, o.leaves, o.covered = emptied(o.linked), emptied(o.leaves), emptied(o.covered)
 }
 
-func emptied(list []extent) []extent {
+func emptied[T any](list []T) []T {
 	clear(list)
 	return list[:0]
 }

@@ -3,10 +3,12 @@ package snap
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/rules"
@@ -19,14 +21,17 @@ type Plan struct {
 	size   int
 	inline bool
 
-	spans []span // the bytes to save; they take in padding, to be few
-	words []int  // pointers among them, which must be written through the collector's barrier
-	links []link
-	plain bool // the value is its bytes and nothing more
-	whole bool // one span covers the value
+	spans  []span // the bytes to save; they take in padding, to be few
+	words  []int  // pointers among them, which must be written through the collector's barrier
+	runs   []span // the spans without the words
+	steers []int  // the words and capacities that decide where the links lead
+	links  []link
+	plain  bool // the value is its bytes and nothing more
+	whole  bool // one span covers the value
 
 	elem, key *Plan
 	entries   *mem.MapType
+	header    *Plan // of a map that is saved as the memory that it is
 	skipped   []skipped
 	skips     bool // there are skipped parts, here or in a long array
 }
@@ -51,7 +56,10 @@ const (
 	toSyncMap // saved and restored through its form
 	toBuilder // the buffer of a strings.Builder
 	toPool
-	toView // what a Pointees rule lists
+	toView      // what a Pointees rule lists
+	toPages     // the cells of a paged array, by way of its log
+	toDirectory // from a map's header
+	toGroups    // from a map's table
 )
 
 type link struct {
@@ -65,9 +73,9 @@ type link struct {
 type Compiler struct {
 	rules *rules.Set
 
-	mu       sync.Mutex
-	plans    map[reflect.Type]*Plan
-	mapTypes int
+	mu              sync.Mutex
+	plans           map[reflect.Type]*Plan
+	count, mapTypes int
 }
 
 // NewCompiler returns a Compiler with no plans yet.
@@ -86,20 +94,17 @@ func (c *Compiler) compile(t reflect.Type) *Plan {
 	if p := c.plans[t]; p != nil {
 		return p
 	}
-	p := &Plan{id: len(c.plans), typ: t, size: int(t.Size()), inline: mem.StoredInline(t)}
-	c.plans[t] = p
-	b := builder{Compiler: c, plan: p}
+	b := c.begin(t)
+	p := b.plan
+	p.inline, c.plans[t] = mem.StoredInline(t), p
 	b.add(t, 0, c.rules.Type(t), true)
-	if n := len(p.spans); n > 0 && !b.gap {
-		p.spans[n-1].len = p.size - p.spans[n-1].offset
-	}
-	p.whole = len(p.spans) == 1 && p.spans[0].len == p.size
-	p.plain = p.whole && len(p.words)+len(p.links) == 0
+	b.finish()
 	switch t.Kind() {
 	case reflect.Map:
 		p.entries = mem.NewMapType(t, c.mapTypes)
 		c.mapTypes++
 		p.key, p.elem = c.compile(t.Key()), c.compile(t.Elem())
+		p.header = c.compileHeader(p.entries.Layout)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
 		if len(p.links) > 0 {
 			p.elem = c.compile(t.Elem())
@@ -113,6 +118,45 @@ type builder struct {
 	*Compiler
 	plan *Plan
 	gap  bool // something since the last span must not be written
+}
+
+func (c *Compiler) begin(t reflect.Type) *builder {
+	c.count++
+	return &builder{Compiler: c, plan: &Plan{id: c.count, typ: t, size: int(t.Size())}}
+}
+
+func (b *builder) finish() *Plan {
+	p := b.plan
+	if n := len(p.spans); n > 0 && !b.gap {
+		p.spans[n-1].len = p.size - p.spans[n-1].offset
+	}
+	p.whole = len(p.spans) == 1 && p.spans[0].len == p.size
+	p.plain = p.whole && len(p.words)+len(p.links) == 0
+	slices.Sort(p.words)
+	p.runs = withoutWords(p.spans, p.words)
+	for _, l := range p.links {
+		switch l.kind {
+		case toPointee, toEntries, toCaptures, toPages, toDirectory, toGroups:
+			p.steers = append(p.steers, l.offset)
+		case toElements:
+			p.steers = append(p.steers, l.offset, l.offset+2*mem.WordSize)
+		case toHeld:
+			p.steers = append(p.steers, l.offset, l.offset+mem.WordSize)
+		default:
+		}
+	}
+	return p
+}
+
+func withoutWords(spans []span, words []int) (runs []span) {
+	for _, s := range spans {
+		start, end := s.offset, s.offset+s.len
+		for ; len(words) > 0 && words[0] < end; words = words[1:] {
+			runs, start = append(runs, span{start, words[0] - start}), words[0]+mem.WordSize
+		}
+		runs = append(runs, span{start, end - start})
+	}
+	return slices.DeleteFunc(runs, func(s span) bool { return s.len == 0 })
 }
 
 const maxUnrolled = 16
@@ -157,6 +201,9 @@ var (
 )
 
 func (b *builder) addStruct(t reflect.Type, offset int, follow bool) {
+	if log, paged := pagelog.Offset(t); paged && follow {
+		b.plan.links, follow = append(b.plan.links, link{kind: toPages, offset: offset + log}), false
+	}
 	fields, _ := b.rules.Fields(t) // mistakes are reported with the stored layout
 	for _, f := range fields {
 		b.add(f.Type, offset+f.Offset, f.Mode, follow)

@@ -3,6 +3,7 @@ package snap
 import (
 	"reflect"
 
+	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
@@ -18,6 +19,7 @@ const (
 	inSyncMap // At is the sync.Map
 	inBuilder // At is the Builder's buffer
 	inPool    // At is a sync.Pool
+	inPages   // At is the log of a paged array
 	inBox     // immutable, so only followed
 )
 
@@ -32,11 +34,14 @@ type Saver struct {
 	compiler *Compiler
 	index    mem.Index[*Plan]
 	held     map[mem.Ptr]*Plan // by an interface's first word
-	into     *Snapshot
+	blocks   *[]block          // the queue
+	mirror   *mirror           // if set, it takes blocks of memory and maps in place of the queue
 	shared   func(mem.Ptr) bool
 	handles  handles.Finder
 	overlaps overlaps
 	shallow  bool
+	// unsteady is set if the save followed something that can lead elsewhere while all saved memory stays the same.
+	unsteady bool
 
 	unwrapped any // here so that following a reflect.Value does not allocate
 }
@@ -49,10 +54,7 @@ func NewSaver(compiler *Compiler) *Saver {
 // Save records all that the roots lead to, except at the addresses that shared accepts. shared may be nil.
 func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
 	into.reset(s.compiler)
-	s.into, s.shared = into, shared
-	s.handles = s.compiler.rules.Handles.Finder()
-	s.index.Reset()
-	s.overlaps.reset()
+	s.begin(&into.blocks, shared)
 	for _, r := range roots {
 		s.index.Intern(&into.blocks, block{At: r.At, Plan: r.Plan, Count: 1})
 	}
@@ -67,9 +69,23 @@ func (s *Saver) Save(into *Snapshot, roots []Root, shared func(mem.Ptr) bool) {
 			entries := into.copyEntries(b)
 			s.follow(b.Plan.key, entries.Keys, entries.Len, inBox)
 			s.follow(b.Plan.elem, entries.Values, entries.Len, inBox)
+		case inPages:
+			into.copyPages(b)
 		}
 	}
-	s.into = nil
+	clear(into.earlier)
+	s.end()
+}
+
+func (s *Saver) begin(blocks *[]block, shared func(mem.Ptr) bool) {
+	s.blocks, s.shared, s.unsteady = blocks, shared, false
+	s.handles = s.compiler.rules.Handles.Finder()
+	s.index.Reset()
+	s.overlaps.reset()
+}
+
+func (s *Saver) end() {
+	s.blocks = nil
 	s.overlaps.reset()
 }
 
@@ -82,8 +98,8 @@ func (s *Saver) SaveShallow(into *Snapshot, roots []Root, shared func(mem.Ptr) b
 
 // flush queues the slices that wait, until there is a block i.
 func (s *Saver) flush(i int) bool {
-	for s.overlaps.flush(&s.into.blocks) {
-		if i < len(s.into.blocks) {
+	for s.overlaps.flush(s.blocks) {
+		if i < len(*s.blocks) {
 			return true
 		}
 	}
@@ -109,10 +125,17 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 				if size := elements.Cap * l.plan.elem.size; size <= smallSlice {
 					s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
 				} else if s.wants(elements.Data, l.plan.elem) {
-					s.overlaps.add(extent{elements.Data, size, l.plan.elem}, &s.into.blocks)
+					s.overlaps.add(extent{elements.Data, size, l.plan.elem}, s.blocks)
 				}
 			case toEntries:
-				s.queue(*mem.As[mem.Ptr](field), l.plan, 1, inMap)
+				s.followMap(l.plan, *mem.As[mem.Ptr](field))
+			case toDirectory:
+				s.followDirectory(l, mem.As[mem.MapHeader](mem.Add(field, -l.offset)))
+			case toGroups:
+				table := mem.As[mem.MapTable](mem.Add(field, -l.offset))
+				s.queue(table.Groups, l.plan, table.Len(), inMemory)
+			case toPages:
+				s.followPages(*mem.As[*pagelog.Log](field))
 			case toHeld:
 				s.followHeld(l.plan.typ, field)
 			case toCaptures:
@@ -134,14 +157,15 @@ func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
 	case l.kind == toSyncMap:
 		s.queue(at, l.plan, 1, inSyncMap)
 	case l.kind == toView:
+		s.unsteady = true
 		if !s.shallow {
 			s.queue(l.view(at), l.plan, 1, inBox)
 		}
 	case role != inMemory:
 	case l.kind == toPool:
-		s.into.blocks = append(s.into.blocks, block{At: at, Role: inPool})
+		*s.blocks = append(*s.blocks, block{At: at, Role: inPool})
 	default:
-		s.into.blocks = append(s.into.blocks, block{At: at, Role: inBuilder})
+		*s.blocks = append(*s.blocks, block{At: at, Role: inBuilder})
 	}
 }
 
@@ -156,10 +180,19 @@ func (s *Saver) queue(at mem.Ptr, p *Plan, count int, role uint8) {
 	if at == nil || count == 0 || !s.wants(at, p) {
 		return
 	}
-	if b := (block{At: at, Plan: p, Count: count, Role: role}); p.plain && count*p.size <= smallBlock {
-		s.into.blocks = append(s.into.blocks, b)
-	} else {
-		s.index.Intern(&s.into.blocks, b)
+	switch b := (block{At: at, Plan: p, Count: count, Role: role}); {
+	case s.mirror != nil && role != inBox:
+		s.mirror.visit(b)
+	case p.plain && count*p.size <= smallBlock:
+		*s.blocks = append(*s.blocks, b)
+	default:
+		s.index.Intern(s.blocks, b)
+	}
+}
+
+func (s *Saver) followPages(log *pagelog.Log) {
+	if log != nil && (s.shared == nil || !s.shared(log.Cells.UnsafePointer())) {
+		s.index.Intern(s.blocks, block{At: mem.Of(log), Role: inPages})
 	}
 }
 
@@ -202,7 +235,7 @@ func (s *Saver) followCaptures(function mem.Ptr) {
 }
 
 func (s *Saver) followReflected(v reflect.Value) {
-	s.unwrapped = forms.Unwrap(v)
+	s.unwrapped, s.unsteady = forms.Unwrap(v), true
 	s.followHeld(reflect.TypeFor[any](), mem.Of(&s.unwrapped))
 	s.unwrapped = nil
 }

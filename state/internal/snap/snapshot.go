@@ -2,9 +2,8 @@ package snap
 
 import (
 	"bytes"
-	"reflect"
 
-	"github.com/lockstep/lockstep/state/internal/forms"
+	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/mem"
 )
 
@@ -15,6 +14,8 @@ type Snapshot struct {
 	bytes    []byte    // every span of every block, in order
 	words    []mem.Ptr // the pointers among them once more, where the collector can see them
 	maps     []mem.Entries
+	pages    []*pagedCopy
+	earlier  map[*pagelog.Log]*pagedCopy // during a save, the copies that the last one made
 	arena    mem.Arena
 	scratch  mem.Arena // for the maps as they are at a restore
 }
@@ -28,6 +29,24 @@ func (s *Snapshot) reset(compiler *Compiler) {
 	clear(s.maps)
 	s.blocks, s.bytes, s.words, s.maps = s.blocks[:0], s.bytes[:0], s.words[:0], s.maps[:0]
 	s.arena.Reset()
+	if s.earlier == nil && len(s.pages) > 0 {
+		s.earlier = map[*pagelog.Log]*pagedCopy{}
+	}
+	for _, c := range s.pages {
+		s.earlier[c.log] = c
+	}
+	clear(s.pages)
+	s.pages = s.pages[:0]
+}
+
+func (s *Snapshot) copyPages(b block) {
+	log := mem.As[pagelog.Log](b.At)
+	c := s.earlier[log]
+	if c == nil {
+		c = newPagedCopy(log)
+	}
+	c.update(func(offset int, live []byte) { copy(c.bytes[offset:], live) })
+	s.pages = append(s.pages, c)
 }
 
 // Retake saves into s the present contents of the blocks that model lists, whatever they now lead to.
@@ -40,8 +59,11 @@ func (s *Snapshot) Retake(model *Snapshot) {
 			s.copyMemory(b)
 		case inMap, inSyncMap:
 			s.copyEntries(b)
+		case inPages:
+			s.copyPages(b)
 		}
 	}
+	clear(s.earlier)
 }
 
 func (s *Snapshot) copyMemory(b block) {
@@ -64,11 +86,7 @@ func (s *Snapshot) copyMemory(b block) {
 }
 
 func (s *Snapshot) copyEntries(b block) mem.Entries {
-	m := b.At
-	if b.Role == inSyncMap {
-		m = *mem.As[mem.Ptr](forms.SyncMap.Get(b.At))
-	}
-	entries := s.arena.Read(b.Plan.entries, m)
+	entries := s.arena.Read(b.Plan.entries, mapOf(b))
 	s.maps = append(s.maps, entries)
 	return entries
 }
@@ -82,21 +100,29 @@ func (s *Snapshot) Restore() {
 			saved, words = restoreMemory(b, saved, words)
 		}
 	}
-	maps := s.maps
+	maps, pages := s.maps, s.pages
 	for _, b := range s.blocks {
 		switch b.Role {
-		case inBuilder:
-			// Strings that the Builder has handed out share its buffer, so it must not write there again.
-			if buffer := mem.As[mem.Slice](b.At); buffer.Cap != buffer.Len {
-				buffer.Cap = buffer.Len
-			}
-		case inPool:
-			// What was put there since the save is in use again.
-			mem.EmptyPool(b.At)
+		case inBuilder, inPool:
+			release(b)
 		case inMap, inSyncMap:
-			s.restoreEntries(b, &maps[0])
+			restoreEntries(b, &maps[0], &s.scratch)
 			maps = maps[1:]
+		case inPages:
+			pages[0].restore()
+			pages = pages[1:]
 		}
+	}
+}
+
+// release makes a Builder or a Pool let go of memory that others use after a restore.
+func release(b block) {
+	if b.Role == inPool {
+		// What was put there since the save is in use again.
+		mem.EmptyPool(b.At)
+	} else if buffer := mem.As[mem.Slice](b.At); buffer.Cap != buffer.Len {
+		// Strings that the Builder has handed out share its buffer, so it must not write there again.
+		buffer.Cap = buffer.Len
 	}
 }
 
@@ -132,44 +158,4 @@ func restoreBytes(at mem.Ptr, size int, saved []byte) []byte {
 		}
 	}
 	return saved[size:]
-}
-
-func (s *Snapshot) restoreEntries(b block, entries *mem.Entries) {
-	p := b.Plan
-	switch {
-	case b.Role == inSyncMap:
-		if entries.Match(*mem.As[mem.Ptr](forms.SyncMap.Get(b.At)), &s.scratch) {
-			return
-		}
-		form := reflect.MakeMap(p.typ).UnsafePointer()
-		entries.Fill(form)
-		_ = forms.SyncMap.Load(b.At, mem.Of(&form)) // it cannot fail
-	case p.elem.skips:
-		live, current := p.entries.Reflect(b.At), reflect.New(p.elem.typ).Elem()
-		for i := range entries.Len {
-			current.SetZero()
-			if value := live.MapIndex(mem.Value(p.key.typ, entries.Key(i))); value.IsValid() {
-				current.Set(value)
-			}
-			p.elem.copySkipped(entries.Value(i), current.Addr().UnsafePointer())
-		}
-		fallthrough
-	default:
-		if !entries.Match(b.At, &s.scratch) {
-			entries.Fill(b.At)
-		}
-	}
-}
-
-// copySkipped lets a map's value keep its skipped fields, although it can only be stored whole.
-func (p *Plan) copySkipped(to, from mem.Ptr) {
-	for _, s := range p.skipped {
-		mem.Value(s.typ, mem.Add(to, s.offset)).Set(mem.Value(s.typ, mem.Add(from, s.offset)))
-	}
-	for _, l := range p.links {
-		for i := 0; l.kind == toArray && i < l.plan.typ.Len(); i++ {
-			offset := l.offset + i*l.plan.elem.size
-			l.plan.elem.copySkipped(mem.Add(to, offset), mem.Add(from, offset))
-		}
-	}
 }

@@ -1,0 +1,216 @@
+package snap
+
+import (
+	"slices"
+
+	"github.com/lockstep/lockstep/state/internal/mem"
+)
+
+// mirror is one copy of a state, block by block. An update brings it up to date, and tells what it was before.
+type mirror struct {
+	saver  *Saver
+	roots  []Root
+	index  entryIndex
+	list   []*entry // the live entries, and perhaps some that have left since the last walk
+	size   int      // of the live entries
+	round  uint16   // never 0
+	steady bool     // the list is in the order of a walk, and only a change in its memory can make another differ
+
+	// During an update.
+	undo     *delta
+	earlier  []*entry // the list before it
+	expected int      // the place in earlier after the last block that was found there
+	waiting  []block
+	scratch  mem.Arena
+}
+
+// update adds to undo what turns the mirror back.
+func (m *mirror) update(roots []Root, shared func(mem.Ptr) bool, undo *delta) {
+	m.round++
+	if m.round == 0 {
+		for _, e := range m.list {
+			e.seen, e.compared = 0, 0
+		}
+		m.round = 1
+	}
+	m.undo = undo
+	if !m.steady || !slices.Equal(roots, m.roots) || !m.scan() {
+		m.roots, undo.reshapes = append(m.roots[:0], roots...), true
+		m.walk(shared)
+	}
+	m.undo = nil
+}
+
+// scan is an update with no walk. It gives up at the first reference that has changed, since later blocks may
+// have left the state, and then are not for it to read.
+func (m *mirror) scan() bool {
+	for _, e := range m.list {
+		if !m.compare(e) {
+			return false
+		}
+	}
+	return true
+}
+
+// compare brings a copy up to date, and reports whether the block still leads where it did.
+func (m *mirror) compare(e *entry) (steady bool) {
+	e.compared = m.round
+	switch e.role {
+	case inMemory:
+		return e.plan.same(e.at, e.copy, e.count) || m.undo.takeValues(e, 0, e.count)
+	case inMap, inSyncMap:
+		return e.entries().Match(mapOf(e.block()), &m.scratch)
+	case inPages:
+		e.pages().update(func(offset int, live []byte) { m.undo.takeBytes(e, offset, live) })
+	}
+	return true
+}
+
+func (m *mirror) walk(shared func(mem.Ptr) bool) {
+	s := m.saver
+	s.begin(&m.waiting, shared)
+	m.earlier, m.list, m.expected = m.list, m.earlier, 0
+	for _, r := range m.roots {
+		if r.Plan.size > 0 {
+			m.visit(block{At: r.At, Plan: r.Plan, Count: 1})
+		}
+	}
+	for next, waited := 0, 0; ; {
+		if next < len(m.list) {
+			m.enter(m.list[next])
+			next++
+		} else if waited < len(m.waiting) || s.flush(waited) {
+			m.admit(m.waiting[waited])
+			waited++
+		} else {
+			break
+		}
+	}
+	for _, e := range m.earlier {
+		e.listed = e.seen == m.round
+		if e.live && !e.listed {
+			m.remove(e)
+			m.undo.bringIn(e)
+		}
+	}
+	s.end()
+	m.earlier, m.waiting, m.steady = emptied(m.earlier), emptied(m.waiting), !s.unsteady
+}
+
+func (m *mirror) enter(e *entry) {
+	switch e.role {
+	case inMemory:
+		if e.compared != m.round {
+			m.compare(e)
+		}
+		m.saver.follow(e.plan, e.at, e.count, inMemory)
+	case inMap, inSyncMap:
+		entries := e.entries()
+		m.saver.follow(e.plan.key, entries.Keys, entries.Len, inBox)
+		m.saver.follow(e.plan.elem, entries.Values, entries.Len, inBox)
+	case inPages:
+		m.compare(e)
+	}
+}
+
+// A large slice is kept in pieces that end at multiples of this address. They stay the same when it is resliced.
+const pieceSize = 8 << 10
+
+// admit takes a block that the saver has queued.
+func (m *mirror) admit(b block) {
+	switch b.Role {
+	case inBox:
+		m.saver.follow(b.Plan, b.At, b.Count, inBox)
+	case inMemory:
+		for done, n := 0, 0; done < b.Count; done += n {
+			at := mem.Add(b.At, done*b.Plan.size)
+			n = min(b.Count-done, (pieceSize-1-int(uintptr(at)%pieceSize))/b.Plan.size+1)
+			m.visit(block{At: at, Plan: b.Plan, Count: n})
+		}
+	default:
+		m.visit(b)
+	}
+}
+
+// visit lists a block, unless this walk has.
+func (m *mirror) visit(b block) {
+	var e *entry
+	// Most walks go as the last one did, and its list is quicker to read than the index.
+	if m.expected < len(m.earlier) && m.earlier[m.expected].is(b) && m.earlier[m.expected].live {
+		e = m.earlier[m.expected]
+	} else {
+		e = m.index.find(b)
+	}
+	switch {
+	case e == nil:
+	case e.seen == m.round:
+		return
+	case (e.role == inMap || e.role == inSyncMap) && !m.compare(e):
+		m.remove(e)
+		m.undo.bringIn(e)
+		e = nil
+	}
+	if e == nil {
+		e = newEntry(b)
+		m.add(e)
+		e.compared = m.round
+		m.undo.takeOut(e)
+	} else {
+		m.expected = int(e.place) + 1
+	}
+	e.seen, e.listed, e.place = m.round, true, uint32(len(m.list))
+	m.list = append(m.list, e)
+}
+
+func (m *mirror) add(e *entry) {
+	m.index.add(e)
+	e.live, e.seen, e.compared, m.size = true, 0, 0, m.size+e.size()
+}
+
+func (m *mirror) remove(e *entry) {
+	m.index.remove(e)
+	e.live, m.size = false, m.size-e.size()
+}
+
+// cross takes the mirror to the other side of a delta, which then leads back.
+func (m *mirror) cross(d *delta) {
+	d.swapContents()
+	for _, r := range d.runs {
+		if r.entry.role == inPages {
+			r.entry.pages().altered(int(r.offset), int(r.size))
+		}
+	}
+	for _, e := range d.out {
+		m.remove(e)
+	}
+	for _, e := range d.in {
+		m.add(e)
+		if !e.listed {
+			e.listed, m.list = true, append(m.list, e)
+		}
+	}
+	d.in, d.out, d.inSize, d.outSize = d.out, d.in, d.outSize, d.inSize
+	m.steady = m.steady && !d.reshapes
+}
+
+// restore writes the copies back, as [Snapshot.Restore] does.
+func (m *mirror) restore() {
+	others := false
+	for _, e := range m.list {
+		if e.live && e.role == inMemory {
+			e.plan.transfer(e.at, e.copy, e.count)
+		}
+		others = others || e.role != inMemory
+	}
+	for i := 0; others && i < len(m.list); i++ {
+		switch e := m.list[i]; {
+		case !e.live || e.role == inMemory:
+		case e.role == inPages:
+			e.pages().restore()
+		case e.role == inMap || e.role == inSyncMap:
+			restoreEntries(e.block(), e.entries(), &m.scratch)
+		default:
+			release(e.block())
+		}
+	}
+}
