@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/mitchellh/hashstructure/v2"
@@ -50,13 +51,20 @@ func atEachScale(b *testing.B, run func(b *testing.B, scale int)) {
 	}
 }
 
+// timed also reports the quickest call, which other work on the machine disturbs least.
 func timed(b *testing.B, name string, work func()) {
 	b.Run(name, func(b *testing.B) {
 		b.ReportAllocs()
-		work()
-		for b.Loop() {
+		for range 12 {
 			work()
 		}
+		best := time.Hour
+		for b.Loop() {
+			began := time.Now()
+			work()
+			best = min(best, time.Since(began))
+		}
+		b.ReportMetric(float64(best), "best-ns/op")
 	})
 }
 

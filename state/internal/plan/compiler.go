@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/rules"
@@ -225,6 +226,7 @@ func (c *Compiler) classify(p *Plan) wire.Kind {
 	}
 	if p.Form != nil {
 		p.Wire.Form = p.Form.Name
+		p.LogOffset, p.Paged = pagelog.Offset(p.Go)
 		return wire.Form
 	}
 	return kinds[p.Go.Kind()]

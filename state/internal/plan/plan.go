@@ -24,6 +24,10 @@ type Plan struct {
 	Form   *forms.Form
 	Map    *mem.MapType
 
+	// Paged is set for a paged array, which has the pointer to its log at LogOffset.
+	Paged     bool
+	LogOffset int
+
 	// Target and TargetCount are what a reference leads to, as in wire.Type.Target.
 	// For a map, Target is the plan that all map types with this key and value have in common.
 	Target      *Plan

@@ -23,6 +23,9 @@ const maxRounds = 8
 
 func (w *Walker) writeMap(b block) {
 	p, o := b.Plan, &w.order
+	if p.Map.Layout != nil && !p.Key.Refs && w.writeInPlace(p, b.At) {
+		return
+	}
 	entries := w.arena.Read(p.Map, b.At)
 	o.items = slices.Grow(o.items[:0], entries.Len)[:entries.Len]
 	for i := range o.items {
@@ -90,19 +93,20 @@ func integerRank(key *plan.Plan, at mem.Ptr) uint64 {
 }
 
 func (w *Walker) writeEntries(p *plan.Plan, entries *mem.Entries, order []keyed) {
+	for _, e := range order {
+		w.writeEntry(p, entries.Key(int(e.item)), entries.Value(int(e.item)))
+	}
+}
+
+func (w *Walker) writeEntry(p *plan.Plan, key, value mem.Ptr) {
 	if len(p.Key.Parts) > 1 || len(p.Elem.Parts) > 1 {
-		for _, e := range order {
-			w.writeValues(p.Key, entries.Key(int(e.item)), 1)
-			w.writeValues(p.Elem, entries.Value(int(e.item)), 1)
-		}
+		w.writeValues(p.Key, key, 1)
+		w.writeValues(p.Elem, value, 1)
 		return
 	}
-	key, value := &p.Key.Parts[0], &p.Elem.Parts[0]
-	for _, e := range order {
-		record := w.reserve(key.Width + value.Width)
-		w.writePart(record, key, entries.Key(int(e.item)))
-		w.writePart(record[key.Width:], value, entries.Value(int(e.item)))
-	}
+	record := w.reserve(p.Key.Width + p.Elem.Width)
+	w.writePart(record, &p.Key.Parts[0], key)
+	w.writePart(record[p.Key.Width:], &p.Elem.Parts[0], value)
 }
 
 func (w *Walker) writeDeferred() {

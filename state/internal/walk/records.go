@@ -209,7 +209,7 @@ func (w *Walker) writeRef(record []byte, p *plan.Plan, at mem.Ptr) {
 	var n uint32
 	switch {
 	case p.Kind == wire.Form:
-		n = w.add(p.Form.Get(at), p.Elem, wire.AsForm)
+		n = w.addForm(p, at)
 		if !w.hashing && p.Go == forms.TypeDescriptor {
 			w.untyped.noteType(*mem.As[mem.Ptr](at), int(n))
 		}

@@ -27,6 +27,7 @@ type Tables struct {
 // NewTables indexes all that the roots lead to.
 func NewTables(compiler *plan.Compiler, roots []Root) *Tables {
 	w := New(compiler)
+	w.indexing = true
 	data, _, _ := w.Encode(roots, nil)
 	t := &Tables{maps: map[mem.Ptr]int{}, Image: sync.OnceValues(func() (*wire.Image, error) { return wire.Parse(data) })}
 	w.walk(roots, nil, true)

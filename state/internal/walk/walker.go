@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
@@ -23,7 +24,8 @@ type block = mem.Block[*plan.Plan]
 const (
 	sharedData = uint8(wire.AsTies) + 1 + iota
 	sharedMap
-	handle // At is its handles.Place, or nil if it has none
+	handle     // At is its handles.Place, or nil if it has none
+	pagedCells // At is their log
 )
 
 // Root is a value that a walk starts from.
@@ -48,10 +50,17 @@ type Walker struct {
 	next    int // the first block that has not been written
 	arena   mem.Arena
 
-	out     []byte
-	text    []byte
-	hashing bool // out is handed to pages as it fills
-	pages   pageHash
+	out      []byte
+	text     []byte
+	hashing  bool // out is handed to pages as it fills
+	pages    pageHash
+	aside    []byte // records that are not part of the stream
+	indexing bool   // the blocks of a checksum must be those of a file
+
+	slots   slots
+	passing knownMap // of a map that is not remembered
+	maps    cache[mapKey, knownMap]
+	sums    cache[*pagelog.Log, pageSums]
 
 	dynamic  []*wire.Type
 	deferred []deferredMap
@@ -112,6 +121,8 @@ func New(compiler *plan.Compiler) *Walker {
 func (w *Walker) Checksum(roots []Root, tables *Tables) uint64 {
 	defer w.release()
 	w.walk(roots, tables, true)
+	w.maps.sweep()
+	w.sums.sweep()
 	return w.sum()
 }
 
@@ -205,13 +216,25 @@ func (w *Walker) release() {
 	w.blocks, w.spares, w.deferred = w.blocks[:0], w.spares[:0], w.deferred[:0]
 	w.untyped, w.places = untypedPointers{}, nil
 	w.arena.Reset()
+	// A file's buffer is as large as the state, and a map that has been sorted is remembered.
+	if cap(w.out) > maxKept {
+		w.out = nil
+	}
+	if cap(w.order.items) > maxKept/16 {
+		w.order.items, w.order.sorter.spare, w.passing = nil, nil, knownMap{}
+	}
 }
+
+// maxKept is the size in bytes of the largest buffer that is kept for the next walk.
+const maxKept = 1 << 20
 
 func (w *Walker) drain() {
 	for ; w.next < len(w.blocks); w.next++ {
 		switch b := w.blocks[w.next]; b.Role {
 		case uint8(wire.AsMap):
 			w.writeMap(b)
+		case pagedCells:
+			w.writePaged(b)
 		case handle:
 			w.writeHandle(b)
 		case sharedData, sharedMap:
