@@ -254,3 +254,9 @@ func keys() (list []int64) {
 		t.Errorf("got:\n%s", r.Text())
 	}
 }
+
+func TestWhyNamesAWriteRoundAPagedArray(t *testing.T) {
+	t.Parallel()
+	text, _ := output(t, games, 1, "why", "./straywrite", "--ticks", "30")
+	contains(t, text, "straywrite/game.go:29: this writes ground.cells[2567].heat, and its paged array is not told (unsaved-state, confirmed by experiment)")
+}

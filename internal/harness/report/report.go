@@ -37,7 +37,7 @@ type Finding struct {
 	Seed    uint64 `json:"seed"`
 	Tick    int64  `json:"tick"`
 	Message string `json:"message"`
-	// Culprit is a hook that changed a state which it may only read, or Headless.
+	// Culprit is a hook that changed a state which it may only read, Step for a write round a paged array, or Headless.
 	Culprit Hook `json:"culprit,omitempty"`
 
 	// The first of Differences.

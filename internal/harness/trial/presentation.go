@@ -1,14 +1,19 @@
 package trial
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/state"
 )
 
 // A fast screen draws a tick several times, and a slow one not at all.
 var drawsInATick = [...]int{0, 0, 0, 0, 1, 1, 2, 3}
+
+// errFound ends a run whose finding has been reported.
+var errFound = errors.New("found")
 
 func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 	shown := ref.setup
@@ -19,6 +24,7 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 		return nil
 	}
 	choices, culprit := dice(ref.setup, report.Presentation), report.Hook("")
+	before := func() *state.Capture { return ref.captureAt(r) }
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
 		draws := drawsInATick[choices.IntN(len(drawsInATick))]
 		if draws == 0 {
@@ -31,14 +37,22 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 				return d, nil
 			}
 		}
+		if t.game.Draw != nil && t.findsStray(r, report.Draw, before) {
+			return nil, errFound
+		}
 		r.outcome()
+		if t.game.Outcome != nil && t.findsStray(r, report.Outcome, before) {
+			return nil, errFound
+		}
 		d := r.diverged(&ref.script)
 		if d != nil {
 			culprit = report.Outcome
 		}
 		return d, nil
 	})
-	if d == nil {
+	if errors.Is(err, errFound) {
+		return nil
+	} else if d == nil {
 		return err
 	}
 	if culprit != "" {

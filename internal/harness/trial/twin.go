@@ -30,7 +30,7 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 	}
 	bots := dice(ref.setup, "bots")
 	for {
-		t.audit(a)
+		t.audit(ref, a)
 		if b.Checksum() != ref.checksums[b.Tick()] {
 			t.twinsDiffer(ref, a, b, bots)
 			return nil
@@ -46,9 +46,15 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 			t.report.Findings = append(t.report.Findings, f)
 			return nil
 		}
+		if t.game.Bot != nil && t.findsStray(a, report.Bot, b.Capture) {
+			return nil
+		}
 		ref.frames = append(ref.frames, frame)
 		if err := a.step(frame); err != nil {
 			return err
+		}
+		if t.findsStray(a, report.Step, b.Capture) {
+			return nil
 		}
 		ref.record(a)
 		if err := b.step(frame); err != nil {
@@ -100,14 +106,16 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 	t.report.Findings = append(t.report.Findings, f)
 }
 
-// An audit costs several checksums, so a long match has one only now and then.
+// An audit costs several captures, so a long match or a large state has one only now and then.
 const (
 	auditedTicks = 1000
+	auditedBytes = 8 << 20
 	auditEvery   = 61
 )
 
-func (t *trial[S, I]) audit(r *run[S, I]) {
-	if t.Only != nil || r.Tick() > auditedTicks && r.Tick()%auditEvery != 0 && r.Tick() != t.Ticks {
+func (t *trial[S, I]) audit(ref *reference[S, I], r *run[S, I]) {
+	costly := r.Tick() > auditedTicks || len(ref.captures[0].Bytes()) > auditedBytes
+	if t.Only != nil || costly && r.Tick()%auditEvery != 0 && r.Tick() != t.Ticks {
 		return
 	}
 	r.With(func(v *S) {

@@ -38,7 +38,7 @@ func IsContainer(path string) bool {
 
 // isTrusted reports whether a package is read only to learn what it does with its arguments.
 func isTrusted(path string) bool {
-	return under(path, dmathPath, report.Module+"/ordered", report.Module+"/loop")
+	return under(path, dmathPath, report.Module+"/ordered", report.Module+"/paged", report.Module+"/internal/pagelog", report.Module+"/loop")
 }
 
 // isFollowed reports whether references and values are followed into a function.

@@ -66,20 +66,34 @@ func (w *Walker) recordsOf(list []byte, write func()) []byte {
 
 // Stray is a page of an array that has changed since the last checksum, although its log says that it has not.
 type Stray struct {
-	Cells        mem.Ptr // the array's first
+	Block        int // of the array's cells, in what Encode now returns
 	First, Count int
 }
 
-// FindStray reads all of the paged arrays that the last checksum met.
-func (w *Walker) FindStray() (found Stray, ok bool) {
+// FindStray reads all of the paged arrays that the last checksum met, and returns the first such page in the roots.
+func (w *Walker) FindStray(roots []Root, tables *Tables) (found Stray, ok bool) {
+	strays := map[block]Stray{}
 	for log, sums := range w.sums.items {
 		cell := w.compiler.Plan(log.Cells.Type().Elem())
 		for page, hash := range sums.value.hashes {
 			if !log.WrittenSince(page, sums.value.since) && w.hashPage(log, cell, page) != hash {
 				first, count := log.Span(page)
-				return Stray{log.Cells.UnsafePointer(), first, count}, true
+				strays[block{At: log.Cells.UnsafePointer(), Plan: cell, Count: log.Cells.Len(), Role: uint8(wire.AsData)}] = Stray{First: first, Count: count}
+				break
 			}
 		}
 	}
-	return Stray{}, false
+	if len(strays) == 0 {
+		return found, false
+	}
+	defer w.release()
+	defer w.dropUnreachedNumbers(roots, tables)()
+	w.walk(roots, tables, false)
+	for i, b := range w.blocks {
+		if found, ok = strays[b]; ok {
+			found.Block = i + 1
+			break
+		}
+	}
+	return found, ok
 }

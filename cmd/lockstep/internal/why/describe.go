@@ -143,6 +143,9 @@ func words(s rewrite.Site, f report.Finding) (explanation, advice string) {
 		return fmt.Sprintf("this sort leaves the order of ties in %s to the Go release", subject),
 			"Use slices.SortStableFunc, or break ties with an id."
 	case hazard.UnsavedState:
+		if f.Culprit == report.Step {
+			return fmt.Sprintf("this writes %s, and its paged array is not told", f.Path), f.Advice
+		}
 		return unsavedWords(s, f)
 	case hazard.Presentation:
 		return presentationWords(s, f)

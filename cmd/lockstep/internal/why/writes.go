@@ -119,6 +119,9 @@ func (l *lab) ownStatement(o outcome, s symptom, write spy.Write) int {
 func (l *lab) infer(found *cause, s symptom, statement rewrite.Site) {
 	if s.Culprit != "" {
 		statement.Cause = hazard.Presentation
+		if s.Culprit == report.Step {
+			statement.Cause = hazard.UnsavedState
+		}
 		found.sites, found.confirmed, found.writes = []rewrite.Site{statement}, s.Culprit != report.Headless, nil
 		return
 	}

@@ -9,8 +9,11 @@ import (
 // slotFields names the parts of a Pool's slot that a path can lead to, beside its object.
 var slotFields = map[string]string{".(generation)": "Generation", ".(status)": "Status"}
 
-// takeOrdered follows a key into a container of package ordered, which paths show as a slice or a map.
-func (s *step) takeOrdered(v reflect.Value) (next reflect.Value, possible bool) {
+// takeContained follows a key into a container of package ordered or paged, which paths show as a slice or a map.
+func (s *step) takeContained(v reflect.Value) (next reflect.Value, possible bool) {
+	if v.Type().PkgPath() == "github.com/lockstep/lockstep/paged" {
+		return s.take(v.FieldByName("cells"))
+	}
 	if v.Type().PkgPath() != "github.com/lockstep/lockstep/ordered" {
 		return next, false
 	}

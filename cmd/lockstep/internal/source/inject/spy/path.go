@@ -105,7 +105,7 @@ func (s *step) take(v reflect.Value) (next reflect.Value, possible bool) {
 	case kind == reflect.Struct && s.field != "":
 		return s.takeField(v)
 	case kind == reflect.Struct:
-		return s.takeOrdered(v)
+		return s.takeContained(v)
 	case (kind == reflect.Slice || kind == reflect.Array) && s.field == "":
 		i, err := strconv.Atoi(s.key)
 		if err == nil && i >= 0 && i < v.Len() {
