@@ -35,6 +35,10 @@ type Game[S, I any] struct {
 	Draw     func(*S) image.Image                   // for reports, and to check that drawing changes nothing
 	Outcome  func(*S) (result string, over bool)    // how the match ended
 
+	// Migrate turns on the loading of saves from other versions: see [state.Schema.Migrate]. It runs on the loaded state,
+	// before Restored and Loaded, if the save has another Version or layout. With it, saves record the Version.
+	Migrate func(s *S, old *state.Old, setup Setup) error
+
 	// Sealed makes NewSim refuse a build that is not sealed, and the lockstep command seal without being asked.
 	Sealed bool
 }

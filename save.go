@@ -72,7 +72,7 @@ var headerSchema = sync.OnceValue(func() *state.Schema[saveHeader] {
 // It keeps the capacities of slices, so equal states can give different bytes: compare checksums.
 // The error wraps [state.ErrNotEncodable] if the state holds something such as a callback.
 func (s *Sim[S, I]) Marshal() (data []byte, err error) {
-	if s.With(func(v *S) { data, err = s.schema.MarshalWithCapacities(v) }); err != nil {
+	if s.With(func(v *S) { data, err = s.schema.MarshalVersion(v, s.savedVersion()) }); err != nil {
 		return nil, err
 	}
 	header, err := headerSchema().Marshal(&saveHeader{
@@ -85,6 +85,7 @@ func (s *Sim[S, I]) Marshal() (data []byte, err error) {
 }
 
 // Unmarshal makes this Sim the match that data holds, and then calls the game's Restored and Loaded.
+// A save whose state has another layout needs the game's Migrate.
 // The state keeps its address and its own skipped fields. After an error, all that a snapshot covers is as it was.
 func (s *Sim[S, I]) Unmarshal(data []byte) (err error) {
 	setup, at, body, err := s.readHeader(data)
@@ -132,7 +133,7 @@ func (s *Sim[S, I]) load(v *S, setup Setup, tick int64, body []byte) (err error)
 	if s.game.Loaded != nil {
 		s.schema.Save(v, &before)
 	}
-	if err := s.schema.Unmarshal(body, v); err != nil {
+	if err := s.decode(v, setup, tick, body); err != nil {
 		return err
 	}
 	s.restored(v, setup, tick)

@@ -51,6 +51,20 @@ func Register[T any](name string) Rule {
 	return Rule{rules.Rule{Kind: rules.Register, Type: reflect.TypeFor[T](), Name: name}}
 }
 
+// Formerly gives the names that a field of T has in older saves, as the tag `lockstep:"was=name"` does.
+// A name with dots leads through structs, so Formerly[unit]("stats.hp", "hp") moves a field into one.
+// It changes no checksum, and matters only to [Schema.Migrate] and to comparisons across versions.
+func Formerly[T any](field string, former ...string) Rule {
+	return Rule{rules.Rule{Kind: rules.Formerly, Type: reflect.TypeFor[T](), Name: field, Former: slices.Clone(former)}}
+}
+
+// Formerly gives the names that the type of a [Register] rule, or the variable of a [Global] rule, has in older saves.
+// A type that was not registered then has the name "package.Type".
+func (r Rule) Formerly(names ...string) Rule {
+	r.rule.Former = slices.Concat(r.rule.Former, names)
+	return r
+}
+
 // RegisterNamed is [Register] for a type that cannot be imported, written as "package.Type" or "import/path.Type".
 // The name of a generic type covers all its instances. The type keeps its stored name, so no checksum changes.
 func RegisterNamed(typeName string) Rule {

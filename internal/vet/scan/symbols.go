@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
@@ -106,7 +107,7 @@ func fieldsAt(owner types.Type, indices []int) (steps []fieldStep) {
 
 func isExemptTag(tag string) bool {
 	value := reflect.StructTag(tag).Get("lockstep")
-	return value == "-" || value == "unhashed"
+	return value == "-" || slices.Contains(strings.Split(value, ","), "unhashed")
 }
 
 func (s *scanner) describeType(spec *ast.TypeSpec) {

@@ -96,11 +96,16 @@ func (l *loader) allocateBuffer(b *buffer) error {
 	if len(b.Records) == 0 {
 		return nil
 	}
+	return FillNumbers(p, b.at, b.Buffer)
+}
+
+// FillNumbers loads the stored elements of a buffer into memory with room for them all.
+func FillNumbers(p *plan.Plan, at mem.Ptr, b wire.Buffer) error {
 	if !p.Flat || int64(len(b.Records)) != int64(b.Len)*int64(p.Width) {
 		return errBuffer
 	}
 	for i := range b.Len {
-		if _, err := fillNumbers(&p.Parts[0], mem.Add(b.at, i*p.Size), b.Records[i*p.Width:]); err != nil {
+		if _, err := fillNumbers(&p.Parts[0], mem.Add(at, i*p.Size), b.Records[i*p.Width:]); err != nil {
 			return err
 		}
 	}

@@ -62,14 +62,14 @@ func (l *loader) fillCallback(p *plan.Plan, to *mem.Ptr, at int) error {
 }
 
 // matchSealing comes before all other comparisons, since a sealed build stores every function in another way.
-func (l *loader) matchSealing() error {
+func (t Target) matchSealing(im *wire.Image) error {
 	var stored, own string
-	for _, root := range l.im.Roots {
+	for _, root := range im.Roots {
 		if strings.HasPrefix(root.Name, seal.MatchPrefix) {
 			stored = root.Name
 		}
 	}
-	for _, root := range l.Roots {
+	for _, root := range t.Roots {
 		if strings.HasPrefix(root.Name, seal.MatchPrefix) {
 			own = root.Name
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
+const orMigrate = "load it with the build that saved it, or set Game.Migrate to load saves of other versions"
+
 type typePair struct {
 	stored, own *wire.Type
 }
@@ -28,7 +30,7 @@ func (l *loader) match(stored, own *wire.Type, path *wire.Path) error {
 		}
 		seen[pair] = true
 		if path, problem := pair.differs(path); problem != "" {
-			return fmt.Errorf("%s: %s; load it with the build that saved it", path, problem)
+			return fmt.Errorf("%s: %s; %s", path, problem, orMigrate)
 		}
 		for i, f := range pair.own.Fields {
 			queue = append(queue, item{typePair{pair.stored.Fields[i].Type, f.Type}, path.Then("." + f.Name)})

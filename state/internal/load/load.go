@@ -114,26 +114,31 @@ func (l *loader) errorAt(at int, err error) error {
 	return fmt.Errorf("%s: %w", l.im.PathIn(l.im.BlockOf(at), at, nil), err)
 }
 
-func (l *loader) matchRoots() error {
-	if l.im.Purpose != wire.ForLoading {
+// Admits returns why no version of the game could load the file into this target, if that is so.
+func (t Target) Admits(im *wire.Image) error {
+	if im.Purpose != wire.ForLoading {
 		return errors.New("the data is a capture, which can be compared but not loaded; make it with Marshal")
 	}
-	if err := l.matchSealing(); err != nil {
+	return t.matchSealing(im)
+}
+
+func (l *loader) matchRoots() error {
+	if err := l.Admits(l.im); err != nil {
 		return err
 	}
 	for i := range max(len(l.Roots), len(l.im.Roots)) {
 		switch {
 		case i >= len(l.Roots) || i < len(l.im.Roots) && l.im.Roots[i].Name < l.Roots[i].Name:
-			return fmt.Errorf("%s: the data has this package variable, and this build has no rule for it", l.im.Roots[i].Name)
+			return fmt.Errorf("%s: the data has this package variable, and this build has no rule for it; %s", l.im.Roots[i].Name, orMigrate)
 		case i >= len(l.im.Roots) || l.im.Roots[i].Name != l.Roots[i].Name:
-			return fmt.Errorf("%s: this build has a rule for this package variable, and the data does not hold it", l.Roots[i].Name)
+			return fmt.Errorf("%s: this build has a rule for this package variable, and the data does not hold it; %s", l.Roots[i].Name, orMigrate)
 		}
 		if err := l.match(l.im.Roots[i].Type, l.Roots[i].Plan.Wire, l.im.RootPath(i+1)); err != nil {
 			return err
 		}
 	}
 	if l.im.SharedDigest != l.Tables.Digest() {
-		return fmt.Errorf("the shared tables (%s) are not those that the data was saved with; load it with the build that saved it", l.im.SharedNames)
+		return fmt.Errorf("the shared tables (%s) are not those that the data was saved with; %s", l.im.SharedNames, orMigrate)
 	}
 	return nil
 }

@@ -68,6 +68,12 @@ func (p *pools) contentsOf(t reflect.Type) contents {
 	return c
 }
 
+// KeepPools gives each sync.Pool that now leads to the New of the pool at the same path in was.
+func KeepPools(now, was reflect.Value) {
+	p := pools{seen: map[view]bool{}, queue: []counterparts{{now, was}}}
+	p.keepNew()
+}
+
 func (p *pools) keepNew() {
 	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
 		p.pair(p.queue[0].now, p.queue[0].was)

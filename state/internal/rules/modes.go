@@ -34,7 +34,7 @@ func (s *Set) Fields(t reflect.Type) ([]Field, error) {
 	var fields []Field
 	var problem error
 	for f := range t.Fields() {
-		mode, err := tagMode(t, f)
+		mode, _, err := parseTag(t, f)
 		if err != nil {
 			problem = err
 		}
@@ -56,17 +56,25 @@ func (s *Set) Fields(t reflect.Type) ([]Field, error) {
 	return fields, problem
 }
 
-func tagMode(owner reflect.Type, f reflect.StructField) (Mode, error) {
-	switch tag := f.Tag.Get("lockstep"); tag {
+func parseTag(owner reflect.Type, f reflect.StructField) (mode Mode, former []string, err error) {
+	tag := f.Tag.Get("lockstep")
+	switch tag {
 	case "":
-		return Compared, nil
+		return Compared, nil, nil
 	case "-":
-		return Skipped, nil
-	case "unhashed":
-		return Unhashed, nil
-	default:
-		return Compared, fmt.Errorf(`%s.%s has the tag lockstep:%q; use "-" or "unhashed"`, owner, f.Name, tag)
+		return Skipped, nil, nil
 	}
+	for option := range strings.SplitSeq(tag, ",") {
+		switch name, isFormer := strings.CutPrefix(option, "was="); {
+		case option == "unhashed":
+			mode = Unhashed
+		case isFormer && isFieldPath(name):
+			former = append(former, name)
+		default:
+			return Compared, nil, fmt.Errorf(`%s.%s has the tag lockstep:%q; use "-" or "unhashed", or "was=name" for a former name`, owner, f.Name, tag)
+		}
+	}
+	return mode, former, nil
 }
 
 func adaptStandardField(owner reflect.Type, f Field) Field {

@@ -35,6 +35,7 @@ const (
 	Shared
 	Handles
 	Pointees
+	Formerly
 )
 
 // Rule is one rule as the user wrote it, not yet checked.
@@ -46,7 +47,8 @@ type Rule struct {
 	Fields   []string
 	Variable mem.Ptr
 	View     View
-	Hidden   bool // the named type may be found only inside interfaces
+	Former   []string // names that old saves use
+	Hidden   bool     // the named type may be found only inside interfaces
 }
 
 // Variable is a package variable that a rule declares.
@@ -65,6 +67,7 @@ type Set struct {
 	tables  []Variable // of handles
 	views   []View
 	exempt  []Rule
+	renamed []Rule // those with former names
 	names   map[reflect.Type]string
 	linked  []reflect.Type // registered by name
 	visible []reflect.Type // the types reachable without looking into an interface
@@ -104,14 +107,19 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 
 // For returns the same rules, without the global variables, for values of another type.
 func (s *Set) For(root reflect.Type) *Set {
-	other := &Set{Shared: s.Shared, Handles: s.Handles, views: s.views, exempt: s.exempt, names: s.names}
+	other := &Set{Shared: s.Shared, Handles: s.Handles, views: s.views, exempt: s.exempt, renamed: s.renamed, names: s.names}
 	other.visible = reachable(append([]reflect.Type{root}, s.visible...))
 	other.byName = sync.OnceValue(other.indexNames)
 	return other
 }
 
 func (s *Set) add(r Rule) error {
+	if err := s.addFormer(r); err != nil {
+		return err
+	}
 	switch r.Kind {
+	case Formerly:
+		return nil
 	case Exempt:
 		s.exempt = append(s.exempt, r)
 		return nil

@@ -33,9 +33,10 @@ func (t *Type) FieldStep(i int) string {
 }
 
 // IsPaging reports whether t is a page of an ordered.Pool or a slot in one, whose numbers mean nothing to a game.
-func (t *Type) IsPaging() bool { return strings.HasPrefix(t.Name, pagePrefix) || t.isSlot() }
+func (t *Type) IsPaging() bool { return strings.HasPrefix(t.Name, pagePrefix) || t.IsSlot() }
 
-func (t *Type) isSlot() bool { return strings.HasPrefix(t.Name, "ordered.slot[") }
+// IsSlot reports whether t is a slot of an ordered.Pool.
+func (t *Type) IsSlot() bool { return strings.HasPrefix(t.Name, "ordered.slot[") }
 
 // IsOrderedEntry reports whether t is an entry of an ordered.Map, with a key and a value.
 func (t *Type) IsOrderedEntry() bool {
@@ -50,7 +51,7 @@ func (p *Path) Element(i int, v Value, keyStep func(Value) string) *Path {
 		return p.Then(keyStep(v.Field(0)))
 	case strings.HasPrefix(t.Name, pagePrefix):
 		return p.Then(fmt.Sprintf("[%d:%d]", i*pageSize, (i+1)*pageSize))
-	case t.isSlot() && p != nil:
+	case t.IsSlot() && p != nil:
 		if _, err := fmt.Sscanf(p.step, "[%d:", &first); err == nil {
 			return p.parent.Index(first + i)
 		}

@@ -11,6 +11,7 @@ import (
 type Extensions struct {
 	Capacities *Capacities
 	Untyped    []Untyped
+	Version    string // of the game; only WithVersion writes it
 }
 
 // Capacities describes the arrays behind the slices that have room to grow. Every other slice is full.
@@ -56,6 +57,7 @@ const (
 const (
 	capacitiesName = "capacities/1"
 	untypedName    = "pointers/1"
+	versionName    = "version/1"
 )
 
 func appendInts(b []byte, numbers ...int) []byte {
@@ -101,16 +103,19 @@ func (c *Capacities) append(b []byte) []byte {
 
 func (e *Extensions) readExtension(label string) error {
 	name, text, _ := strings.Cut(label, " ")
-	if name != capacitiesName && name != untypedName {
+	if name != capacitiesName && name != untypedName && name != versionName {
 		return nil
 	}
 	data, err := base64.RawStdEncoding.DecodeString(text)
 	r := newReader(data)
 	r.require(err == nil, "it is not base64")
-	if name == capacitiesName {
+	switch name {
+	case capacitiesName:
 		e.Capacities = readCapacities(r)
-	} else {
+	case untypedName:
 		e.Untyped = readUntyped(r)
+	default:
+		e.Version = string(r.Bytes(r.int()))
 	}
 	r.require(r.Len() == 0, "bytes follow its end")
 	if r.Err() != nil {

@@ -1,0 +1,26 @@
+package lockstep
+
+import (
+	"slices"
+
+	"github.com/lockstep/lockstep/state"
+)
+
+// savedVersion is empty without the hook, so that such a game's saves keep their bytes.
+func (s *Sim[S, I]) savedVersion() string {
+	if s.game.Migrate == nil {
+		return ""
+	}
+	return s.game.Version
+}
+
+func (s *Sim[S, I]) decode(v *S, setup Setup, tick int64, body []byte) error {
+	if s.game.Migrate == nil {
+		return s.schema.Unmarshal(body, v)
+	}
+	setup.Level = slices.Clone(setup.Level)
+	return s.schema.Migrate(body, v, s.game.Version, func(v *S, old *state.Old) (err error) {
+		s.aside(setup, tick, func() { err = s.game.Migrate(v, old, setup) })
+		return err
+	})
+}

@@ -1,0 +1,58 @@
+package state
+
+import (
+	"fmt"
+
+	"github.com/lockstep/lockstep/state/internal/load"
+	"github.com/lockstep/lockstep/state/internal/migrate"
+	"github.com/lockstep/lockstep/state/internal/wire"
+)
+
+// LayoutChanges is how the types of this build differ from those of an older state.
+type LayoutChanges struct {
+	List []string // such as "game.unit.mana is new"
+	// Shifted is set if equal values now have another checksum. A new name alone does not do that.
+	Shifted bool
+}
+
+// ChangesSince compares the layout of a capture or a save of any version with this schema's.
+func (s *Schema[T]) ChangesSince(old *Capture) LayoutChanges {
+	image, err := old.image()
+	if err != nil {
+		return LayoutChanges{}
+	}
+	return s.changesSince(image)
+}
+
+func (s *Schema[T]) changesSince(image *wire.Image) LayoutChanges {
+	v := s.saved
+	if image.Purpose == wire.ForComparing {
+		v = s.compared
+	}
+	list, shifted := migrate.Changes(image, v.layout())
+	return LayoutChanges{list, shifted}
+}
+
+// layout returns a target with no address for the state.
+func (v *view) layout() load.Target {
+	return load.Target{Compiler: v.compiler, Roots: v.roots, Tables: v.tables()}
+}
+
+// DiffSince compares a capture or a save of any version with v, and lists at most limit differences. It looks only at
+// the fields that both have, matched as [Schema.Migrate] matches them, and returns how many values those hold.
+func (s *Schema[T]) DiffSince(old *Capture, v *T, limit int) (diff Diff, compared int, err error) {
+	a, errA := old.image()
+	b, errB := s.Capture(v).image()
+	if errA != nil || errB != nil {
+		return diff, 0, errTooLarge
+	}
+	result, err := migrate.Compare(a, b, s.compared.layout(), limit)
+	if err != nil {
+		return diff, 0, fmt.Errorf("state: cannot compare: %w", err)
+	}
+	diff.More = result.More
+	for _, d := range result.Differences {
+		diff.Differences = append(diff.Differences, Difference(d))
+	}
+	return diff, result.Values, nil
+}
