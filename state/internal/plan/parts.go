@@ -21,6 +21,7 @@ func (p *Plan) compileParts() {
 		return
 	}
 	p.Direct = p.Width == p.Size
+	p.Plain = p.Direct && len(first.Floats32)+len(first.Floats64) == 0
 	kept := make([]bool, p.Size)
 	var offsets []int // of each byte of the record
 	for _, run := range first.Runs {
@@ -98,6 +99,3 @@ func (part *Part) addNumber(run Run) {
 	}
 	part.Runs = append(part.Runs, run)
 }
-
-// HasFloats reports whether a Flat plan has any.
-func (p *Plan) HasFloats() bool { return len(p.Parts[0].Floats32)+len(p.Parts[0].Floats64) > 0 }

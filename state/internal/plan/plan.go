@@ -42,6 +42,7 @@ type Plan struct {
 	Parts  []Part
 	Flat   bool // Parts is one part with no Slots and no Array
 	Direct bool // it is Flat, and a record is the value's memory, apart from NaNs
+	Plain  bool // it is Direct, and has no floats
 	Kernel *bulk.Kernel
 }
 

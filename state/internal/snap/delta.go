@@ -14,6 +14,7 @@ type delta struct {
 	bytes []byte // of all the runs, in order
 	words []word
 
+	steered         []*entry // those in which a reference differs
 	in, out         []*entry // blocks that only the far side has, and only the near side
 	inSize, outSize int
 	reshapes        bool // a reference may differ
@@ -48,7 +49,10 @@ func (d *delta) hold(n int32) {
 
 func (d *delta) free() {
 	d.hold(-1)
-	*d = delta{runs: recycled(d.runs), bytes: recycledBytes(d.bytes), words: recycled(d.words), in: recycled(d.in), out: recycled(d.out)}
+	*d = delta{
+		runs: recycled(d.runs), bytes: recycledBytes(d.bytes), words: recycled(d.words),
+		steered: recycled(d.steered), in: recycled(d.in), out: recycled(d.out),
+	}
 	spareDeltas.Put(d)
 }
 
@@ -69,7 +73,7 @@ func recycledBytes(list []byte) []byte {
 
 // size counts a block that has left twice, because its copy keeps the block itself alive too.
 func (d *delta) size() int {
-	return 160 + 16*cap(d.runs) + cap(d.bytes) + 24*cap(d.words) + 8*(cap(d.in)+cap(d.out)) + 2*d.inSize
+	return 160 + 16*cap(d.runs) + cap(d.bytes) + 24*cap(d.words) + 8*(cap(d.steered)+cap(d.in)+cap(d.out)) + 2*d.inSize
 }
 
 func (d *delta) bringIn(e *entry) {
@@ -86,11 +90,15 @@ func (d *delta) takeOut(e *entry) {
 // It reports whether they still lead where they did.
 func (d *delta) takeValues(e *entry, first, count int) (steady bool) {
 	p, start := e.plan, first*e.plan.size
-	if p.plain {
+	switch {
+	case count == 1 && p.masks.saved != 0:
+		return d.takeWords(e, start)
+	case p.same(mem.Add(e.at, start), mem.Add(e.copy, start), count):
+		return true
+	case p.plain:
 		d.takeBytes(e, start, mem.Bytes(mem.Add(e.at, start), count*p.size))
 		return true
-	}
-	if count == 1 {
+	case count == 1:
 		return d.takeValue(e, start)
 	}
 	steady = true
@@ -99,9 +107,7 @@ func (d *delta) takeValues(e *entry, first, count int) (steady bool) {
 		step = 1
 	}
 	for i := first; i < first+count; i += step {
-		if n := min(step, first+count-i); !p.same(mem.Add(e.at, i*p.size), mem.Add(e.copy, i*p.size), n) {
-			steady = d.takeValues(e, i, n) && steady
-		}
+		steady = d.takeValues(e, i, min(step, first+count-i)) && steady
 	}
 	return steady
 }

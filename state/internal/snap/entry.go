@@ -16,11 +16,12 @@ type entry struct {
 	// copy leads to values of the block's own type, so the collector sees their pointers; or to a mapCopy or a pagedCopy.
 	copy mem.Ptr
 
-	place          uint32 // in the list of the last walk that found it
+	trail          uint32 // where the mirror's trail lists the entries that it leads to, or 0
 	seen, compared uint16 // the last rounds that found it, and that brought its copy up to date
 	mentions       int32  // by deltas, which bring it in or take it out
 	role           uint8
 	live           bool // it is part of the moment at which the mirror stands
+	steered        bool // a reference in it has changed since its trail was made
 	listed         bool // it is in the mirror's list
 }
 

@@ -13,6 +13,9 @@ func join(near, far *delta) *delta {
 	passing := joinMembers(d, near, far)
 	d.runs = slices.DeleteFunc(slices.Concat(near.runs, far.runs), func(r run) bool { return passing[r.entry] })
 	d.words = slices.DeleteFunc(slices.Concat(near.words, far.words), func(w word) bool { return passing[w.entry] })
+	d.steered = slices.DeleteFunc(slices.Concat(near.steered, far.steered), func(e *entry) bool { return passing[e] })
+	slices.SortFunc(d.steered, func(a, b *entry) int { return comparePlaces(a, b, 0, 0) })
+	d.steered = slices.Clone(slices.Compact(d.steered))
 	d.runs, d.words = slices.Clone(mergeRuns(d.runs)), slices.Clone(mergeWords(d.words))
 
 	// Crossing both puts the right contents into all of those places, wherever the mirror stands.

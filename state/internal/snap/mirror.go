@@ -11,17 +11,18 @@ type mirror struct {
 	saver  *Saver
 	roots  []Root
 	index  entryIndex
+	trail  trail
 	list   []*entry // the live entries, and perhaps some that have left since the last walk
 	size   int      // of the live entries
 	round  uint16   // never 0
 	steady bool     // the list is in the order of a walk, and only a change in its memory can make another differ
 
 	// During an update.
-	undo     *delta
-	earlier  []*entry // the list before it
-	expected int      // the place in earlier after the last block that was found there
-	waiting  []block
-	scratch  mem.Arena
+	undo    *delta
+	earlier []*entry // the list before it
+	tracing bool     // all that the present block has led to so far is in the trail
+	waiting []block
+	scratch mem.Arena
 }
 
 // update adds to undo what turns the mirror back.
@@ -57,7 +58,11 @@ func (m *mirror) compare(e *entry) (steady bool) {
 	e.compared = m.round
 	switch e.role {
 	case inMemory:
-		return e.plan.same(e.at, e.copy, e.count) || m.undo.takeValues(e, 0, e.count)
+		steady = m.undo.takeValues(e, 0, e.count)
+		if !steady {
+			e.steered, m.undo.steered = true, append(m.undo.steered, e)
+		}
+		return steady
 	case inMap, inSyncMap:
 		return e.entries().Match(mapOf(e.block()), &m.scratch)
 	case inPages:
@@ -69,7 +74,7 @@ func (m *mirror) compare(e *entry) (steady bool) {
 func (m *mirror) walk(shared func(mem.Ptr) bool) {
 	s := m.saver
 	s.begin(&m.waiting, shared)
-	m.earlier, m.list, m.expected = m.list, m.earlier, 0
+	m.earlier, m.list = m.list, m.earlier
 	for _, r := range m.roots {
 		if r.Plan.size > 0 {
 			m.visit(block{At: r.At, Plan: r.Plan, Count: 1})
@@ -94,6 +99,7 @@ func (m *mirror) walk(shared func(mem.Ptr) bool) {
 		}
 	}
 	s.end()
+	m.trail.tidy(m.list)
 	m.earlier, m.waiting, m.steady = emptied(m.earlier), emptied(m.waiting), !s.unsteady
 }
 
@@ -103,7 +109,9 @@ func (m *mirror) enter(e *entry) {
 		if e.compared != m.round {
 			m.compare(e)
 		}
-		m.saver.follow(e.plan, e.at, e.count, inMemory)
+		if len(e.plan.links) > 0 && !m.retrace(e) {
+			m.trace(e)
+		}
 	case inMap, inSyncMap:
 		entries := e.entries()
 		m.saver.follow(e.plan.key, entries.Keys, entries.Len, inBox)
@@ -111,6 +119,37 @@ func (m *mirror) enter(e *entry) {
 	case inPages:
 		m.compare(e)
 	}
+}
+
+// retrace lists what a block led to the last time, and reports whether that is all that it leads to now.
+func (m *mirror) retrace(e *entry) bool {
+	if e.trail == 0 || e.steered {
+		return false
+	}
+	for _, next := range m.trail.edges[e.trail:] {
+		switch {
+		case next == nil:
+			return true
+		case !next.live:
+			return false
+		case next.seen != m.round:
+			m.enlist(next)
+		}
+	}
+	return true
+}
+
+func (m *mirror) trace(e *entry) {
+	m.trail.drop(e)
+	start := m.trail.begin()
+	e.steered, m.tracing = false, true
+	m.saver.follow(e.plan, e.at, e.count, inMemory)
+	if m.tracing {
+		m.trail.keep(e, start)
+	} else {
+		m.trail.abandon(start)
+	}
+	m.tracing = false
 }
 
 // A large slice is kept in pieces that end at multiples of this address. They stay the same when it is resliced.
@@ -134,31 +173,31 @@ func (m *mirror) admit(b block) {
 
 // visit lists a block, unless this walk has.
 func (m *mirror) visit(b block) {
-	var e *entry
-	// Most walks go as the last one did, and its list is quicker to read than the index.
-	if m.expected < len(m.earlier) && m.earlier[m.expected].is(b) && m.earlier[m.expected].live {
-		e = m.earlier[m.expected]
-	} else {
-		e = m.index.find(b)
-	}
-	switch {
-	case e == nil:
-	case e.seen == m.round:
-		return
-	case (e.role == inMap || e.role == inSyncMap) && !m.compare(e):
-		m.remove(e)
-		m.undo.bringIn(e)
-		e = nil
+	e := m.index.find(b)
+	if b.Role == inMap || b.Role == inSyncMap {
+		m.tracing = false
+		if e != nil && e.seen != m.round && !m.compare(e) {
+			m.remove(e)
+			m.undo.bringIn(e)
+			e = nil
+		}
 	}
 	if e == nil {
 		e = newEntry(b)
 		m.add(e)
 		e.compared = m.round
 		m.undo.takeOut(e)
-	} else {
-		m.expected = int(e.place) + 1
 	}
-	e.seen, e.listed, e.place = m.round, true, uint32(len(m.list))
+	if m.tracing {
+		m.trail.edges = append(m.trail.edges, e)
+	}
+	if e.seen != m.round {
+		m.enlist(e)
+	}
+}
+
+func (m *mirror) enlist(e *entry) {
+	e.seen, e.listed = m.round, true
 	m.list = append(m.list, e)
 }
 
@@ -169,6 +208,7 @@ func (m *mirror) add(e *entry) {
 
 func (m *mirror) remove(e *entry) {
 	m.index.remove(e)
+	m.trail.drop(e)
 	e.live, m.size = false, m.size-e.size()
 }
 
@@ -179,6 +219,9 @@ func (m *mirror) cross(d *delta) {
 		if r.entry.role == inPages {
 			r.entry.pages().altered(int(r.offset), int(r.size))
 		}
+	}
+	for _, e := range d.steered {
+		e.steered = true
 	}
 	for _, e := range d.out {
 		m.remove(e)

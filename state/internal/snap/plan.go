@@ -25,6 +25,7 @@ type Plan struct {
 	words  []int  // pointers among them, which must be written through the collector's barrier
 	runs   []span // the spans without the words
 	steers []int  // the words and capacities that decide where the links lead
+	masks  wordMasks
 	links  []link
 	plain  bool // the value is its bytes and nothing more
 	whole  bool // one span covers the value
@@ -145,6 +146,7 @@ func (b *builder) finish() *Plan {
 		default:
 		}
 	}
+	p.masks = masksOf(p)
 	return p
 }
 

@@ -125,6 +125,7 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 				if size := elements.Cap * l.plan.elem.size; size <= smallSlice {
 					s.queue(elements.Data, l.plan.elem, elements.Cap, inMemory)
 				} else if s.wants(elements.Data, l.plan.elem) {
+					s.detour()
 					s.overlaps.add(extent{elements.Data, size, l.plan.elem}, s.blocks)
 				}
 			case toEntries:
@@ -151,6 +152,7 @@ func (s *Saver) follow(p *Plan, at mem.Ptr, count int, role uint8) {
 
 // followInner queues a part of the value itself that needs its own treatment.
 func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
+	s.detour()
 	switch {
 	case l.kind == toArray:
 		s.queue(at, l.plan.elem, l.plan.typ.Len(), role)
@@ -186,12 +188,21 @@ func (s *Saver) queue(at mem.Ptr, p *Plan, count int, role uint8) {
 	case p.plain && count*p.size <= smallBlock:
 		*s.blocks = append(*s.blocks, b)
 	default:
+		s.detour()
 		s.index.Intern(s.blocks, b)
+	}
+}
+
+// detour tells a mirror that the block being followed leads to something that it is not given at once.
+func (s *Saver) detour() {
+	if s.mirror != nil {
+		s.mirror.tracing = false
 	}
 }
 
 func (s *Saver) followPages(log *pagelog.Log) {
 	if log != nil && (s.shared == nil || !s.shared(log.Cells.UnsafePointer())) {
+		s.detour()
 		s.index.Intern(s.blocks, block{At: mem.Of(log), Role: inPages})
 	}
 }
@@ -235,6 +246,7 @@ func (s *Saver) followCaptures(function mem.Ptr) {
 }
 
 func (s *Saver) followReflected(v reflect.Value) {
+	s.detour()
 	s.unwrapped, s.unsteady = forms.Unwrap(v), true
 	s.followHeld(reflect.TypeFor[any](), mem.Of(&s.unwrapped))
 	s.unwrapped = nil

@@ -48,7 +48,7 @@ func (w *Walker) writePaged(b block) {
 func (w *Walker) hashPage(log *pagelog.Log, cell *plan.Plan, page int) uint64 {
 	first, count := log.Span(page)
 	at := mem.Add(log.Cells.UnsafePointer(), first*cell.Size)
-	if cell.Direct && !cell.HasFloats() {
+	if cell.Plain {
 		return xxh3.HashSeed(mem.Bytes(at, count*cell.Size), uint64(page))
 	}
 	w.aside = w.recordsOf(w.aside[:0], func() { w.writeValues(cell, at, count) })

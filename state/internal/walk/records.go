@@ -14,6 +14,12 @@ import (
 
 func (w *Walker) writeBlock(b block) {
 	p := b.Plan
+	if size := b.Count * p.Size; p.Plain && size <= pageSize {
+		record := w.reserve(4 + size)
+		binary.LittleEndian.PutUint32(record, uint32(b.Count))
+		copy(record[4:], mem.Bytes(b.At, size))
+		return
+	}
 	if b.Count == 1 && len(p.Parts) == 1 {
 		record := w.reserve(4 + p.Width)
 		binary.LittleEndian.PutUint32(record, 1)
@@ -32,7 +38,7 @@ func (w *Walker) writeValues(p *plan.Plan, at mem.Ptr, count int) {
 	}
 	switch {
 	case p.Width == 0 || count == 0:
-	case p.Direct && !p.HasFloats():
+	case p.Plain:
 		w.write(mem.Bytes(at, count*p.Size))
 	case p.Kernel != nil && count >= p.Kernel.Group:
 		w.writeBulk(p, at, count)
@@ -42,6 +48,14 @@ func (w *Walker) writeValues(p *plan.Plan, at mem.Ptr, count int) {
 }
 
 func (w *Walker) writeEach(p *plan.Plan, at mem.Ptr, from, to int) {
+	for len(p.Parts) == 1 && from < to {
+		n := min(to-from, pageSize/4/p.Width+1)
+		records := w.reserve(n * p.Width)
+		for i := range n {
+			w.writePart(records[i*p.Width:], &p.Parts[0], mem.Add(at, (from+i)*p.Size))
+		}
+		from += n
+	}
 	for i := from; i < to; i++ {
 		value := mem.Add(at, i*p.Size)
 		for j := range p.Parts {
@@ -94,7 +108,9 @@ func (w *Walker) writeBulk(p *plan.Plan, at mem.Ptr, count int) {
 }
 
 func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
-	writeNumbers(record, part, at)
+	if len(part.Runs)+len(part.Converts) > 0 {
+		writeNumbers(record, part, at)
+	}
 	for i := range part.Slots {
 		slot := &part.Slots[i]
 		value, to := mem.Add(at, slot.Offset), record[slot.At:]
@@ -103,6 +119,12 @@ func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
 			s := *mem.As[string](value)
 			binary.LittleEndian.PutUint64(to, uint64(uint32(len(w.text)))|uint64(len(s))<<32)
 			w.text = append(w.text, s...)
+		case wire.Pointer:
+			if target := *mem.As[mem.Ptr](value); target != nil && !w.handles.Active() {
+				binary.LittleEndian.PutUint32(to, w.intern(target, slot.Plan.Target, slot.Plan.TargetCount, wire.AsData))
+			} else {
+				w.writeRef(to, slot.Plan, value)
+			}
 		case wire.Opaque:
 			to[0] = isSet(slot.Plan, value)
 			if to[0] != 0 && !w.hashing {
@@ -122,7 +144,14 @@ func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
 func writeNumbers(record []byte, part *plan.Part, at mem.Ptr) {
 	for i := range part.Runs {
 		run := &part.Runs[i]
-		copy(record[run.At:], mem.Bytes(mem.Add(at, run.Offset), run.Len))
+		switch from := mem.Add(at, run.Offset); run.Len {
+		case 4:
+			*(*[4]byte)(record[run.At:]) = *mem.As[[4]byte](from)
+		case 8:
+			*(*[8]byte)(record[run.At:]) = *mem.As[[8]byte](from)
+		default:
+			copy(record[run.At:], mem.Bytes(from, run.Len))
+		}
 	}
 	for i := range part.Converts {
 		run := &part.Converts[i]

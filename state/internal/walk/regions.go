@@ -23,6 +23,7 @@ type regionFinder struct {
 
 	byAddress []keyed
 	sorter    sorter
+	crowding  crowding
 	open      []region // the regions around the current address, outermost first
 	outer     []region // disjoint, by address
 }
@@ -31,13 +32,34 @@ func address(p mem.Ptr) uint64 { return uint64(uintptr(p)) }
 
 func end(b *block) uint64 { return address(b.At) + uint64(b.Count*b.Plan.Size) }
 
+func canOverlap(b *block) bool {
+	return b.Role <= uint8(wire.AsData) && b.Plan.Width > 0 && b.Plan.Size > 0 && b.Count > 0
+}
+
 func (f *regionFinder) find(blocks []block) {
-	f.aliases, f.clashes, f.byAddress, f.open, f.outer = f.aliases[:0], f.clashes[:0], f.byAddress[:0], f.open[:0], f.outer[:0]
+	f.byAddress = f.byAddress[:0]
 	for i := range blocks {
-		if b := &blocks[i]; b.Role <= uint8(wire.AsData) && b.Plan.Width > 0 && b.Plan.Size > 0 && b.Count > 0 {
+		if b := &blocks[i]; canOverlap(b) {
 			f.byAddress = append(f.byAddress, keyed{address(b.At), int32(i)})
 		}
 	}
+	f.placeAll(blocks)
+}
+
+// findAliases is find without the regions of blocks that overlap nothing, so locate cannot be used after it.
+func (f *regionFinder) findAliases(blocks []block) {
+	if len(blocks) < fewToPaint {
+		f.find(blocks)
+		return
+	}
+	f.byAddress = f.crowding.suspects(blocks, f.byAddress[:0])
+	f.placeAll(blocks)
+}
+
+const fewToPaint = 32
+
+func (f *regionFinder) placeAll(blocks []block) {
+	f.aliases, f.clashes, f.open, f.outer = f.aliases[:0], f.clashes[:0], f.open[:0], f.outer[:0]
 	f.byAddress = f.sorter.sort(f.byAddress)
 	for i := 0; i < len(f.byAddress); {
 		same := i + 1

@@ -100,7 +100,7 @@ func (w *Walker) rank(key *plan.Plan, at mem.Ptr) uint64 {
 	switch {
 	case key.Kind.IsInteger():
 		return integerRank(key, at)
-	case key.Direct && !key.HasFloats():
+	case key.Plain:
 		return xxh3.Hash(mem.Bytes(at, key.Size))
 	}
 	return w.digest(key, at, 1, 0).hash

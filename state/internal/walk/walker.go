@@ -39,7 +39,7 @@ type Root struct {
 type Walker struct {
 	compiler *plan.Compiler
 	held     map[mem.Ptr]*heldType // by an interface's first word
-	lastHeld *heldType
+	recent   [64]*heldType
 	walks    uint64
 
 	tables  *Tables
@@ -114,7 +114,7 @@ type heldType struct {
 
 // New returns a Walker for the compiler's plans.
 func New(compiler *plan.Compiler) *Walker {
-	return &Walker{compiler: compiler, held: map[mem.Ptr]*heldType{}, lastHeld: &heldType{}}
+	return &Walker{compiler: compiler, held: map[mem.Ptr]*heldType{}}
 }
 
 // Checksum hashes the roots. tables may be nil.
@@ -202,7 +202,11 @@ func (w *Walker) walk(roots []Root, tables *Tables, hashing bool) {
 	}
 	w.drain()
 	w.writeDeferred()
-	w.regions.find(w.blocks)
+	if hashing && !w.indexing {
+		w.regions.findAliases(w.blocks)
+	} else {
+		w.regions.find(w.blocks)
+	}
 	for _, n := range w.regions.clashes {
 		w.flaw(n, whyOverlap)
 	}
@@ -219,6 +223,9 @@ func (w *Walker) release() {
 	// A file's buffer is as large as the state, and a map that has been sorted is remembered.
 	if cap(w.out) > maxKept {
 		w.out = nil
+	}
+	if !w.hashing && cap(w.regions.byAddress) > maxKept/16 {
+		w.regions = regionFinder{}
 	}
 	if cap(w.order.items) > maxKept/16 {
 		w.order.items, w.order.sorter.spare, w.passing = nil, nil, knownMap{}
@@ -254,15 +261,20 @@ func (w *Walker) words(words ...uint32) {
 
 // reserve extends the output by n bytes, which the caller must all write.
 func (w *Walker) reserve(n int) []byte {
-	if w.hashing && len(w.out) >= pageSize {
+	if len(w.out) >= pageSize && w.hashing || cap(w.out)-len(w.out) < n {
+		w.makeRoom(n)
+	}
+	w.out = w.out[:len(w.out)+n]
+	return w.out[len(w.out)-n:]
+}
+
+func (w *Walker) makeRoom(n int) {
+	if w.hashing {
 		w.out = w.pages.consume(w.out)
 	}
-	start := len(w.out)
-	if cap(w.out)-start < n {
-		w.out = slices.Grow(w.out, max(n, start))
+	if cap(w.out)-len(w.out) < n {
+		w.out = slices.Grow(w.out, max(n, len(w.out)))
 	}
-	w.out = w.out[:start+n]
-	return w.out[start:]
 }
 
 // Pointers to values of size zero may or may not be equal, as the compiler pleases.
@@ -289,16 +301,19 @@ func (w *Walker) add(at mem.Ptr, p *plan.Plan, role wire.Role) uint32 {
 // heldBy returns the plan and the address of the value in the non-nil interface, or function, at an address.
 func (w *Walker) heldBy(iface *plan.Plan, at mem.Ptr) (*heldType, mem.Ptr) {
 	tab := *mem.As[mem.Ptr](at)
+	// Most interfaces hold one of a few types. A function's word is never a type's, so it finds none.
+	recent := &w.recent[uintptr(tab)*0x9e3779b1>>16%uintptr(len(w.recent))]
+	if held := *recent; held != nil && held.tab == tab {
+		return held, mem.Held(at, held.plan.Inline)
+	}
 	if iface.IsCallback() {
 		return w.callbackIn(tab, at)
 	}
-	if w.lastHeld.tab != tab {
-		if w.held[tab] == nil {
-			w.held[tab] = &heldType{tab: tab, plan: w.compiler.Held(mem.Value(iface.Go, at).Elem().Type())}
-		}
-		w.lastHeld = w.held[tab]
+	if w.held[tab] == nil {
+		w.held[tab] = &heldType{tab: tab, plan: w.compiler.Held(mem.Value(iface.Go, at).Elem().Type())}
 	}
-	return w.lastHeld, mem.Held(at, w.lastHeld.plan.Inline)
+	*recent = w.held[tab]
+	return *recent, mem.Held(at, (*recent).plan.Inline)
 }
 
 func (w *Walker) callbackIn(function, at mem.Ptr) (*heldType, mem.Ptr) {
