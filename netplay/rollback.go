@@ -47,6 +47,8 @@ func (s *Session[S, I]) noteSeats() {
 	}
 }
 
+const luckWeight = 1.0 / 64
+
 // reconcile brings the predicted ticks into line with what has arrived.
 func (s *Session[S, I]) reconcile() error {
 	head, settled := s.head(), s.row.Tick
@@ -56,10 +58,12 @@ func (s *Session[S, I]) reconcile() error {
 			wrong = min(wrong, tick)
 		}
 	}
-	// A tick is hashed only once it is confirmed, so a rollback pays for no checksum that it would throw away.
 	for tick := settled + 1; tick <= s.row.Tick && tick < wrong; tick++ {
-		s.restore(tick)
 		s.report(tick)
+		s.luck += (1 - s.luck) * luckWeight
+	}
+	for range head + 1 - wrong {
+		s.luck -= s.luck * luckWeight
 	}
 	s.restore(wrong - 1)
 	if depth := head + 1 - wrong; depth > 0 {
@@ -91,8 +95,12 @@ func (s *Session[S, I]) run(tick int64) error {
 		return err
 	}
 	s.save()
+	// A predicted tick's checksum is wasted if the tick is run again. If it is not, going back for it costs two restores.
+	m.hashed = false
 	if tick <= s.row.Tick {
 		s.report(tick)
+	} else if s.luck > 0.5 {
+		s.hash(tick)
 	}
 	s.showTick()
 	return nil
@@ -108,9 +116,15 @@ func (s *Session[S, I]) showTick() {
 	}
 }
 
-// report hashes the Sim, which stands at a confirmed tick.
+func (s *Session[S, I]) hash(tick int64) {
+	if m := s.at(tick); !m.hashed {
+		s.restore(tick)
+		m.checksum, m.hashed = s.sim.Checksum(), true
+	}
+}
+
+// report sends the checksum of a confirmed tick. It may leave the Sim there.
 func (s *Session[S, I]) report(tick int64) {
-	m := s.at(tick)
-	m.checksum = s.sim.Checksum()
-	s.client.Report(m.checksum)
+	s.hash(tick)
+	s.client.Report(s.at(tick).checksum)
 }

@@ -16,13 +16,16 @@ type timeline[S, I any] struct {
 	spare    []*moment
 	row      protocol.Row // the last tick that is confirmed and has been run
 	verified int64
+	// luck is the share of recent predicted runs that were confirmed as they were.
+	luck float32
 }
 
 // moment is a tick: the frame that it was last run with, and what came of it.
 type moment struct {
 	lockstep.Frame[[]byte]
 	present  lockstep.Slots
-	checksum uint64 // once it is confirmed
+	checksum uint64
+	hashed   bool // checksum is of the last run
 }
 
 func (t *timeline[S, I]) head() int64 { return t.first + int64(len(t.moments)) - 1 }

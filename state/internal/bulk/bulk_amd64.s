@@ -12,6 +12,28 @@ TEXT ·scan(SB), NOSPLIT, $0-49
 	ADDQ  R8, R9
 	VPXOR Y4, Y4, Y4
 	MOVQ  R8, DX
+	CMPQ  mask_len+32(FP), $128
+	JNE   step
+
+	// The usual mask fits in registers, which halves the loads.
+	VMOVDQU (DX), Y5
+	VMOVDQU 32(DX), Y6
+	VMOVDQU 64(DX), Y7
+	VMOVDQU 96(DX), Y8
+
+short:
+	VPAND  (SI), Y5, Y0
+	VPAND  32(SI), Y6, Y1
+	VPAND  64(SI), Y7, Y2
+	VPAND  96(SI), Y8, Y3
+	VCMPPS $3, Y0, Y1, Y0
+	VCMPPS $3, Y2, Y3, Y2
+	VPOR   Y0, Y2, Y0
+	VPOR   Y0, Y4, Y4
+	ADDQ   $128, SI
+	CMPQ   SI, CX
+	JB     short
+	JMP    done
 
 step:
 	VMOVDQU (DX), Y0
@@ -35,6 +57,7 @@ step:
 	CMPQ    SI, CX
 	JB      step
 
+done:
 	VPTEST Y4, Y4
 	SETNE  ret+48(FP)
 	VZEROUPPER
