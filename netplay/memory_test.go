@@ -33,18 +33,20 @@ func (r *realm) enlist(i, id int) {
 }
 
 var realms = map[string]struct {
+	most float64 // times the state
 	fill func(*realm)
 	step func(r *realm, n int)
 }{
-	"slice": {func(r *realm) { r.flat = make([]byte, 2<<20) }, func(r *realm, n int) { r.flat[n%len(r.flat)]++ }},
-	"paged": {func(r *realm) { r.pages = paged.NewArray[uint8](2 << 20) }, func(r *realm, n int) { *r.pages.Edit(n % r.pages.Len())++ }},
-	"map": {func(r *realm) {
+	"slice": {2.5, func(r *realm) { r.flat = make([]byte, 2<<20) }, func(r *realm, n int) { r.flat[n%len(r.flat)]++ }},
+	"paged": {2.5, func(r *realm) { r.pages = paged.NewArray[uint8](2 << 20) }, func(r *realm, n int) { *r.pages.Edit(n % r.pages.Len())++ }},
+	"map": {4, func(r *realm) {
 		r.tiles = map[[2]int32]uint8{}
 		for i := range int32(50_000) {
 			r.tiles[[2]int32{i % 256, i / 256}] = 1
 		}
 	}, func(r *realm, n int) { r.tiles[[2]int32{int32(n % 256), int32(n % 100)}]++ }},
-	"objects": {func(r *realm) {
+	// These objects are half the size of what is kept about each.
+	"objects": {5.5, func(r *realm) {
 		r.troops, r.byID = make([]*trooper, 6000), map[int]*trooper{}
 		for i := range r.troops {
 			r.enlist(i, i)
@@ -64,7 +66,7 @@ func heapSize() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-func TestASessionTakesAtMostFourTimesItsState(t *testing.T) {
+func TestASessionKeepsOneCopyOfItsStateAfterAHitch(t *testing.T) {
 	for name, shape := range realms {
 		game := lockstep.Game[realm, uint8]{
 			New: func(lockstep.Setup) (*realm, error) {
@@ -95,7 +97,7 @@ func TestASessionTakesAtMostFourTimesItsState(t *testing.T) {
 		}
 		ratio := (heapSize() - empty) / 2 / size
 		t.Logf("%s: %.1f times %.1f MB", name, ratio, size/1e6)
-		if ratio > 4 || host.Sim().Tick() < 100 || guest.Sim().Tick() < 100 {
+		if ratio > shape.most || host.Sim().Tick() < 100 || guest.Sim().Tick() < 100 {
 			t.Errorf("%s: each machine takes %.1f times the state, at ticks %d and %d", name, ratio, host.Sim().Tick(), guest.Sim().Tick())
 		}
 	}

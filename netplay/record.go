@@ -25,7 +25,8 @@ func (s *Session[S, I]) recordUpTo(last int64) {
 		if wrote && tick%int64(keyframeSeconds*s.header.Setup.TickRate) == 0 && !r.unencodable {
 			s.visit(tick, func() {
 				data, err := s.sim.Marshal()
-				if r.unencodable = err != nil; err == nil {
+				r.unencodable = err != nil || len(data) > replay.MaxStateSize
+				if !r.unencodable {
 					s.checkRecording(r.writer.WriteKeyframe(data))
 				}
 			})

@@ -10,19 +10,19 @@ import (
 
 // entry is a block together with a copy of it.
 type entry struct {
-	at    mem.Ptr
-	plan  *Plan
-	count int
+	at   mem.Ptr
+	plan *Plan
 	// copy leads to values of the block's own type, so the collector sees their pointers; or to a mapCopy or a pagedCopy.
-	copy mem.Ptr
+	copy  mem.Ptr
+	count uint32
 
-	trail          uint32 // where the mirror's trail lists the entries that it leads to, or 0
-	seen, compared uint16 // the last rounds that found it, and that brought its copy up to date
-	mentions       int32  // by deltas, which bring it in or take it out
-	role           uint8
-	live           bool // it is part of the moment at which the mirror stands
-	steered        bool // a reference in it has changed since its trail was made
-	listed         bool // it is in the mirror's list
+	place    uint32 // in the mirror's list, while it is live
+	trail    uint32 // where the mirror's trail lists the entries that it leads to, or 0
+	mentions int32  // by deltas, which bring it in or take it out
+	compared uint32 // the last round that brought its copy up to date
+	role     uint8
+	live     bool // it is part of the moment at which the mirror stands
+	steered  bool // a reference in it has changed since its trail was made
 }
 
 const entrySize = 48
@@ -33,7 +33,7 @@ type mapCopy struct {
 }
 
 func newEntry(b block) *entry {
-	e := &entry{at: b.At, plan: b.Plan, count: b.Count, role: b.Role}
+	e := &entry{at: b.At, plan: b.Plan, count: uint32(b.Count), role: b.Role}
 	switch b.Role {
 	case inMemory:
 		if uint64(b.Count*b.Plan.size) > math.MaxUint32 {
@@ -50,10 +50,12 @@ func newEntry(b block) *entry {
 	return e
 }
 
-func (e *entry) block() block { return block{At: e.at, Plan: e.plan, Count: e.count, Role: e.role} }
+func (e *entry) len() int { return int(e.count) }
+
+func (e *entry) block() block { return block{At: e.at, Plan: e.plan, Count: e.len(), Role: e.role} }
 
 func (e *entry) is(b block) bool {
-	return e.at == b.At && e.plan == b.Plan && e.count == b.Count && e.role == b.Role
+	return e.at == b.At && e.plan == b.Plan && e.len() == b.Count && e.role == b.Role
 }
 
 func (e *entry) entries() *mem.Entries { return &mem.As[mapCopy](e.copy).entries }
@@ -71,7 +73,7 @@ func (e *entry) bytes(offset, size int) []byte {
 func (e *entry) size() int {
 	switch e.role {
 	case inMemory:
-		return entrySize + e.count*e.plan.size
+		return entrySize + e.len()*e.plan.size
 	case inMap, inSyncMap:
 		return entrySize + e.entries().Len*(e.plan.key.size+e.plan.elem.size)
 	case inPages:

@@ -30,7 +30,8 @@ func (x *entryIndex) find(b block) *entry {
 }
 
 func (x *entryIndex) add(e *entry) {
-	if x.used++; x.used*2 > len(x.slots) {
+	x.used++
+	if x.used*3 > 2*len(x.slots) {
 		x.resize(max(minSlots, 2*len(x.slots)))
 	}
 	x.place(e)
@@ -39,7 +40,7 @@ func (x *entryIndex) add(e *entry) {
 const minSlots = 64
 
 func (x *entryIndex) place(e *entry) {
-	i := x.home(e.at, e.count)
+	i := x.home(e.at, e.len())
 	for x.slots[i] != nil {
 		i = x.after(i)
 	}
@@ -48,18 +49,19 @@ func (x *entryIndex) place(e *entry) {
 
 // remove closes the gap, so that a search can still end at the first empty slot.
 func (x *entryIndex) remove(e *entry) {
-	gap := x.home(e.at, e.count)
+	gap := x.home(e.at, e.len())
 	for x.slots[gap] != e {
 		gap = x.after(gap)
 	}
 	mask := len(x.slots) - 1
 	for i := x.after(gap); x.slots[i] != nil; i = x.after(i) {
-		if next := x.slots[i]; (i-x.home(next.at, next.count))&mask >= (i-gap)&mask {
+		if next := x.slots[i]; (i-x.home(next.at, next.len()))&mask >= (i-gap)&mask {
 			x.slots[gap], gap = next, i
 		}
 	}
 	x.slots[gap] = nil
-	if x.used--; len(x.slots) > minSlots && x.used*16 < len(x.slots) {
+	x.used--
+	if len(x.slots) > minSlots && x.used*16 < len(x.slots) {
 		x.resize(len(x.slots) / 2)
 	}
 }

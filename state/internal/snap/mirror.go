@@ -12,15 +12,15 @@ type mirror struct {
 	roots  []Root
 	index  entryIndex
 	trail  trail
-	list   []*entry // the live entries, and perhaps some that have left since the last walk
-	size   int      // of the live entries
-	round  uint16   // never 0
+	list   []*entry // the live entries
+	size   int      // of those
+	round  uint32   // never 0
 	steady bool     // the list is in the order of a walk, and only a change in its memory can make another differ
 
 	// During an update.
 	undo    *delta
-	earlier []*entry // the list before it
-	tracing bool     // all that the present block has led to so far is in the trail
+	found   int  // the entries that the walk has found are moved to the front of the list
+	tracing bool // all that the present block has led to so far is in the trail
 	waiting []block
 	scratch mem.Arena
 }
@@ -30,7 +30,7 @@ func (m *mirror) update(roots []Root, shared func(mem.Ptr) bool, undo *delta) {
 	m.round++
 	if m.round == 0 {
 		for _, e := range m.list {
-			e.seen, e.compared = 0, 0
+			e.compared = 0
 		}
 		m.round = 1
 	}
@@ -58,7 +58,7 @@ func (m *mirror) compare(e *entry) (steady bool) {
 	e.compared = m.round
 	switch e.role {
 	case inMemory:
-		steady = m.undo.takeValues(e, 0, e.count)
+		steady = m.undo.takeValues(e, 0, e.len())
 		if !steady {
 			e.steered, m.undo.steered = true, append(m.undo.steered, e)
 		}
@@ -74,14 +74,14 @@ func (m *mirror) compare(e *entry) (steady bool) {
 func (m *mirror) walk(shared func(mem.Ptr) bool) {
 	s := m.saver
 	s.begin(&m.waiting, shared)
-	m.earlier, m.list = m.list, m.earlier
+	m.found = 0
 	for _, r := range m.roots {
 		if r.Plan.size > 0 {
 			m.visit(block{At: r.At, Plan: r.Plan, Count: 1})
 		}
 	}
 	for next, waited := 0, 0; ; {
-		if next < len(m.list) {
+		if next < m.found {
 			m.enter(m.list[next])
 			next++
 		} else if waited < len(m.waiting) || s.flush(waited) {
@@ -91,16 +91,14 @@ func (m *mirror) walk(shared func(mem.Ptr) bool) {
 			break
 		}
 	}
-	for _, e := range m.earlier {
-		e.listed = e.seen == m.round
-		if e.live && !e.listed {
-			m.remove(e)
-			m.undo.bringIn(e)
-		}
+	for len(m.list) > m.found {
+		e := m.list[len(m.list)-1]
+		m.remove(e)
+		m.undo.bringIn(e)
 	}
 	s.end()
 	m.trail.tidy(m.list)
-	m.earlier, m.waiting, m.steady = emptied(m.earlier), emptied(m.waiting), !s.unsteady
+	m.waiting, m.steady = emptied(m.waiting), !s.unsteady
 }
 
 func (m *mirror) enter(e *entry) {
@@ -132,7 +130,7 @@ func (m *mirror) retrace(e *entry) bool {
 			return true
 		case !next.live:
 			return false
-		case next.seen != m.round:
+		case int(next.place) >= m.found:
 			m.enlist(next)
 		}
 	}
@@ -143,7 +141,7 @@ func (m *mirror) trace(e *entry) {
 	m.trail.drop(e)
 	start := m.trail.begin()
 	e.steered, m.tracing = false, true
-	m.saver.follow(e.plan, e.at, e.count, inMemory)
+	m.saver.follow(e.plan, e.at, e.len(), inMemory)
 	if m.tracing {
 		m.trail.keep(e, start)
 	} else {
@@ -176,7 +174,7 @@ func (m *mirror) visit(b block) {
 	e := m.index.find(b)
 	if b.Role == inMap || b.Role == inSyncMap {
 		m.tracing = false
-		if e != nil && e.seen != m.round && !m.compare(e) {
+		if e != nil && int(e.place) >= m.found && !m.compare(e) {
 			m.remove(e)
 			m.undo.bringIn(e)
 			e = nil
@@ -191,25 +189,35 @@ func (m *mirror) visit(b block) {
 	if m.tracing {
 		m.trail.edges = append(m.trail.edges, e)
 	}
-	if e.seen != m.round {
+	if int(e.place) >= m.found {
 		m.enlist(e)
 	}
 }
 
 func (m *mirror) enlist(e *entry) {
-	e.seen, e.listed = m.round, true
-	m.list = append(m.list, e)
+	if int(e.place) != m.found {
+		m.move(e, m.found)
+	}
+	m.found++
+}
+
+func (m *mirror) move(e *entry, place int) {
+	other := m.list[place]
+	m.list[place], m.list[e.place] = e, other
+	e.place, other.place = uint32(place), e.place
 }
 
 func (m *mirror) add(e *entry) {
 	m.index.add(e)
-	e.live, e.seen, e.compared, m.size = true, 0, 0, m.size+e.size()
+	e.live, e.place, e.compared = true, uint32(len(m.list)), 0
+	m.list, m.size = append(m.list, e), m.size+e.size()
 }
 
 func (m *mirror) remove(e *entry) {
 	m.index.remove(e)
 	m.trail.drop(e)
-	e.live, m.size = false, m.size-e.size()
+	m.move(e, len(m.list)-1)
+	m.list, m.size, e.live = slices.Delete(m.list, len(m.list)-1, len(m.list)), m.size-e.size(), false
 }
 
 // cross takes the mirror to the other side of a delta, which then leads back.
@@ -228,9 +236,6 @@ func (m *mirror) cross(d *delta) {
 	}
 	for _, e := range d.in {
 		m.add(e)
-		if !e.listed {
-			e.listed, m.list = true, append(m.list, e)
-		}
 	}
 	d.in, d.out, d.inSize, d.outSize = d.out, d.in, d.outSize, d.inSize
 	m.steady = m.steady && !d.reshapes
@@ -240,14 +245,14 @@ func (m *mirror) cross(d *delta) {
 func (m *mirror) restore() {
 	others := false
 	for _, e := range m.list {
-		if e.live && e.role == inMemory {
-			e.plan.transfer(e.at, e.copy, e.count)
+		if e.role == inMemory {
+			e.plan.transfer(e.at, e.copy, e.len())
 		}
 		others = others || e.role != inMemory
 	}
 	for i := 0; others && i < len(m.list); i++ {
 		switch e := m.list[i]; {
-		case !e.live || e.role == inMemory:
+		case e.role == inMemory:
 		case e.role == inPages:
 			e.pages().restore()
 		case e.role == inMap || e.role == inSyncMap:

@@ -35,13 +35,13 @@ func (t *trail) drop(e *entry) {
 	t.waste++
 }
 
-// tidy closes the gaps once they are a third of the trail. list has every entry with a stretch.
+// tidy closes the gaps once they are an eighth of the trail. list has every entry with a stretch.
 func (t *trail) tidy(list []*entry) {
-	if t.waste < 1024 || t.waste*3 < len(t.edges) {
+	if t.waste < 1024 || t.waste*8 < len(t.edges) {
 		return
 	}
 	old := t.edges
-	t.edges, t.waste = make([]*entry, 1, (len(old)-t.waste)*3/2+1024), 0
+	t.edges, t.waste = make([]*entry, 1, (len(old)-t.waste)*5/4+1024), 0
 	for _, e := range list {
 		if e.trail != 0 {
 			start := len(t.edges)

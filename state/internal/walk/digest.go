@@ -18,7 +18,9 @@ var depths = [...]int{1, 4, 16}
 // orderer is the working memory for ordering map entries.
 type orderer struct {
 	items  []keyed
+	listed []uint64 // a bit for each slot
 	sorter sorter
+	sorted int    // the most items that this walk has sorted
 	stack  []byte // the unfinished digests' input
 	memo   map[digestKey]digest
 

@@ -28,6 +28,7 @@ func (w *Walker) writeMap(b block) {
 	}
 	entries := w.arena.Read(p.Map, b.At)
 	o.items = slices.Grow(o.items[:0], entries.Len)[:entries.Len]
+	o.sorted = max(o.sorted, entries.Len)
 	for i := range o.items {
 		o.items[i] = keyed{item: int32(i)}
 	}

@@ -2,9 +2,7 @@ package walk
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -53,7 +51,7 @@ type mapKey struct {
 type knownMap struct {
 	order []int32 // the slots, by key
 
-	// A map of flat keys and values has these in its place.
+	// A map of flat keys and values has these too.
 	records []byte
 	tables  []knownTable
 }
@@ -80,7 +78,7 @@ func (w *Walker) writeInPlace(p *plan.Plan, m mem.Ptr) bool {
 	flat := known != &w.passing && p.Key.Flat && p.Elem.Flat && !s.layout.Key.Indirect && !s.layout.Value.Indirect && !p.Key.Parts[0].Interned && p.Key.Width > 0
 	switch {
 	case flat && len(known.records) == count*(p.Key.Width+p.Elem.Width) && w.refresh(known):
-	case (len(known.order) != count || !w.isInOrder(known.order)) && !w.sortSlots(known):
+	case !w.putInOrder(known, count):
 		return false
 	case flat:
 		w.remember(known)
@@ -93,85 +91,6 @@ func (w *Walker) writeInPlace(p *plan.Plan, m mem.Ptr) bool {
 		w.writeSlots(known.order)
 	}
 	return true
-}
-
-// rank maps a key other than a string to a number that gives its place.
-func (w *Walker) rank(key *plan.Plan, at mem.Ptr) uint64 {
-	switch {
-	case key.Kind.IsInteger():
-		return integerRank(key, at)
-	case key.Plain:
-		return xxh3.Hash(mem.Bytes(at, key.Size))
-	}
-	return w.digest(key, at, 1, 0).hash
-}
-
-// isInOrder reports whether the slots are full, and their keys rise. As many of them as the map is long are then its order.
-func (w *Walker) isInOrder(order []int32) bool {
-	s := &w.slots
-	var last uint64
-	for i, number := range order {
-		switch {
-		case !s.isFull(number):
-			return false
-		case s.plan.Key.Kind == wire.String:
-			if i > 0 && s.name(order[i-1]) >= s.name(number) {
-				return false
-			}
-		default:
-			rank := w.rank(s.plan.Key, s.key(number))
-			if i > 0 && rank <= last {
-				return false
-			}
-			last = rank
-		}
-	}
-	return true
-}
-
-func (w *Walker) sortSlots(known *knownMap) bool {
-	s, o := &w.slots, &w.order
-	byName := s.plan.Key.Kind == wire.String
-	o.items = o.items[:0]
-	for table, groups := range s.tables {
-		for i := range groups.Len {
-			group := s.group(table, i)
-			for slot := range mem.FullSlots(group) {
-				item := keyed{item: int32(table*mem.MaxSlots + i*mem.GroupSlots + slot)}
-				if key := s.layout.Key.In(group, slot); byName {
-					item.key = prefixRank(*mem.As[string](key))
-				} else {
-					item.key = w.rank(s.plan.Key, key)
-				}
-				o.items = append(o.items, item)
-			}
-		}
-	}
-	o.items = o.sorter.sort(o.items)
-	known.order, known.records = slices.Grow(known.order[:0], len(o.items)), known.records[:0]
-	for rest := o.items; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].key == rest[0].key {
-			n++
-		}
-		if n > 1 && !byName {
-			return false
-		} else if n > 1 {
-			slices.SortFunc(rest[:n], func(a, b keyed) int { return strings.Compare(s.name(a.item), s.name(b.item)) })
-		}
-		for _, item := range rest[:n] {
-			known.order = append(known.order, item.item)
-		}
-		rest = rest[n:]
-	}
-	return true
-}
-
-// prefixRank orders strings by their first eight bytes.
-func prefixRank(text string) uint64 {
-	var prefix [8]byte
-	copy(prefix[:], text)
-	return binary.BigEndian.Uint64(prefix[:])
 }
 
 func (w *Walker) writeSlots(order []int32) {
@@ -196,7 +115,6 @@ func (w *Walker) remember(known *knownMap) {
 	for place, number := range known.order {
 		known.tables[number/mem.MaxSlots].places[number%mem.MaxSlots] = int32(place + 1)
 	}
-	known.order = known.order[:0]
 }
 
 // refresh rewrites the values from each table that has changed. It reports false if any key has.

@@ -191,6 +191,7 @@ func (w *Walker) walk(roots []Root, tables *Tables, hashing bool) {
 	w.tables, w.hashing, w.next, w.notes, w.mapped = tables, hashing, 0, Notes{}, 0
 	w.out, w.text, w.dynamic = w.out[:0], w.text[:0], w.dynamic[:0]
 	w.handles = w.compiler.Rules.Handles.Finder()
+	w.order.sorted = 0
 	w.index.Reset()
 	w.pages.reset()
 	for _, r := range roots {
@@ -220,14 +221,14 @@ func (w *Walker) release() {
 	w.blocks, w.spares, w.deferred = w.blocks[:0], w.spares[:0], w.deferred[:0]
 	w.untyped, w.places = untypedPointers{}, nil
 	w.arena.Reset()
-	// A file's buffer is as large as the state, and a map that has been sorted is remembered.
+	// A file's buffer is as large as the state, and a map that has been sorted once seldom is again.
 	if cap(w.out) > maxKept {
 		w.out = nil
 	}
 	if !w.hashing && cap(w.regions.byAddress) > maxKept/16 {
 		w.regions = regionFinder{}
 	}
-	if cap(w.order.items) > maxKept/16 {
+	if w.hashing && w.order.sorted*8 < cap(w.order.items)-1024 || cap(w.order.items) > maxKept/16 {
 		w.order.items, w.order.sorter.spare, w.passing = nil, nil, knownMap{}
 	}
 }
