@@ -38,6 +38,8 @@ type Game[S, I any] struct {
 	// Migrate turns on the loading of saves from other versions: see [state.Schema.Migrate]. It runs on the loaded state,
 	// before Restored and Loaded, if the save has another Version or layout. With it, saves record the Version.
 	Migrate func(s *S, old *state.Old, setup Setup) error
+	// OldInputs reads the replays of each earlier Version whose input type was not I.
+	OldInputs map[string]OldInput[I]
 
 	// Sealed makes NewSim refuse a build that is not sealed, and the lockstep command seal without being asked.
 	Sealed bool

@@ -3,8 +3,16 @@ package lockstep
 import (
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/input"
 	"github.com/lockstep/lockstep/state"
 )
+
+// OldInput reads the inputs that an earlier version of a game has recorded. Make one with [InputFrom].
+type OldInput[I any] = input.Old[I]
+
+// InputFrom returns the [OldInput] for a version whose input type was laid out as Was is.
+// A replay does not describe its inputs, so Was needs the same fields in the same order, with the same sizes.
+func InputFrom[Was, I any](convert func(Was) I) OldInput[I] { return input.Convert(convert) }
 
 // savedVersion is empty without the hook, so that such a game's saves keep their bytes.
 func (s *Sim[S, I]) savedVersion() string {

@@ -73,6 +73,9 @@ func (s *Sim[S, I]) prepare(setup Setup) (err error) {
 	case s.game.TickRate < 0 || s.game.TickRate > MaxTickRate:
 		return fmt.Errorf("its TickRate is %d; it must be from 1 to %d, or 0 for %d", s.game.TickRate, MaxTickRate, defaultTickRate)
 	}
+	if _, listed := s.game.OldInputs[s.game.Version]; listed {
+		return fmt.Errorf("its OldInputs lists its own Version, %q; a change to the input type needs a new Version", s.game.Version)
+	}
 	if err := floatmode.CheckAtStart(); err != nil {
 		return err
 	}

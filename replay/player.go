@@ -23,7 +23,7 @@ type Player[S, I any] struct {
 	file  *File
 	sim   *lockstep.Sim[S, I]
 	setup lockstep.Setup
-	codec *input.Codec[I]
+	input func([]byte) (I, error)
 
 	reader   *reader // nil while the state is not to be stepped: after an error or a panic
 	frame    lockstep.Frame[I]
@@ -44,7 +44,7 @@ func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, config PlayConfig
 		return nil, err
 	}
 	p := &Player[S, I]{file: file, sim: sim, setup: sim.Setup()}
-	if p.codec, err = input.NewCodec[I](sim.Schema()); err == nil {
+	if p.input, err = input.Decoder(sim.Schema(), game.OldInputs, file.Version, game.Version); err == nil {
 		err = p.begin()
 	}
 	if err != nil {
@@ -155,7 +155,7 @@ func (p *Player[S, I]) Step() error {
 func (p *Player[S, I]) decode(encoded lockstep.Frame[[]byte]) error {
 	p.frame = lockstep.Frame[I]{Inputs: p.frame.Inputs[:0], Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed}
 	for slot, data := range encoded.Inputs {
-		in, err := p.codec.Decode(data)
+		in, err := p.input(data)
 		if err != nil {
 			return fmt.Errorf("the input of slot %d, recorded by version %q: %w", slot, p.file.Version, err)
 		}

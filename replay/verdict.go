@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/plain"
@@ -22,6 +23,10 @@ const (
 	Panicked     Status = "panicked"      // the game panicked
 	Incomplete   Status = "incomplete"    // it agrees as far as it goes, but was cut short
 	Excerpt      Status = "excerpt"       // it agrees, but starts from a stored state that nothing vouches for
+
+	// LayoutChanged means that the state has other fields now, so no checksum holds, but those that both versions have
+	// agree at every keyframe, and the outcome is true. [Upgrade] writes a replay that verifies again.
+	LayoutChanged Status = "layout-changed"
 )
 
 // Verdict is the result of re-running a replay.
@@ -42,12 +47,18 @@ type Verdict struct {
 	Panic         *Panic `json:"panic,omitempty"`
 	RecordedPanic *Panic `json:"recorded_panic,omitempty"`
 
+	Layout    []string `json:"layout,omitempty"` // how the types of the state differ from the recording's
 	Changes   []Change `json:"changes,omitempty"`
 	Unchecked []string `json:"unchecked,omitempty"` // what could not be compared, and why
 }
 
 // OK reports whether the status is Verified.
 func (v *Verdict) OK() bool { return v.Status == Verified }
+
+// SamePlay reports whether the match went as it was recorded, as far as the file goes, whatever the layout of the state.
+func (v *Verdict) SamePlay() bool {
+	return slices.Contains([]Status{Verified, LayoutChanged, Incomplete, Excerpt}, v.Status) || v.Reproduced()
+}
 
 // Reproduced reports whether the game panicked on the tick and in the function that the recording did.
 func (v *Verdict) Reproduced() bool {
@@ -93,6 +104,13 @@ func (v *Verdict) String() string {
 	} else if p != nil && !v.Reproduced() {
 		l.add("  the recording ends with a panic at tick %d: %s", p.Tick, p.Message)
 	}
+	for i, change := range v.Layout {
+		if i == shownDifferences {
+			l.add("  layout: and %d more", len(v.Layout)-i)
+			break
+		}
+		l.add("  layout: %s", change)
+	}
 	for _, change := range v.Changes {
 		l.add("  %v", change)
 	}
@@ -110,7 +128,12 @@ func (v *Verdict) summary() string {
 			summary += fmt.Sprintf(", %d probes", v.Probes)
 		}
 		return fmt.Sprintf("%s, outcome %v", summary, v.Outcome)
+	case LayoutChanged:
+		return fmt.Sprintf("the layout of the state has changed, and the play is the same to tick %d, outcome %v", v.Tick, v.Outcome)
 	case Diverged:
+		if len(v.Layout) > 0 && !v.Diff.Empty() {
+			return fmt.Sprintf("the play has changed, and not only the layout: the state differs from the recording %v", v.Mismatch)
+		}
 		return fmt.Sprintf("the state differs from the recording %v", v.Mismatch)
 	case ProbeDiffers:
 		return v.Probe.summary()

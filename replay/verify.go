@@ -30,13 +30,18 @@ func (c VerifyConfig) admit(ticks int64) error {
 const shownDifferences = 8
 
 // Verify re-runs a replay, headless, and compares its checksums, keyframes, probes and outcome with what happens.
+// Where the layout of the state has changed since, it compares the fields that both versions have at each keyframe.
 // A panic in the game becomes the verdict. The error is for a replay that cannot be run, or a context that ended;
 // the context is heeded between ticks.
 func Verify[S, I any](ctx context.Context, game lockstep.Game[S, I], file *File, config VerifyConfig) (verdict *Verdict, err error) {
-	if err := config.admit(file.LastTick - file.FirstTick); err != nil {
+	return (&verifier[S, I]{config: config}).verify(ctx, game, file)
+}
+
+func (v *verifier[S, I]) verify(ctx context.Context, game lockstep.Game[S, I], file *File) (verdict *Verdict, err error) {
+	if err := v.config.admit(file.LastTick - file.FirstTick); err != nil {
 		return nil, err
 	}
-	v := &verifier[S, I]{config: config, Verdict: Verdict{Claim: file.Claim, RecordedPanic: file.Panic}}
+	v.Claim, v.RecordedPanic, v.fields.agreed = file.Claim, file.Panic, -1
 	v.Panic = catch(&v.running, func() {
 		if err = v.start(game, file); err == nil {
 			err = v.run(ctx)
@@ -73,6 +78,7 @@ type verifier[S, I any] struct {
 	running     int64 // the tick that a panic would belong to
 	compared    bool  // a keyframe has been compared since the mismatch
 	badKeyframe bool
+	fields      fieldCheck
 }
 
 func (v *verifier[S, I]) start(game lockstep.Game[S, I], file *File) (err error) {
@@ -108,7 +114,7 @@ func (v *verifier[S, I]) run(ctx context.Context) error {
 		if err := v.checkKeyframes(); err != nil {
 			return wrap(err)
 		}
-		if v.Mismatch = p.mismatch; v.knowsEnough() {
+		if v.Mismatch = v.mismatch(); v.knowsEnough() {
 			break
 		}
 		if ctx.Err() != nil {
@@ -169,9 +175,12 @@ func (v *verifier[S, I]) checkKeyframes() error {
 		case err != nil:
 			v.uncheck("a keyframe, because " + err.Error())
 		}
-		if p.mismatch != nil {
+		switch {
+		case v.fields.on && (p.mismatch != nil || !diff.Empty()):
+			v.compared = !diff.Empty()
+		case p.mismatch != nil:
 			v.compared = k.kind != noState
-		} else if !diff.Empty() || !p.matches(k) || p.file.Checksums != NoChecksums && k.chain != p.chain {
+		case !diff.Empty() || !p.matches(k) || p.file.Checksums != NoChecksums && k.chain != p.chain:
 			v.badKeyframe = true
 		}
 		if !diff.Empty() {
@@ -193,14 +202,23 @@ func (v *verifier[S, I]) compare(k *keyframe) (diff state.Diff, err error) {
 		if err != nil {
 			return diff, err
 		}
+		if v.noteLayout(recorded) {
+			return v.compareFields(recorded, k.tick)
+		}
 		return recorded.Diff(sim.Capture(), shownDifferences), nil
 	}
 	// Equal bytes are the rule, and spare a game with package variables a second call of its New.
 	if own, err := sim.Marshal(); err == nil && bytes.Equal(own, stored) {
+		v.fields.agreed = k.tick
 		return diff, nil
 	}
+	if recorded, err := state.ParseCapture(stateIn(stored)); err == nil && v.noteLayout(recorded) {
+		return v.compareFields(recorded, k.tick)
+	}
 	if v.scratch == nil {
-		if v.scratch, err = lockstep.NewSim(sim.Game(), sim.Setup()); err != nil {
+		game := sim.Game()
+		game.Migrate = nil // it would make the stored state another
+		if v.scratch, err = lockstep.NewSim(game, sim.Setup()); err != nil {
 			return diff, err
 		}
 	}
@@ -211,6 +229,7 @@ func (v *verifier[S, I]) compare(k *keyframe) (diff state.Diff, err error) {
 }
 
 func (v *verifier[S, I]) conclude(file *File) {
+	byFields := v.concludeFields(file)
 	switch {
 	case v.Probe != nil && (v.Mismatch == nil || v.Probe.Tick <= v.Mismatch.Tick):
 		v.Status = ProbeDiffers
@@ -226,11 +245,13 @@ func (v *verifier[S, I]) conclude(file *File) {
 		v.Status = Excerpt
 	case v.Claim != nil && *v.Claim != *v.Outcome:
 		v.Status = WrongOutcome
+	case byFields:
+		v.Status = LayoutChanged
 	default:
 		v.Status = Verified
 	}
 	switch {
-	case v.Mismatch == nil || !v.Diff.Empty():
+	case v.Mismatch == nil || !v.Diff.Empty() || v.fields.on:
 	case v.compared && len(v.Unchecked) == 0:
 		v.uncheck(fmt.Sprintf("which field differs, because the states agree again at tick %d, the next keyframe", v.Tick))
 	case !v.compared:

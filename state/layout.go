@@ -88,7 +88,7 @@ func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *O
 			return fmt.Errorf("%w: %w", ErrBadLayout, err)
 		}
 		image.Version = version
-		changes.add(s.changesSince(image))
+		changes.add(s.changesSince(image, true))
 		return s.migrate(scratch, hook, func(target load.Target) (*migrate.Loader, error) { return migrate.LoadSample(image, len(data), target) })
 	}
 	for round := range old.Rounds() {
@@ -100,7 +100,7 @@ func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *O
 }
 
 func (c *LayoutChanges) add(more LayoutChanges) {
-	c.Shifted = c.Shifted || more.Shifted
+	c.Shifted, c.Tables = c.Shifted || more.Shifted, c.Tables || more.Tables
 	for _, change := range more.List {
 		if !slices.Contains(c.List, change) {
 			c.List = append(c.List, change)

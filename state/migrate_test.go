@@ -337,7 +337,7 @@ func TestAFailedMigrationChangesNothing(t *testing.T) {
 		"seed: this int has no home":           noHook[now],
 		"the hook: too old":                    func(*now, *state.Old) error { return errors.New("too old") },
 		"the hook panics at migrate_test.go:":  func(v *now, _ *state.Old) error { return fmt.Errorf("%v", v.imps[5]) },
-		`reads "gold", which the data does no`: func(v *now, old *state.Old) error { return fmt.Errorf("%d", 1/state.Take[int](old, "gold")) },
+		`reads "gold", which the data does no`: func(_ *now, old *state.Old) error { return fmt.Errorf("%d", 1/state.Take[int](old, "gold")) },
 		"imps: the hook takes it as string":    func(_ *now, old *state.Old) error { return errors.New(state.Take[string](old, "imps")) },
 		"has a bracket that is not closed":     func(_ *now, old *state.Old) error { return fmt.Errorf("%t", old.Has("imps[0")) },
 	} {

@@ -11,8 +11,11 @@ import (
 // LayoutChanges is how the types of this build differ from those of an older state.
 type LayoutChanges struct {
 	List []string // such as "game.unit.mana is new"
-	// Shifted is set if equal values now have another checksum. A new name alone does not do that.
+	// Shifted is set if the types now store equal values in another way, and so with another checksum.
+	// A field's new name alone does not do that.
 	Shifted bool
+	// Tables is set if the [Shared] tables have changed, which changes every checksum too.
+	Tables bool
 }
 
 // ChangesSince compares the layout of a capture or a save of any version with this schema's.
@@ -21,16 +24,19 @@ func (s *Schema[T]) ChangesSince(old *Capture) LayoutChanges {
 	if err != nil {
 		return LayoutChanges{}
 	}
-	return s.changesSince(image)
+	return s.changesSince(image, false)
 }
 
-func (s *Schema[T]) changesSince(image *wire.Image) LayoutChanges {
+func (s *Schema[T]) changesSince(image *wire.Image, sample bool) LayoutChanges {
 	v := s.saved
 	if image.Purpose == wire.ForComparing {
 		v = s.compared
 	}
-	list, shifted := migrate.Changes(image, v.layout())
-	return LayoutChanges{list, shifted}
+	changes := LayoutChanges{Tables: image.SharedDigest != v.tables().Digest()}
+	if changes.List, changes.Shifted = migrate.Changes(image, v.layout(), sample); changes.Tables {
+		changes.List = append(changes.List, "the shared tables have changed")
+	}
+	return changes
 }
 
 // layout returns a target with no address for the state.

@@ -94,6 +94,8 @@ type Peer struct {
 	Why   string // what may make it differ
 	// Optional makes it a skip, and not an error, if the program cannot be started.
 	Optional bool
+	// OtherVersion is set for another commit, whose types may differ.
+	OtherVersion bool `json:",omitempty"`
 }
 
 // Follow asks for a match to be played on given inputs, and compared with given checksums.

@@ -11,6 +11,8 @@ type Replay struct {
 	Dump   *Dump   `json:",omitempty"`
 	Diff   *Diff   `json:",omitempty"`
 	Bench  *Bench  `json:",omitempty"`
+
+	Upgrade *Upgrade `json:",omitempty"`
 }
 
 // Record asks for a match of bots to be recorded.
@@ -28,6 +30,12 @@ type Verify struct {
 	File     string
 	Solution *replay.Solution
 	ProbeLog string // where to list the probes that match; empty for nowhere
+}
+
+// Upgrade asks for a replay to be recorded again, if its play is the same. A library that cannot gives no verdict.
+type Upgrade struct {
+	File, Output string
+	OutcomeOnly  bool
 }
 
 // Dump asks for the state at a tick to be written as text.

@@ -21,6 +21,7 @@ const (
 	Cover     Check = "cover"
 	Vet       Check = "vet"
 	Verify    Check = "verify"
+	Upgrade   Check = "upgrade"
 	Dump      Check = "dump"
 	Diff      Check = "diff"
 	Record    Check = "record"

@@ -64,15 +64,25 @@ func (t *trial[S, I]) comparePeers(ref *reference[S, I]) error {
 			return fmt.Errorf("cannot run the game %s: %w", peer.Where, err)
 		}
 		row := report.Target{Name: peer.Name, How: peer.How, Result: "same", Checksum: fmt.Sprintf("%016x", verdict.Checksum)}
-		if verdict.Diverged {
+		byFields, err := t.compareVersions(ref, peer, verdict)
+		if err != nil {
+			return fmt.Errorf("cannot compare the game %s: %w", peer.Where, err)
+		}
+		switch {
+		case byFields != "":
+			row.Result = byFields
+		case verdict.Diverged:
 			row.Result = fmt.Sprintf("differs at tick %d", verdict.Tick)
-		} else if verdict.Stopped != nil {
+		case verdict.Stopped != nil:
 			row.Result, row.Checksum = fmt.Sprintf("stopped at tick %d", verdict.Stopped.Tick), ""
 		}
 		if i := slices.IndexFunc(t.report.Targets, func(old report.Target) bool { return old.Name == peer.Name }); i < 0 {
 			t.report.Targets, t.report.Passed = append(t.report.Targets, row), append(t.report.Passed, peer.Name)
 		} else if row.Result != "same" {
 			t.report.Targets[i] = row
+		}
+		if byFields != "" {
+			continue
 		}
 		if err := t.judge(ref, peer, verdict); err != nil {
 			return err
@@ -135,7 +145,7 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 		return err
 	}
 	if match.frames, err = s.receive(r, request.Frames, len(request.Checksums)-1); err != nil {
-		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: "the inputs cannot be read: " + err.Error()}
+		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: unreadInputs + err.Error()}
 		return nil //nolint:nilerr // two builds that cannot share inputs are a finding
 	}
 	if len(match.checksums) != len(match.frames)+1 {

@@ -47,7 +47,7 @@ func (s stage[S, I]) loadRecording(path string, ticks int64) (*recording[S, I], 
 	if err != nil {
 		return nil, err
 	}
-	codec, err := input.NewCodec[I](player.Sim().Schema())
+	decode, err := input.Decoder(player.Sim().Schema(), s.game.OldInputs, file.Version, s.game.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (s stage[S, I]) loadRecording(path string, ticks int64) (*recording[S, I], 
 	for encoded, err := range file.Frames() {
 		frame := lockstep.Frame[I]{Inputs: make([]I, len(encoded.Inputs)), Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed}
 		for slot := 0; slot < len(frame.Inputs) && err == nil; slot++ {
-			frame.Inputs[slot], err = codec.Decode(encoded.Inputs[slot])
+			frame.Inputs[slot], err = decode(encoded.Inputs[slot])
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the inputs of tick %d, recorded by version %q: %w", len(rec.frames)+1, file.Version, err)

@@ -24,6 +24,8 @@ func (s stage[S, I]) replayRequest(request job.Replay, timeout time.Duration) (*
 			err = s.record(*request.Record, r)
 		case request.Verify != nil:
 			answer.Verdict, err = s.verifyRequest(*request.Verify)
+		case request.Upgrade != nil:
+			answer.Verdict, err = s.upgrade(*request.Upgrade)
 		case request.Dump != nil:
 			err = s.dump(*request.Dump, r)
 		case request.Diff != nil:
@@ -86,15 +88,36 @@ func (s stage[S, I]) verifyRequest(request job.Verify) (verdict *replay.Verdict,
 
 // verify notes its position between ticks and not in Step, so that the verdict's stacks hold only the game's calls.
 func (s stage[S, I]) verify(check report.Check, file *replay.File, onProbe func(*replay.Probe)) (*replay.Verdict, error) {
-	next := job.Position{Check: check, Tick: file.FirstTick + 1, Hook: report.Step}
 	defer s.marker.Leave()
-	return replay.Verify(context.Background(), s.noteNew(check, func() { s.marker.Enter(next) }), file, replay.VerifyConfig{
-		OnProbe: onProbe,
-		OnTick: func(tick int64) {
-			next.Tick = tick + 1
-			s.marker.Enter(next)
-		},
+	game, config := s.noteTicks(check, file)
+	config.OnProbe = onProbe
+	return replay.Verify(context.Background(), game, file, config)
+}
+
+func (s stage[S, I]) noteTicks(check report.Check, file *replay.File) (lockstep.Game[S, I], replay.VerifyConfig) {
+	next := job.Position{Check: check, Tick: file.FirstTick + 1, Hook: report.Step}
+	return s.noteNew(check, func() { s.marker.Enter(next) }), replay.VerifyConfig{OnTick: func(tick int64) {
+		next.Tick = tick + 1
+		s.marker.Enter(next)
+	}}
+}
+
+func (s stage[S, I]) upgrade(request job.Upgrade) (verdict *replay.Verdict, err error) {
+	file, err := replay.Open(request.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	defer s.marker.Leave()
+	game, config := s.noteTicks(report.Upgrade, file)
+	err = writeFile(request.Output, func(out *bufio.Writer) (err error) {
+		verdict, err = replay.Upgrade(context.Background(), game, file, out, replay.UpgradeConfig{VerifyConfig: config, OutcomeOnly: request.OutcomeOnly})
+		return err
 	})
+	if errors.Is(err, replay.ErrNoKeyframes) {
+		err = fmt.Errorf("%w; to go by its outcome alone, add --outcome-only", err)
+	}
+	return verdict, err
 }
 
 func (s stage[S, I]) dump(request job.Dump, r *report.Report) error {

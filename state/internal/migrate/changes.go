@@ -25,26 +25,25 @@ type placedPair struct {
 	embedded bool // the struct around it tells of its fields
 }
 
-// Changes lists how the layout of the target differs from the file's. shifted is set if that changes the checksum of a state.
-func Changes(im *wire.Image, target load.Target) (list []string, shifted bool) {
+// Changes lists how the types of the target differ from the file's. shifted is set if that changes the checksum of a state.
+// In a sample, a type that the target cannot find is gone. In a real state it may only be one that this match has not had.
+func Changes(im *wire.Image, target load.Target, sample bool) (list []string, shifted bool) {
 	c := changeFinder{matcher: newMatcher(target.Compiler), seen: map[*pair]bool{}, shapes: map[[2]*wire.Type]bool{}, listed: map[string]bool{}}
 	c.roots(im, target)
 	for _, t := range im.Dynamic {
-		// A type that this process has not met may only be missing from this match.
 		if held := c.heldIn(anyType, t); held.pair != nil {
 			if now := held.own.Wire.Name; now != t.Name {
 				c.shifted = true
 				c.add("the type %s was named %s", now, t.Name)
 			}
 			c.begin(held.pair, t.Name)
+		} else if sample {
+			c.shifted = true
+			c.add("the type %s is gone, or is not registered", t.Name)
 		}
 	}
 	for ; len(c.queue) > 0; c.queue = c.queue[1:] {
 		c.visit(c.queue[0])
-	}
-	if im.SharedDigest != target.Tables.Digest() {
-		c.shifted = true
-		c.add("the shared tables have changed")
 	}
 	return c.list, c.shifted
 }

@@ -165,13 +165,14 @@ func (c *census) enqueue(n int) {
 func (c *census) block(first int) {
 	for n, b := range c.Parts(first) {
 		for i := 0; i < b.Count && b.Size() > 0 && b.Role != wire.AsTies; i++ {
-			if b.HoldsEntries() {
+			switch {
+			case b.HoldsEntries():
 				key, value := b.Entry(i)
 				c.check(key, fieldOfType{b.Type, -1})
 				c.check(value, fieldOfType{b.Type, -2})
-			} else if b.Role == wire.AsRoot {
+			case b.Role == wire.AsRoot:
 				c.check(b.Elem(0), fieldOfType{nil, n})
-			} else {
+			default:
 				c.check(c.elem(n, i), fieldOfType{b.Type, -1})
 			}
 		}

@@ -125,3 +125,34 @@ func FuzzLoad(f *testing.F) {
 		snapshot.Restore()
 	})
 }
+
+func TestCallbacksLoadAcrossVersions(t *testing.T) {
+	old := played(t, 3)
+	data, err := old.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	patched, heard := Game, false
+	patched.Version, patched.Migrate = "later", func(*world, *state.Old, lockstep.Setup) error {
+		heard = true
+		return nil
+	}
+	sim, err := lockstep.NewSim(patched, lockstep.Setup{})
+	if err == nil {
+		err = sim.Unmarshal(data)
+	}
+	for err == nil && sim.Tick() < 8 {
+		err = sim.Step(true)
+	}
+	if err != nil || !heard || sim.Checksum() != played(t, 8).Checksum() {
+		t.Fatalf("it plays on in another way: %v", err)
+	}
+	before := old.Capture()
+	for _, now := range []*lockstep.Sim[world, bool]{played(t, 3), sim} {
+		now.With(func(w *world) {
+			if diff, _, err := now.Schema().DiffSince(before, w, 5); err != nil || diff.Empty() != (now != sim) {
+				t.Errorf("at tick %d: %v\n%s", now.Tick(), err, diff)
+			}
+		})
+	}
+}

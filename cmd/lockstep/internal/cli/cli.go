@@ -52,7 +52,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.checkCommand(), a.whyCommand())
-	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
+	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.upgradeCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
 	root.AddCommand(a.vetCommand())
 	root.AddCommand(a.sealedCommands()...)
 	root.AddCommand(a.nettestCommand())

@@ -163,7 +163,8 @@ func (p *project) atCommit(ctx context.Context, ref string) (build.Side, error) 
 	side.Flags = []string{"--against", ref}
 	side.OtherSource, side.Peer = true, job.Peer{
 		Program: job.Program{Args: side.Args, Temp: p.Temp, Dir: dir}, Name: report.Check("commit " + ref), How: "native", Where: "in the build of " + ref,
-		Why: "The two builds cannot play together or share replays. If the change is meant, give the Game a new Version.",
+		OtherVersion: true,
+		Why:          "The two builds cannot play together or share replays. If the change is meant, give the Game a new Version.",
 	}
 	return side, nil
 }

@@ -76,6 +76,8 @@ func (v *verification) judge(r *report.Report, excerpts bool) (label, text strin
 	r.Findings = append(r.Findings, findingOf(report.Verify, v.name(), v.seed, v.Verdict))
 	if text = v.Verdict.String(); v.Verdict.Status == replay.Excerpt {
 		text += "\n  To pass such a file, add --excerpts."
+	} else if v.Verdict.Status == replay.LayoutChanged {
+		return "OLD", text + "\n  lockstep upgrade writes a replay that this build verifies."
 	}
 	return "FAIL", text
 }
