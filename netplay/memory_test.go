@@ -28,7 +28,7 @@ type realm struct {
 }
 
 func (r *realm) enlist(i, id int) {
-	r.troops[i] = &trooper{id: id, name: "scout", leader: r.troops[0], path: make([]int32, 8)}
+	r.troops[i] = &trooper{id: id, hp: 9, x: 1, y: 2, name: "scout", leader: r.troops[0], path: make([]int32, 8)}
 	r.byID[id] = r.troops[i]
 }
 

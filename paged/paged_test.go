@@ -31,8 +31,8 @@ func schemaOf[T any](t *testing.T) *state.Schema[T] {
 }
 
 func Example() {
-	type world struct{ ground *paged.Grid[uint8] }
-	w := &world{paged.NewGrid[uint8](2000, 2000)}
+	type world struct{ ground *paged.Grid[int8] }
+	w := &world{paged.NewGrid[int8](2000, 2000)}
 	schema, _ := state.NewSchema[world]()
 	var before state.Snapshot
 	schema.Save(w, &before)

@@ -80,15 +80,13 @@ func (m *mirror) walk(shared func(mem.Ptr) bool) {
 			m.visit(block{At: r.At, Plan: r.Plan, Count: 1})
 		}
 	}
-	for next, waited := 0, 0; ; {
+	for next, waited := 0, 0; next < m.found || waited < len(m.waiting) || s.flush(waited); {
 		if next < m.found {
 			m.enter(m.list[next])
 			next++
-		} else if waited < len(m.waiting) || s.flush(waited) {
+		} else {
 			m.admit(m.waiting[waited])
 			waited++
-		} else {
-			break
 		}
 	}
 	for len(m.list) > m.found {
@@ -251,11 +249,11 @@ func (m *mirror) restore() {
 		others = others || e.role != inMemory
 	}
 	for i := 0; others && i < len(m.list); i++ {
-		switch e := m.list[i]; {
-		case e.role == inMemory:
-		case e.role == inPages:
+		switch e := m.list[i]; e.role {
+		case inMemory:
+		case inPages:
 			e.pages().restore()
-		case e.role == inMap || e.role == inSyncMap:
+		case inMap, inSyncMap:
 			restoreEntries(e.block(), e.entries(), &m.scratch)
 		default:
 			release(e.block())
