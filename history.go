@@ -28,11 +28,19 @@ func (s *Sim[S, I]) NewHistory() *History[S, I] {
 }
 
 // Save keeps the Sim's present moment, in place of one of the same tick. Later moments stay.
-func (h *History[S, I]) Save() {
+func (h *History[S, I]) Save() { h.save(h.memory.Insert) }
+
+// SaveAndChecksum is Save and [Sim.Checksum], with the work that they have in common done once.
+func (h *History[S, I]) SaveAndChecksum() (sum uint64) {
+	h.save(func(i int, v *S) { sum = h.memory.InsertAndChecksum(i, v) })
+	return sum
+}
+
+func (h *History[S, I]) save(insert func(int, *S)) {
 	s := h.sim
 	h.Forget(s.number, s.number)
 	i, _ := slices.BinarySearch(h.ticks, s.number)
-	s.With(func(v *S) { h.memory.Insert(i, v) })
+	s.With(func(v *S) { insert(i, v) })
 	h.ticks, h.moments = slices.Insert(h.ticks, i, s.number), slices.Insert(h.moments, i, moment[S]{s.state, s.setup, s.present})
 }
 

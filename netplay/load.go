@@ -47,7 +47,7 @@ func (s *Session[S, I]) applyLoad() error {
 	s.timeline, s.halted = timeline[S, I]{sim: sim, states: sim.NewHistory(), first: l.Tick, row: row, verified: -1}, false
 	m := s.push()
 	m.copyRow(&row)
-	s.save()
+	s.save(l.Tick == 0)
 	if l.Tick == 0 {
 		s.report(0)
 	} else {

@@ -94,13 +94,11 @@ func (s *Session[S, I]) run(tick int64) error {
 		s.halted = true
 		return err
 	}
-	s.save()
 	// A predicted tick's checksum is wasted if the tick is run again. If it is not, going back for it costs two restores.
-	m.hashed = false
-	if tick <= s.row.Tick {
+	confirmed := tick <= s.row.Tick
+	s.save(confirmed || s.luck > 0.5)
+	if confirmed {
 		s.report(tick)
-	} else if s.luck > 0.5 {
-		s.hash(tick)
 	}
 	s.showTick()
 	return nil
@@ -116,15 +114,12 @@ func (s *Session[S, I]) showTick() {
 	}
 }
 
-func (s *Session[S, I]) hash(tick int64) {
-	if m := s.at(tick); !m.hashed {
+// report sends the checksum of a confirmed tick. It may leave the Sim there.
+func (s *Session[S, I]) report(tick int64) {
+	m := s.at(tick)
+	if !m.hashed {
 		s.restore(tick)
 		m.checksum, m.hashed = s.sim.Checksum(), true
 	}
-}
-
-// report sends the checksum of a confirmed tick. It may leave the Sim there.
-func (s *Session[S, I]) report(tick int64) {
-	s.hash(tick)
-	s.client.Report(s.at(tick).checksum)
+	s.client.Report(m.checksum)
 }

@@ -50,9 +50,15 @@ func (t *timeline[S, I]) forgetBefore(tick int64) {
 }
 
 // save keeps the tick that has just been run. Any after it were run from another state.
-func (t *timeline[S, I]) save() {
+func (t *timeline[S, I]) save(hash bool) {
+	m := t.at(t.sim.Tick())
 	t.states.Forget(t.sim.Tick(), t.head())
-	t.states.Save()
+	m.hashed = hash
+	if hash {
+		m.checksum = t.states.SaveAndChecksum()
+	} else {
+		t.states.Save()
+	}
 }
 
 func (t *timeline[S, I]) restore(tick int64) {

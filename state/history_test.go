@@ -4,14 +4,17 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/lockstep/lockstep/paged"
 	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/state/internal/mem"
 )
 
 // shuffleMoments inserts, deletes and restores moments at random. describe is the judge, and owes nothing to the package.
@@ -260,6 +263,9 @@ func TestHistoryLeavesAloneWhatHasLeftTheState(t *testing.T) {
 	}
 }
 
+// Where the layout is not known, a map that changes is copied whole.
+var knowsMaps = mem.LayoutOf(reflect.TypeFor[map[int]int]()) != nil
+
 func TestHistoryCostsWhatChanged(t *testing.T) {
 	const n = 20_000
 	c := newColony()
@@ -276,7 +282,40 @@ func TestHistoryCostsWhatChanged(t *testing.T) {
 		c.tiles[[2]int16{int16(tick), 1}] = 2
 		h.Insert(tick, c)
 	}
-	if copied, changes := h.Size(); copied < n*100 || changes > copied/2 {
+	if copied, changes := h.Size(); copied < n*100 || changes > copied/2 && knowsMaps {
 		t.Errorf("50 moments take a copy of %d bytes, and %d of changes", copied, changes)
+	}
+}
+
+func TestAHistoryRunsAPointeesRuleOnceAndKeepsOnlyWhatItPointsTo(t *testing.T) {
+	type store struct{ slots []unsafe.Pointer }
+	v, calls := new(store), 0
+	for range 1000 {
+		v.slots = append(v.slots, unsafe.Pointer(new(int64)))
+	}
+	last := (*int64)(v.slots[999])
+	typed := func(s *store) (list []*int64) {
+		calls++
+		for _, p := range s.slots {
+			list = append(list, (*int64)(p))
+		}
+		return list
+	}
+	for name, rule := range map[string]state.Rule{
+		"slice": state.Pointees("values", typed),
+		"map":   state.Pointees("values", func(s *store) map[int]*int64 { return maps.Collect(slices.All(typed(s))) }),
+	} {
+		s := schemaOf[store](t, rule)
+		h := s.NewHistory()
+		for tick := range 5 {
+			*last, calls = int64(tick), 0
+			if sum := h.InsertAndChecksum(tick, v); tick > 0 && calls != 1 || sum != s.Checksum(v) {
+				t.Fatalf("%s: the rule ran %d times, and the checksum is %x", name, calls, sum)
+			}
+		}
+		h.Restore(2)
+		if _, changes := h.Size(); *last != 2 || changes > 8000 && knowsMaps {
+			t.Errorf("%s: the value is %d, and the changes take %d bytes", name, *last, changes)
+		}
 	}
 }

@@ -68,9 +68,13 @@ func compile[T any](set *rules.Set) (*Schema[T], error) {
 }
 
 // Checksum returns a hash of all that is compared in v. It is the same on every CPU and in every release.
-func (s *Schema[T]) Checksum(v *T) uint64 {
+func (s *Schema[T]) Checksum(v *T) uint64 { return s.checksum(v, nil) }
+
+func (s *Schema[T]) checksum(v *T, listings rules.Listings) uint64 {
 	w := s.compared.take(address(v))
+	w.Listings = listings
 	sum := w.Checksum(w.roots, s.compared.tables())
+	w.Listings = nil
 	s.compared.put(w)
 	return sum
 }

@@ -22,7 +22,11 @@ func ticks[T any](b *testing.B, v *T, change func(), peer string, peerWork func(
 	timed(b, "change", change)
 	timed(b, "save", save)
 	timed(b, "checksum", func() { change(); sink = s.Checksum(v) })
-	timed(b, "both", func() { save(); sink = s.Checksum(v) })
+	timed(b, "both", func() {
+		change()
+		sink = h.InsertAndChecksum(h.Len(), v)
+		h.Delete(0, max(0, h.Len()-8))
+	})
 	timed(b, "rollback", func() { h.Restore(h.Len() - 1); change() })
 	timed(b, peer, func() { change(); peerWork() })
 }

@@ -129,6 +129,8 @@ type Finder struct {
 	set     *Set
 	index   *index
 	current bool // the tables have been read during this pass
+	// ordinary has some pointer types that the index has no handles of, which is slow to find out.
+	ordinary [64]mem.Ptr
 }
 
 // Finder starts a pass.
@@ -146,6 +148,7 @@ func (s *Set) Finder() Finder {
 func (f *Finder) refresh() {
 	if !f.current {
 		f.index, f.current = f.set.rescan(), true
+		clear(f.ordinary[:])
 	}
 }
 
@@ -157,8 +160,14 @@ func (f *Finder) Find(pointer reflect.Type, at mem.Ptr) *Place {
 	if f.set == nil {
 		return nil
 	}
+	descriptor := mem.Descriptor(pointer)
+	known := &f.ordinary[mem.Spread(descriptor)%len(f.ordinary)]
+	if *known == descriptor {
+		return nil
+	}
 	k := key{at, pointer.Elem()}
 	if !f.index.kinds[k.typ] && !f.set.shape.foreign(pointer) {
+		*known = descriptor
 		return nil
 	}
 	if f.index.places[k] == nil {

@@ -54,7 +54,7 @@ func LayoutOf(t reflect.Type) *MapLayout {
 		return nil
 	}
 	// A map's descriptor is the one that all types have, and then those of its key, its value and its group.
-	described := As[[3]Ptr](Add(As[Interface](Of(&t)).Data, int(reflect.TypeOf(t).Elem().Size())))
+	described := As[[3]Ptr](Add(Descriptor(t), int(reflect.TypeOf(t).Elem().Size())))
 	if typeAt(described[0]) != t.Key() || typeAt(described[1]) != t.Elem() {
 		return nil
 	}

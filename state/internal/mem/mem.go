@@ -95,3 +95,6 @@ var readOnlyFlags = func() uintptr {
 
 // Empty is the address that the runtime gives every allocation of size zero.
 var Empty = New(reflect.TypeFor[struct{}]())
+
+// Spread hashes an address to a number below 65,536, for a small cache.
+func Spread(p Ptr) int { return int(uint32(uintptr(p)) * 0x9e3779b1 >> 16) }

@@ -33,3 +33,6 @@ func typeAt(descriptor Ptr) reflect.Type {
 	As[Interface](Of(&t)).Data = descriptor
 	return t
 }
+
+// Descriptor returns an address that only t has.
+func Descriptor(t reflect.Type) Ptr { return As[Interface](Of(&t)).Data }

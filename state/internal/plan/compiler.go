@@ -186,10 +186,10 @@ func (c *Compiler) compileFields(p *Plan) {
 
 // compileView makes a form that takes no memory and starts where its owner does.
 // Loading it is all in the making of its pointees.
-func (c *Compiler) compileView(v rules.View) *Plan {
+func (c *Compiler) compileView(v *rules.View) *Plan {
 	const kind = wire.Form
 	form := &forms.Form{Name: "state.Pointees/1", Type: v.Type, Get: v.Get, Load: func(_, _ mem.Ptr) error { return nil }}
-	p := &Plan{Go: reflect.TypeFor[struct{}](), Kind: kind, Width: kind.Width(), Form: form, Refs: true}
+	p := &Plan{Go: reflect.TypeFor[struct{}](), Kind: kind, Width: kind.Width(), Form: form, View: v, Refs: true}
 	p.Wire = &wire.Type{Kind: kind, Name: c.Rules.Name(v.Type), Width: p.Width, Form: form.Name, Indirect: true}
 	p.compileParts()
 	c.byWire[p.Wire], c.unlinked = p, append(c.unlinked, p)

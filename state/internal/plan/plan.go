@@ -7,6 +7,7 @@ import (
 	"github.com/lockstep/lockstep/state/internal/bulk"
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
@@ -22,6 +23,7 @@ type Plan struct {
 	Key    *Plan
 	Elem   *Plan
 	Form   *forms.Form
+	View   *rules.View // if the form is that of a Pointees rule
 	Map    *mem.MapType
 
 	// Paged is set for a paged array, which has the pointer to its log at LogOffset.

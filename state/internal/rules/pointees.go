@@ -30,17 +30,38 @@ func (s *Set) addView(v View) error {
 	if taken {
 		return fmt.Errorf("%s already has a field or a rule named %q; choose another name", v.Owner, v.Name)
 	}
-	s.views = append(s.views, v)
+	s.views = append(s.views, &v)
 	return nil
 }
 
 // Views returns the fields that rules add to the struct type t.
-func (s *Set) Views(t reflect.Type) []View {
-	var list []View
+func (s *Set) Views(t reflect.Type) []*View {
+	var list []*View
 	for _, v := range s.views {
 		if v.Owner == t {
 			list = append(list, v)
 		}
+	}
+	return list
+}
+
+// Listings keeps what Pointees rules have returned, so that a save and a checksum of one moment run each only once.
+// A nil Listings keeps nothing.
+type Listings map[listing]mem.Ptr
+
+type listing struct {
+	view  *View
+	owner mem.Ptr
+}
+
+// Get is v.Get.
+func (l Listings) Get(v *View, owner mem.Ptr) mem.Ptr {
+	list := l[listing{v, owner}]
+	if list == nil {
+		list = v.Get(owner)
+	}
+	if l != nil {
+		l[listing{v, owner}] = list
 	}
 	return list
 }

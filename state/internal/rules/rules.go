@@ -65,7 +65,7 @@ type Set struct {
 	Handles *handles.Set // nil if there are no such rules
 
 	tables  []Variable // of handles
-	views   []View
+	views   []*View
 	exempt  []Rule
 	renamed []Rule // those with former names
 	names   map[reflect.Type]string
@@ -90,7 +90,7 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 	for _, variables := range [][]Variable{s.Globals, s.Shared, s.tables} {
 		slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	}
-	slices.SortFunc(s.views, func(a, b View) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(s.views, func(a, b *View) int { return strings.Compare(a.Name, b.Name) })
 	var tables []handles.Table
 	for _, v := range s.tables {
 		tables = append(tables, handles.Table{Name: v.Name, Value: mem.Value(v.Type, v.At)})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/rules"
 )
 
 // History is a row of moments of one state. A mirror stands at one of them, and a delta lies between each two.
@@ -43,7 +44,8 @@ func (h *History) moveTo(i int) {
 }
 
 // Insert saves a state as moment i, as [Saver.Save] would. The moments from i on move up.
-func (h *History) Insert(i int, roots []Root, shared func(mem.Ptr) bool) {
+func (h *History) Insert(i int, roots []Root, shared func(mem.Ptr) bool, listings rules.Listings) {
+	h.mirror.saver.listings = listings
 	if h.len > 0 {
 		h.moveTo(max(0, i-1))
 	}
@@ -51,7 +53,7 @@ func (h *History) Insert(i int, roots []Root, shared func(mem.Ptr) bool) {
 	h.mirror.update(roots, shared, back)
 	switch {
 	case h.len == 0:
-		back.free()
+		back.hold(-1) // and not free: it is as large as the state
 	case i == 0 || i == h.len:
 		h.deltas = slices.Insert(h.deltas, max(0, i-1), back)
 	default:

@@ -11,20 +11,20 @@ import (
 // A map is saved as the runtime's own memory where that can be done, so that a restore rebuilds nothing, and a
 // change to one entry is a change to a few bytes. Any other is saved as a list of its entries.
 
-// compileHeader returns the plan of a map's header, or nil if the map must be saved by its entries.
-func (c *Compiler) compileHeader(layout *mem.MapLayout) *Plan {
+// compileMap returns the plans of a map's parts, or nil if the map must be saved by its entries.
+func (c *Compiler) compileMap(layout *mem.MapLayout) (header, group *Plan) {
 	if layout == nil {
-		return nil
+		return nil, nil
 	}
-	group := c.compileGroup(layout)
+	group = c.compileGroup(layout)
 	// A skipped field belongs to its key, and not to a slot. A Pointees rule must not be given an empty slot.
 	if group.skips || slices.ContainsFunc(group.links, func(l link) bool { return l.kind == toView || l.kind == toArray }) ||
 		layout.Key.Indirect && c.hasSkipped(layout.Key.Type.Elem()) || layout.Value.Indirect && c.hasSkipped(layout.Value.Type.Elem()) {
-		return nil
+		return nil, nil
 	}
 	table := c.compileLinked(reflect.TypeFor[mem.MapTable](), link{kind: toGroups, offset: tableGroups, plan: group})
 	place := c.compileLinked(reflect.TypeFor[*mem.MapTable](), link{kind: toPointee, plan: &Plan{typ: reflect.TypeFor[*mem.MapTable](), elem: table}})
-	return c.compileLinked(reflect.TypeFor[mem.MapHeader](), link{kind: toDirectory, offset: headerDirectory, plan: &Plan{key: place, elem: group}})
+	return c.compileLinked(reflect.TypeFor[mem.MapHeader](), link{kind: toDirectory, offset: headerDirectory, plan: &Plan{key: place, elem: group}}), group
 }
 
 var (

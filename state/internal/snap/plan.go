@@ -30,11 +30,11 @@ type Plan struct {
 	plain  bool // the value is its bytes and nothing more
 	whole  bool // one span covers the value
 
-	elem, key *Plan
-	entries   *mem.MapType
-	header    *Plan // of a map that is saved as the memory that it is
-	skipped   []skipped
-	skips     bool // there are skipped parts, here or in a long array
+	elem, key     *Plan
+	entries       *mem.MapType
+	header, group *Plan // of a map that is saved as the memory that it is
+	skipped       []skipped
+	skips         bool // there are skipped parts, here or in a long array
 }
 
 type skipped struct {
@@ -67,7 +67,7 @@ type link struct {
 	kind   linkKind
 	offset int
 	plan   *Plan
-	view   func(owner mem.Ptr) mem.Ptr
+	view   *rules.View
 }
 
 // Compiler makes and keeps the plans for one set of rules. It is safe for concurrent use.
@@ -105,7 +105,7 @@ func (c *Compiler) compile(t reflect.Type) *Plan {
 		p.entries = mem.NewMapType(t, c.mapTypes)
 		c.mapTypes++
 		p.key, p.elem = c.compile(t.Key()), c.compile(t.Elem())
-		p.header = c.compileHeader(p.entries.Layout)
+		p.header, p.group = c.compileMap(p.entries.Layout)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
 		if len(p.links) > 0 {
 			p.elem = c.compile(t.Elem())
@@ -212,7 +212,7 @@ func (b *builder) addStruct(t reflect.Type, offset int, follow bool) {
 	}
 	for _, v := range b.rules.Views(t) {
 		if follow {
-			b.plan.links = append(b.plan.links, link{toView, offset, b.compile(v.Type), v.Get})
+			b.plan.links = append(b.plan.links, link{toView, offset, b.compile(v.Type), v})
 		}
 	}
 }

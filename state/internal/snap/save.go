@@ -40,6 +40,8 @@ type Saver struct {
 	handles  handles.Finder
 	overlaps overlaps
 	shallow  bool
+	listings rules.Listings
+	fresh    map[*rules.View]bool // whether a rule makes a new list each time, once that is known
 	// unsteady is set if the save followed something that can lead elsewhere while all saved memory stays the same.
 	unsteady bool
 
@@ -48,7 +50,7 @@ type Saver struct {
 
 // NewSaver returns a Saver for the compiler's plans.
 func NewSaver(compiler *Compiler) *Saver {
-	return &Saver{compiler: compiler, held: map[mem.Ptr]*Plan{}}
+	return &Saver{compiler: compiler, held: map[mem.Ptr]*Plan{}, fresh: map[*rules.View]bool{}}
 }
 
 // Save records all that the roots lead to, except at the addresses that shared accepts. shared may be nil.
@@ -161,7 +163,7 @@ func (s *Saver) followInner(l *link, at mem.Ptr, role uint8) {
 	case l.kind == toView:
 		s.unsteady = true
 		if !s.shallow {
-			s.queue(l.view(at), l.plan, 1, inBox)
+			s.followView(l, at)
 		}
 	case role != inMemory:
 	case l.kind == toPool:

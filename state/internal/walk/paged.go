@@ -26,6 +26,9 @@ func (w *Walker) addForm(p *plan.Plan, at mem.Ptr) uint32 {
 			return w.add(log, p.Elem.Elem, wire.Role(pagedCells))
 		}
 	}
+	if p.View != nil {
+		return w.add(w.Listings.Get(p.View, at), p.Elem, wire.AsForm)
+	}
 	return w.add(p.Form.Get(at), p.Elem, wire.AsForm)
 }
 

@@ -37,6 +37,8 @@ type Root struct {
 
 // Walker holds the working memory of a walk, and keeps it for the next. It is not safe for concurrent use.
 type Walker struct {
+	Listings rules.Listings
+
 	compiler *plan.Compiler
 	held     map[mem.Ptr]*heldType // by an interface's first word
 	recent   [64]*heldType
@@ -303,7 +305,7 @@ func (w *Walker) add(at mem.Ptr, p *plan.Plan, role wire.Role) uint32 {
 func (w *Walker) heldBy(iface *plan.Plan, at mem.Ptr) (*heldType, mem.Ptr) {
 	tab := *mem.As[mem.Ptr](at)
 	// Most interfaces hold one of a few types. A function's word is never a type's, so it finds none.
-	recent := &w.recent[uintptr(tab)*0x9e3779b1>>16%uintptr(len(w.recent))]
+	recent := &w.recent[mem.Spread(tab)%len(w.recent)]
 	if held := *recent; held != nil && held.tab == tab {
 		return held, mem.Held(at, held.plan.Inline)
 	}
