@@ -289,6 +289,22 @@ func TestFieldsMoveBetweenStructs(t *testing.T) {
 	}
 }
 
+func TestPointersToATypeThatWasEmptyAreNotShared(t *testing.T) {
+	type idle struct{ since int }
+	type was struct{ modes []*struct{} }
+	type now struct{ modes []*idle }
+	count := 0
+	got, err := patched(t, &was{[]*struct{}{{}, {}, nil}}, func(_ *now, old *state.Old) {
+		for mode := range state.Each[idle](old) {
+			count++
+			mode.since = count
+		}
+	})
+	if err != nil || got.modes[0].since != 1 || got.modes[1].since != 2 || got.modes[2] != nil {
+		t.Errorf("got %v, %v", got.modes, err)
+	}
+}
+
 func TestLostSharingAndMergedKeysAreErrors(t *testing.T) {
 	type was struct {
 		a, b  []int32

@@ -70,7 +70,7 @@ func (t *trial[S, I]) comparePeers(ref *reference[S, I]) error {
 		}
 		switch {
 		case byFields != "":
-			row.Result = byFields
+			row.Result, row.Checksum = byFields, "" // it cannot be compared with this build's
 		case verdict.Diverged:
 			row.Result = fmt.Sprintf("differs at tick %d", verdict.Tick)
 		case verdict.Stopped != nil:

@@ -81,10 +81,10 @@ func (t *trial[S, I]) recordOn(ref *reference[S, I], peer job.Peer, path string)
 func (t *trial[S, I]) judgeVersion(peer job.Peer, file *replay.File, v *replay.Verdict) string {
 	changes := strings.Join(v.Layout[:min(len(v.Layout), shownDifferences)], "; ")
 	if changes == "" {
-		changes = "only the input type differs"
+		changes = "it has another input type"
 	}
 	if v.Status == replay.Verified || v.Status == replay.LayoutChanged {
-		note := fmt.Sprintf("the layout is another %s, and the play is the same in a match of its bots: %s", peer.Where, changes)
+		note := fmt.Sprintf("the layout differs %s, but a match of its bots plays the same: %s", peer.Where, changes)
 		if !slices.Contains(t.report.Notes, note) {
 			t.report.Notes = append(t.report.Notes, note)
 		}

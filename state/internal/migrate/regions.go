@@ -102,6 +102,8 @@ func (l *Loader) reference(p *pair, to place, v wire.Value) {
 		l.explain(v, "this build has a handle here, and the data has the thing itself")
 	case b.Role == wire.AsMap:
 		l.mapOf(p, to, v)
+	case b.Type.Width == 0 && p.own.Target.Width > 0:
+		l.grown(p, to, v)
 	case isInner && !l.detached[n]:
 		l.waiting = append(l.waiting, func(lastChance bool) bool { return l.interior(p, to, v, lastChance) })
 	default:
@@ -165,6 +167,22 @@ func (l *Loader) data(p *pair, to place, v wire.Value) {
 	l.setSlice(p, to, v, mem.Slice{Data: at, Len: count, Cap: max(count, r.spare)})
 	r.spare = 0
 	l.fill(r, first, count, place{holder: to.holder.nearestForm()}, was)
+}
+
+// grown gives each reference to a type that was empty an object of its own. A file has one block for them all.
+func (l *Loader) grown(p *pair, to place, v wire.Value) {
+	elem, count := p.target(), l.wanted(p, v)
+	at := l.allocate(v, elem.own, count)
+	if at == nil {
+		return
+	}
+	l.use(v)
+	if p.stored.Kind == wire.Pointer {
+		*mem.As[mem.Ptr](to.at) = at
+	} else {
+		*mem.As[mem.Slice](to.at) = mem.Slice{Data: at, Len: count, Cap: count}
+	}
+	l.addSite(site{elem, at, l.Blocks[l.Block(v)].Elem(0), count, nil}, 0)
 }
 
 func (l *Loader) newRegion(n int, p *pair, count int, v wire.Value, was mem.Slice) *region {

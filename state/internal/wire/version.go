@@ -8,7 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// WithVersion adds the game's version to a file that Encode has just written. It does not read the records.
+// WithVersion adds the game's version to a save that Encode has just written. It does not read the records.
 func WithVersion(data []byte, version string) []byte {
 	r := newReader(data[len(magic)+2 : len(data)-8])
 	header := Image{File: File{Purpose: ForLoading}}
