@@ -20,6 +20,7 @@ type CrashConfig struct {
 	// Keep is how much play before the panic the file holds: from this to half as much again. 0 means 30 seconds.
 	Keep time.Duration
 	// MaxMemory is how many bytes of recording may be held; 0 means 32 MiB. If Keep needs more, less is kept.
+	// The recording has one compressed copy of the state. The last good state is one more, which does not count.
 	MaxMemory int
 	// OnCrash is told of the file, or of why there is none, before the panic goes on.
 	// By default that is printed to standard error.
@@ -41,7 +42,7 @@ func NewCrashRecorder[S, I any](dir string, sim *lockstep.Sim[S, I], config Cras
 		return nil, fmt.Errorf("replay: cannot make the directory for crash files: %w", err)
 	}
 	log := &crashLog{dir: dir, budget: cmp.Or(config.MaxMemory, 32<<20), report: config.OnCrash}
-	r := &Recorder[S, I]{sim: sim, crashes: log}
+	r := &Recorder[S, I]{sim: sim, crashes: log, lastGood: sim.NewHistory()}
 	every := cmp.Or(config.Keep, 30*time.Second) / (keptStretches - 1)
 	if err := r.begin(log, Config{config.Checksums, config.Probes, every}); err != nil {
 		return nil, err
@@ -67,9 +68,10 @@ type crashLog struct {
 }
 
 type heldChunk struct {
-	kind    chunk.Kind
-	payload []byte
-	starts  bool // a replay can begin with it
+	kind      chunk.Kind
+	payload   []byte
+	starts    bool // a replay can begin with it
+	stateSize int  // of a keyframe that has been shrunk, and otherwise 0
 }
 
 // heldOverhead counts the heldChunk itself, which outweighs the payload of a quiet second.
@@ -90,6 +92,11 @@ func (l *crashLog) Put(kind chunk.Kind, payload []byte) error {
 	if kind == keyframeChunk {
 		k, err := parseKeyframe(payload)
 		held.starts = err == nil && k.kind == savedState
+		if held.starts {
+			if err := l.shrinkNewest(&k); err != nil {
+				return err
+			}
+		}
 	}
 	l.chunks, l.size = append(l.chunks, held), l.size+len(payload)+heldOverhead
 	if kind == keyframeChunk && !held.starts {
@@ -101,6 +108,17 @@ func (l *crashLog) Put(kind chunk.Kind, payload []byte) error {
 	}
 	if l.size > l.budget && (l.stretches() == 1 || kind == probesChunk) {
 		return l.stream()
+	}
+	return nil
+}
+
+func (l *crashLog) shrinkNewest(newer *keyframe) error {
+	for i, c := range slices.Backward(l.chunks) {
+		if c.starts {
+			err := l.chunks[i].shrink(newer)
+			l.size += len(l.chunks[i].payload) - len(c.payload)
+			return err
+		}
 	}
 	return nil
 }
@@ -123,6 +141,9 @@ func (l *crashLog) forgetStretch() {
 }
 
 func (l *crashLog) stream() (err error) {
+	if err := expandKeyframes(l.chunks); err != nil {
+		return err
+	}
 	if l.file, err = os.CreateTemp(l.dir, "crash-*.replay"); err != nil {
 		return err
 	}

@@ -35,8 +35,8 @@ type Recorder[S, I any] struct {
 
 	keyframeEvery int64 // in ticks
 	lastKeyframe  int64
-	crashes       *crashLog // nil unless the recording is kept only after a panic
-	lastGood      lockstep.Snapshot
+	crashes       *crashLog               // nil unless the recording is kept only after a panic
+	lastGood      *lockstep.History[S, I] // with crashes: the tick before the one that is running
 	closed        bool
 	closeErr      error
 }
@@ -108,7 +108,8 @@ func (r *Recorder[S, I]) StepFrame(frame lockstep.Frame[I]) error {
 	// Before the step, because an input may lead into the state.
 	encoded, problem := r.encode(frame)
 	if r.crashes != nil {
-		r.sim.Save(&r.lastGood)
+		r.lastGood.Save()
+		r.lastGood.Forget(0, before-1)
 	}
 	defer func() {
 		if value := recover(); value != nil {
@@ -167,7 +168,7 @@ func (r *Recorder[S, I]) writeKeyframe() {
 
 func (r *Recorder[S, I]) finishWithPanic(frame lockstep.Frame[[]byte], p *Panic) {
 	if r.crashes != nil {
-		r.sim.Restore(&r.lastGood)
+		r.lastGood.Restore(p.Tick - 1)
 		r.writeKeyframe()
 	}
 	r.writer.writePanic(frame, p)
@@ -179,7 +180,8 @@ func (r *Recorder[S, I]) finishWithPanic(frame lockstep.Frame[[]byte], p *Panic)
 }
 
 func (r *Recorder[S, I]) end(err error) {
-	if r.closed, r.closeErr = true, err; r.writer.header.Probes != NoProbes {
+	r.closed, r.closeErr, r.lastGood = true, err, nil
+	if r.writer.header.Probes != NoProbes {
 		r.sim.SetProbes(nil)
 	}
 }

@@ -88,7 +88,8 @@ func newWriter(out chunkSink, header Header, start Start, kind stateKind) (*Writ
 func (w *Writer) Tick() int64 { return w.tick }
 
 func (w *Writer) put(kind chunk.Kind, payload []byte) {
-	if w.payload = payload[:0]; w.err != nil {
+	w.payload = chunk.Reuse(payload)
+	if w.err != nil {
 		return
 	}
 	if err := w.out.Put(kind, payload); err != nil {

@@ -20,25 +20,57 @@ const (
 	minCompressed = 96
 )
 
-// The constructors fail only on bad options.
+// maxKept is the largest buffer that stays for the next chunk. One that a keyframe has grown would be a copy of the state.
+const maxKept = 128 << 10
+
+// Reuse returns a buffer emptied, or nil if it is too large to keep.
+func Reuse(buffer []byte) []byte {
+	if cap(buffer) > maxKept {
+		return nil
+	}
+	return buffer[:0]
+}
+
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20),
-			zstd.WithLowerEncoderMem(true), zstd.WithEncoderConcurrency(min(4, runtime.GOMAXPROCS(0))))
-		return e
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlock), zstd.WithDecodeAllCapLimit(true))
-		return d
-	})
+	compressor   = sync.OnceValue(func() *zstd.Encoder { return newCompressor(min(4, runtime.GOMAXPROCS(0))) })
+	decompressor = sync.OnceValue(func() *zstd.Decoder { return newDecompressor(min(4, runtime.GOMAXPROCS(0))) })
 )
+
+// The constructors fail only on bad options.
+
+func newCompressor(concurrency int) *zstd.Encoder {
+	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20),
+		zstd.WithLowerEncoderMem(true), zstd.WithEncoderConcurrency(concurrency))
+	return e
+}
+
+func newDecompressor(concurrency int) *zstd.Decoder {
+	d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlock), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(concurrency))
+	return d
+}
+
+// compress gives a large block an encoder of its own, because a shared one would keep a window of it for good.
+func compress(b, data []byte) []byte {
+	if len(data) > maxKept {
+		return newCompressor(1).EncodeAll(data, b)
+	}
+	return compressor().EncodeAll(data, b)
+}
+
+// decompress does likewise, because a decoder holds on to its last input.
+func decompress(b, packed []byte) ([]byte, error) {
+	if cap(b) > maxKept {
+		return newDecompressor(1).DecodeAll(packed, b)
+	}
+	return decompressor().DecodeAll(packed, b)
+}
 
 // AppendBlock appends data, compressed if that makes it smaller. A block must be the last field of its payload.
 func AppendBlock(b, data []byte) []byte {
 	if len(data) >= minCompressed {
 		packed := binary.AppendUvarint(b, uint64(len(data)))
 		start := len(packed)
-		packed = compressor().EncodeAll(data, packed)
+		packed = compress(packed, data)
 		if short := len(data)/MaxRatio + 1 - (len(packed) - start); short > 0 {
 			packed = appendSkippableFrame(packed, short)
 		}
@@ -92,7 +124,7 @@ func (b Block) Unpack(buffer []byte) ([]byte, error) {
 		return append(buffer[:0], b.stored...), nil
 	}
 	buffer = slices.Grow(buffer[:0], b.size)
-	data, err := decompressor().DecodeAll(b.stored, buffer[:0:b.size])
+	data, err := decompress(buffer[:0:b.size], b.stored)
 	if err != nil || len(data) != b.size {
 		return nil, fmt.Errorf("%w: a block does not unpack to the %d bytes that it states", ErrDamaged, b.size)
 	}

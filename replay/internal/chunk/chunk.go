@@ -64,9 +64,10 @@ func (w *Writer) Put(kind Kind, payload []byte) error {
 	b = append(append(b, headCheck(b[start:])), payload...)
 	// Each CRC goes on from the last, so chunks cannot be dropped or swapped.
 	w.crc = crc32.Update(w.crc, castagnoli, b[start:])
-	w.buffer = binary.LittleEndian.AppendUint32(b, w.crc)
-	n, err := w.To.Write(w.buffer)
-	if err == nil && n < len(w.buffer) {
+	b = binary.LittleEndian.AppendUint32(b, w.crc)
+	w.buffer = Reuse(b)
+	n, err := w.To.Write(b)
+	if err == nil && n < len(b) {
 		return io.ErrShortWrite
 	}
 	return err
@@ -188,3 +189,6 @@ func (c *Cursor) Take() ([]byte, error) {
 	c.Skip()
 	return c.buffer[:n], nil
 }
+
+// Trim lets go of the last payload if it was large. That payload stays valid.
+func (c *Cursor) Trim() { c.buffer = Reuse(c.buffer) }
