@@ -18,6 +18,10 @@ const effectMemory = 1024
 // older ones that were never collected are dropped, and a re-run of an older tick delivers its effects again.
 func (s *Sim[S, I]) Effects(list []Effect) []Effect { return s.effects.collect(list) }
 
+// ForgetEffects drops the effects that wait, and forgets which were delivered, so that a tick which runs again
+// delivers its effects again. Call it after a Restore that is a rewind for the viewer to watch, and not a rollback.
+func (s *Sim[S, I]) ForgetEffects() { s.effects.reset() }
+
 type effectLog struct {
 	schema *state.Schema[any]
 

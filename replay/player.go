@@ -15,6 +15,10 @@ import (
 // PlayConfig is how a replay is played.
 type PlayConfig struct {
 	Headless bool // for the game's Setup
+	// Memory is how many bytes the Player may keep, beside one copy of the state, to make stepping back and scrubbing quick.
+	// 0 means 256 MiB, or a quarter more than the state where little of it changes. If it is negative the Player
+	// keeps nothing and never restores, which suits a program that plays a replay once.
+	Memory int
 }
 
 // Player plays a replay on a Sim of its own, and compares it with the recorded checksums as it goes.
@@ -30,6 +34,9 @@ type Player[S, I any] struct {
 	chain    uint64
 	agreed   int64
 	mismatch *Mismatch
+
+	moments *moments[S, I] // nil if none are kept, or once a restore has proved unfaithful
+	witness witness        // unused without moments
 }
 
 // NewPlayer returns a Player at the replay's first tick. It takes a replay of any version of the game.
@@ -44,6 +51,10 @@ func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, config PlayConfig
 		return nil, err
 	}
 	p := &Player[S, I]{file: file, sim: sim, setup: sim.Setup()}
+	if ticks := file.LastTick - file.FirstTick; config.Memory >= 0 {
+		p.moments = &moments[S, I]{budget: config.Memory, horizon: max(1, ticks/density)}
+		p.witness.known = make([]knownTick, min(ticks+1, maxKnownTicks))
+	}
 	if p.input, err = input.Decoder(sim.Schema(), game.OldInputs, file.Version, game.Version); err == nil {
 		err = p.begin()
 	}
@@ -60,7 +71,7 @@ func startSim[S, I any](game lockstep.Game[S, I], name string, setup lockstep.Se
 	return lockstep.NewSim(game, setup)
 }
 
-// Sim returns the Sim, to draw its state and collect its effects. SeekTo may give it a new state, at a new address.
+// Sim returns the Sim, to draw its state and collect its effects. SeekTo, and a Step after one, may give it a new state at a new address.
 func (p *Player[S, I]) Sim() *lockstep.Sim[S, I] { return p.sim }
 
 // Frame returns the frame of the last Step. It is valid until the next Step or SeekTo.
@@ -77,7 +88,7 @@ func (p *Player[S, I]) begin() error {
 		return err
 	}
 	if k == nil {
-		return fmt.Errorf("%w: it has changed since it was opened", ErrDamaged)
+		return errChanged
 	}
 	if k.tick > 0 {
 		if err := p.load(p.sim, k); err != nil {
@@ -91,6 +102,11 @@ func (p *Player[S, I]) begin() error {
 func (p *Player[S, I]) goOnFrom(k *keyframe, r *reader) {
 	p.reader, p.chain, p.agreed = r, k.chain, -1
 	p.judge(p.matches(k), p.file.Checksums != NoChecksums)
+	p.witness.restart()
+	if p.moments != nil {
+		p.moments.restart(p.sim)
+		p.remember(k.tick)
+	}
 }
 
 func (p *Player[S, I]) matches(k *keyframe) bool {
@@ -126,6 +142,37 @@ func (p *Player[S, I]) judge(agrees, certain bool) {
 // Step plays the next tick, or returns io.EOF after the last. In a crash file it goes on to the tick that
 // panicked, and a panic passes through. After a panic or any other error, only SeekTo can go on.
 func (p *Player[S, I]) Step() error {
+	before := p.sim.Tick()
+	err := p.checkedStep()
+	if isDoubt(err) {
+		err = p.playAgain(err, before, p.step)
+	}
+	if now := p.sim.Tick(); err == nil && now%playSpacing == 0 {
+		p.remember(now)
+	}
+	return err
+}
+
+// checkedStep is step, except that after a restore it returns a doubt where the restore may be to blame.
+func (p *Player[S, I]) checkedStep() (err error) {
+	if !p.witness.restored || p.reader == nil {
+		return p.step()
+	}
+	switch next := p.sim.Tick() + 1; {
+	case next > p.file.LastTick && p.file.Panic != nil:
+		return errUnprovable
+	case next <= p.file.LastTick && p.file.Checksums == NoChecksums && !p.witness.knows(next):
+		return errUnprovable
+	}
+	defer func() {
+		if recover() != nil { // if it is real, it comes again
+			err = errDiffers
+		}
+	}()
+	return p.step()
+}
+
+func (p *Player[S, I]) step() error {
 	r := p.reader
 	if r == nil {
 		return errors.New("replay: an earlier tick failed; SeekTo to go on")
@@ -144,11 +191,25 @@ func (p *Player[S, I]) Step() error {
 	if err != nil {
 		return fmt.Errorf("replay: tick %d: %w", p.sim.Tick()+1, err)
 	}
-	if p.reader = r; p.file.Checksums != NoChecksums {
-		checksum := p.sim.Checksum()
-		p.chain = link(p.chain, checksum)
-		p.judge(r.compare(checksum, p.chain))
+	if p.file.Checksums != NoChecksums || p.moments != nil {
+		if err := p.compare(r); err != nil {
+			return err
+		}
 	}
+	p.reader = r
+	return nil
+}
+
+func (p *Player[S, I]) compare(r *reader) error {
+	checksum := p.sim.Checksum()
+	p.chain = link(p.chain, checksum)
+	agrees, certain := r.compare(checksum, p.chain)
+	if p.moments != nil {
+		if err := p.witness.hear(p.sim.Tick(), p.chain, agrees, certain); err != nil {
+			return err
+		}
+	}
+	p.judge(agrees, certain)
 	return nil
 }
 
@@ -162,55 +223,4 @@ func (p *Player[S, I]) decode(encoded lockstep.Frame[[]byte]) error {
 		p.frame.Inputs = append(p.frame.Inputs, in)
 	}
 	return nil
-}
-
-// SeekTo goes to a tick from FirstTick to LastTick, by way of the nearest keyframe that this build can load,
-// or else from the start. The effects of the ticks on the way are dropped.
-func (p *Player[S, I]) SeekTo(tick int64) error {
-	if tick < p.file.FirstTick || tick > p.file.LastTick {
-		return fmt.Errorf("replay: there is no tick %d; the replay runs from tick %d to %d", tick, p.file.FirstTick, p.file.LastTick)
-	}
-	if err := p.approach(tick); err != nil {
-		return wrap(err)
-	}
-	for p.sim.Tick() < tick {
-		if err := p.Step(); err != nil {
-			return err
-		}
-	}
-	p.sim.Effects(nil)
-	return nil
-}
-
-// approach goes as near to a tick as it can without stepping.
-func (p *Player[S, I]) approach(tick int64) error {
-	if !p.hasItsSetup(p.sim) {
-		return errForeignKeyframe
-	}
-	k, r, err := p.file.keyframeBefore(&p.file.saves, tick, savedState)
-	if err != nil {
-		return err
-	}
-	onTheWay := p.reader != nil && p.sim.Tick() <= tick
-	if k != nil && k.tick > 0 && (!onTheWay || p.sim.Tick() < k.tick) {
-		// A load that fails leaves the Sim as it was.
-		switch err := p.load(p.sim, k); {
-		case errors.Is(err, errForeignKeyframe):
-			p.reader = nil
-			return err
-		case err == nil && p.matches(k):
-			p.goOnFrom(k, r)
-			return nil
-		case err == nil:
-			onTheWay = false
-		}
-	}
-	if onTheWay {
-		return nil
-	}
-	p.reader = nil
-	if err := p.sim.Reset(); err != nil {
-		return err
-	}
-	return p.begin()
 }

@@ -16,10 +16,11 @@ type reader struct {
 	cursor  *chunk.Cursor
 	started bool
 
-	ticks  ticklog.Decoder
-	body   []byte
-	checks checks
-	taken  int // of the chunk's ticks
+	ticks   ticklog.Decoder
+	body    []byte
+	checks  checks
+	taken   int   // of the chunk's ticks
+	chunkAt int64 // its offset
 }
 
 func (f *File) readFrom(offset int64) *reader { return &reader{file: f, cursor: f.start.At(offset)} }
@@ -40,6 +41,7 @@ func (r *reader) nextKeyframe() (*keyframe, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.cursor.Trim()
 	if r.started && k.present != r.ticks.Present {
 		return nil, fmt.Errorf("%w: the keyframe of tick %d seats other players than its ticks do", ErrDamaged, k.tick)
 	}
@@ -68,6 +70,7 @@ func (r *reader) nextChunk() error {
 	if err != nil {
 		return err
 	}
+	r.chunkAt = r.cursor.Offset()
 	payload, err := r.cursor.Take()
 	if err != nil {
 		return err

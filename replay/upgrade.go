@@ -61,7 +61,7 @@ type rerecording[S, I any] struct {
 }
 
 func (r *rerecording[S, I]) run(ctx context.Context, game lockstep.Game[S, I], w io.Writer) error {
-	player, err := NewPlayer(game, r.file, PlayConfig{Headless: true})
+	player, err := NewPlayer(game, r.file, PlayConfig{Headless: true, Memory: -1})
 	if err != nil {
 		return err
 	}

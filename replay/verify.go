@@ -82,7 +82,7 @@ type verifier[S, I any] struct {
 }
 
 func (v *verifier[S, I]) start(game lockstep.Game[S, I], file *File) (err error) {
-	if v.player, err = NewPlayer(game, file, PlayConfig{Headless: true}); err != nil {
+	if v.player, err = NewPlayer(game, file, PlayConfig{Headless: true, Memory: -1}); err != nil {
 		return err
 	}
 	now, err := HeaderOf(v.player.sim)

@@ -28,7 +28,7 @@ func (s stage[S, I]) diff(request job.Diff, r *report.Report) (err error) {
 			return err
 		}
 		defer c.files[i].Close() //nolint:errcheck // it is only read
-		if c.players[i], err = replay.NewPlayer(s.watched(report.Diff), c.files[i], replay.PlayConfig{Headless: true}); err != nil {
+		if c.players[i], err = replay.NewPlayer(s.watched(report.Diff), c.files[i], replay.PlayConfig{Headless: true, Memory: -1}); err != nil {
 			return fmt.Errorf("%s: %w", c.names[i], err)
 		}
 		if !c.files[i].Complete {

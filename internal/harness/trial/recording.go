@@ -43,7 +43,7 @@ func (s stage[S, I]) loadRecording(path string, ticks int64) (*recording[S, I], 
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := replay.NewPlayer(s.watched(report.Twin), file, replay.PlayConfig{Headless: true})
+	player, err := replay.NewPlayer(s.watched(report.Twin), file, replay.PlayConfig{Headless: true, Memory: -1})
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (t *trial[S, I]) compareWithRecording() error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := replay.NewPlayer(t.watched(report.Twin), file, replay.PlayConfig{Headless: true})
+	player, err := replay.NewPlayer(t.watched(report.Twin), file, replay.PlayConfig{Headless: true, Memory: -1})
 	for err == nil && player.Sim().Tick() < t.Ticks && player.Mismatch() == nil {
 		err = player.Step()
 	}
