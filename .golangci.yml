@@ -152,6 +152,7 @@ linters:
             - github.com/lockstep/lockstep/internal/harness/report
             - github.com/lockstep/lockstep/internal/harness/trial
             - github.com/lockstep/lockstep/internal/hazard
+            - github.com/lockstep/lockstep/internal/seal
             - golang.org/x/sys/unix
             - golang.org/x/sys/windows
         netplay:

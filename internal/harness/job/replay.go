@@ -11,6 +11,7 @@ type Replay struct {
 	Dump   *Dump   `json:",omitempty"`
 	Diff   *Diff   `json:",omitempty"`
 	Bench  *Bench  `json:",omitempty"`
+	Frames *Frames `json:",omitempty"`
 
 	Upgrade *Upgrade `json:",omitempty"`
 }
@@ -63,6 +64,7 @@ type Bench struct {
 type Replayed struct {
 	Verdict *replay.Verdict `json:",omitempty"`
 	Timing  *Timing         `json:",omitempty"`
+	Frames  *FrameCosts     `json:",omitempty"`
 }
 
 // Timing is how long the Steps of a replay took, in nanoseconds.

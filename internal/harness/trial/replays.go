@@ -32,6 +32,8 @@ func (s stage[S, I]) replayRequest(request job.Replay, timeout time.Duration) (*
 			err = s.diff(*request.Diff, r)
 		case request.Bench != nil:
 			answer.Verdict, answer.Timing, err = s.bench(*request.Bench)
+		case request.Frames != nil:
+			answer.Verdict, answer.Frames, err = s.benchFrames(*request.Frames, r)
 		}
 	})
 	if crash != nil {
@@ -126,7 +128,7 @@ func (s stage[S, I]) dump(request job.Dump, r *report.Report) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := replay.NewPlayer(s.watched(report.Dump), file, replay.PlayConfig{Headless: true})
+	player, err := replay.NewPlayer(s.watched(report.Dump), file, replay.PlayConfig{Headless: true, Memory: -1})
 	if err != nil {
 		return err
 	}

@@ -13,26 +13,43 @@ import (
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/replay"
 )
 
 func (a *app) benchCommand() *cobra.Command {
 	var f gameFlags
+	var frames frameFlags
 	var runs int
 	cmd := &cobra.Command{
-		Use:   "bench PKG FILE",
-		Short: "Time every Step of a replay, in lines that benchstat reads",
-		Long: `Bench times the game's Step on every tick of a replay.
-It reports nothing if the game differs from the recording, because a game that does less is not faster.`,
-		Example: "  lockstep bench ./game match.replay > old.txt",
-		Args:    arguments(2, 2),
+		Use:   "bench PKG [FILE]",
+		Short: "Time every Step of a replay, or the whole of a frame that rolls back",
+		Long: `Bench times the game's Step on every tick of a replay, in lines that benchstat reads.
+It reports nothing if the game differs from the recording, because a game that does less is not faster.
+
+With --rollback it times frames as a match pays for them: Step, save, restore and checksum. It names the fields
+that cost most, and bots play if there is no FILE.`,
+		Example: "  lockstep bench ./game match.replay > old.txt\n  lockstep bench ./game --rollback 8 --budget 4ms",
+		Args:    arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if runs < 1 {
 				return errors.New("--count must be at least 1")
 			}
+			if cmd.Flags().Changed("rollback") {
+				return a.benchFrames(cmd.Context(), args[0], args[1:], runs, f, &frames)
+			}
+			for _, name := range []string{"budget", "ticks", "seed", "players", "level"} {
+				if cmd.Flags().Changed(name) {
+					return fmt.Errorf("--%s is for timing whole frames; add --rollback N, which may be 0", name)
+				}
+			}
+			if len(args) < 2 {
+				return errors.New("name a replay to time, as in lockstep bench PKG FILE, or add --rollback N to time a match of bots")
+			}
 			return a.bench(cmd.Context(), args[0], args[1], runs, f)
 		},
 	}
-	cmd.Flags().IntVar(&runs, "count", 6, "how many times to play the replay")
+	cmd.Flags().IntVar(&runs, "count", 6, "how many times to play the match")
+	frames.add(cmd.Flags())
 	f.add(cmd.Flags())
 	return cmd
 }
@@ -52,12 +69,7 @@ func (a *app) bench(ctx context.Context, pkg, name string, runs int, f gameFlags
 		return err
 	}
 	if answer.Timing == nil {
-		if answer.Verdict != nil {
-			finding := findingOf(report.Bench, name, file.Setup.Seed, answer.Verdict)
-			finding.Advice = "There are no timings, because the game no longer does the recorded work. If the change is meant, record again."
-			r.Findings = append(r.Findings, finding)
-		}
-		return a.print(r)
+		return a.printUntimed(r, name, file.Setup.Seed, answer.Verdict)
 	}
 	if !file.Complete {
 		r.Warn("the replay is incomplete")
@@ -80,4 +92,14 @@ func (a *app) bench(ctx context.Context, pkg, name string, runs int, f gameFlags
 		*job.Timing
 		Runs []job.Run `json:"runs"` // both of those have the key, and so neither would be written
 	}{r, answer.Timing, answer.Timing.Runs}, text.String())
+}
+
+// printUntimed is for a game that stopped, or that differs from its recording as a verdict says.
+func (a *app) printUntimed(r *report.Report, name string, seed uint64, verdict *replay.Verdict) error {
+	if verdict != nil {
+		finding := findingOf(report.Bench, name, seed, verdict)
+		finding.Advice = "There are no timings, because the game no longer does the recorded work. If the change is meant, record again."
+		r.Findings = append(r.Findings, finding)
+	}
+	return a.print(r)
 }
