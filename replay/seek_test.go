@@ -1,11 +1,14 @@
 package replay_test
 
 import (
+	"os"
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/paged"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -164,5 +167,39 @@ func TestARecordedPanicComesAgainAfterARewind(t *testing.T) {
 	}
 	if check(t, player.SeekTo(9999)); player.Sim().State().gold < 0 {
 		t.Error("the spoilt state stayed")
+	}
+}
+
+func TestAPagedArrayIsRightAfterSeeksAndACrash(t *testing.T) {
+	type field struct{ cells *paged.Array[int64] }
+	const size, ticks = 50_000, 300
+	game := lockstep.Game[field, bool]{
+		New: func(lockstep.Setup) (*field, error) { return &field{paged.NewArray[int64](size)}, nil },
+		Step: func(f *field, t *lockstep.Tick[bool]) {
+			*f.cells.Edit(int(t.Number * 7919 % size)) += t.Number
+			if t.Inputs[0] {
+				panic("blight")
+			}
+		},
+	}
+	var file *replay.File
+	sim := must(lockstep.NewSim(game, lockstep.Setup{}))
+	recorder := must(replay.NewCrashRecorder(t.TempDir(), sim, replay.CrashConfig{
+		Keep: 4 * time.Second, OnCrash: func(path string, err error) { file = must(parse(must(os.ReadFile(must(path, err))))) },
+	}))
+	want := []uint64{sim.Checksum()}
+	for range ticks {
+		check(t, recorder.Step(false))
+		want = append(want, sim.Checksum())
+	}
+	if panicOf(func() { _ = recorder.Step(true) }); sim.Checksum() != want[ticks] {
+		t.Error("the write of the tick that panicked stayed")
+	}
+	player, r := must(replay.NewPlayer(game, file, replay.PlayConfig{})), dice(3)
+	for range 100 {
+		tick := min(max(player.Sim().Tick()+r.Int64N(100)-40, 0), ticks)
+		if check(t, player.SeekTo(tick)); player.Sim().Checksum() != want[tick] || player.Mismatch() != nil {
+			t.Fatalf("the state at tick %d is wrong; mismatch %v", tick, player.Mismatch())
+		}
 	}
 }
