@@ -77,3 +77,7 @@ func (h *History[S, I]) Ticks() []int64 { return h.ticks }
 
 // Size returns about how many bytes the copy of the state takes, and the changes.
 func (h *History[S, I]) Size() (copied, changes int) { return h.memory.Size() }
+
+// Trim gives back the spare room that makes saving free of allocation, after which Size tells just what has changed.
+// It suits a History that keeps moments for long.
+func (h *History[S, I]) Trim() { h.memory.Trim() }

@@ -51,7 +51,9 @@ func NewPlayer[S, I any](game lockstep.Game[S, I], file *File, config PlayConfig
 		return nil, err
 	}
 	p := &Player[S, I]{file: file, sim: sim, setup: sim.Setup()}
-	if ticks := file.LastTick - file.FirstTick; config.Memory >= 0 {
+	// Such a game counts on Loaded to rebuild its caches after a seek, and its keyframes are seconds apart.
+	needsLoads := game.Loaded != nil && game.Restored == nil && file.saves.seen > 0
+	if ticks := file.LastTick - file.FirstTick; config.Memory > 0 || config.Memory == 0 && !needsLoads {
 		p.moments = &moments[S, I]{budget: config.Memory, horizon: max(1, ticks/density)}
 		p.witness.known = make([]knownTick, min(ticks+1, maxKnownTicks))
 	}

@@ -1,6 +1,8 @@
 package replay_test
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -201,5 +203,29 @@ func TestAPagedArrayIsRightAfterSeeksAndACrash(t *testing.T) {
 		if check(t, player.SeekTo(tick)); player.Sim().Checksum() != want[tick] || player.Mismatch() != nil {
 			t.Fatalf("the state at tick %d is wrong; mismatch %v", tick, player.Mismatch())
 		}
+	}
+}
+
+func TestSteppingBackRebuildsACacheThatOnlyLoadedKnows(t *testing.T) {
+	type world struct {
+		n     int
+		shown int `lockstep:"-"`
+	}
+	game := lockstep.Game[world, bool]{
+		New:    func(lockstep.Setup) (*world, error) { return new(world), nil },
+		Step:   func(w *world, _ *lockstep.Tick[bool]) { w.n, w.shown = w.n+1, w.shown+1 },
+		Loaded: func(w *world, _ lockstep.Setup) error { w.shown = w.n; return nil },
+	}
+	var file bytes.Buffer
+	r := must(replay.NewRecorder(&file, must(lockstep.NewSim(game, lockstep.Setup{})), replay.Config{}))
+	for range 1000 {
+		_ = r.Step()
+	}
+	if err := r.Close(); err != nil {
+		t.Fatal(err)
+	}
+	p := must(replay.NewPlayer(game, must(replay.NewFile(bytes.NewReader(file.Bytes()), int64(file.Len()))), replay.PlayConfig{}))
+	if err := errors.Join(p.SeekTo(900), p.SeekTo(899)); err != nil || p.Sim().State().shown != 899 {
+		t.Errorf("%v: the cache holds %d", err, p.Sim().State().shown)
 	}
 }

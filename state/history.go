@@ -61,3 +61,7 @@ func (h *History[T]) check(i, j int) {
 		panic(fmt.Sprintf("state: the history has %d moments, and so none from %d to %d", h.Len(), i, j))
 	}
 }
+
+// Trim gives back the spare room that makes saving free of allocation, after which Size tells just what has changed.
+// It suits a History that keeps moments for long.
+func (h *History[T]) Trim() { h.moments.Trim() }

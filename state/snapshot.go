@@ -79,5 +79,4 @@ func (m *memory) saveRoots(at mem.Ptr, into *snap.Snapshot) {
 		}
 		return true
 	})
-	at = nil // the pooled saver keeps that function, which would keep the state alive after a Reset
 }

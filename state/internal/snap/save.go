@@ -87,7 +87,7 @@ func (s *Saver) begin(blocks *[]block, shared func(mem.Ptr) bool) {
 }
 
 func (s *Saver) end() {
-	s.blocks = nil
+	s.blocks, s.shared = nil, nil // either could keep the state alive
 	s.overlaps.reset()
 }
 

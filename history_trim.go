@@ -1,5 +1,0 @@
-package lockstep
-
-// Trim gives back the spare room that makes saving free of allocation, after which Size tells just what has changed.
-// It suits a History that keeps moments for long.
-func (h *History[S, I]) Trim() { h.memory.Trim() }
