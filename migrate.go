@@ -14,14 +14,6 @@ type OldInput[I any] = input.Old[I]
 // A replay does not describe its inputs, so Was needs the same fields in the same order, with the same sizes.
 func InputFrom[Was, I any](convert func(Was) I) OldInput[I] { return input.Convert(convert) }
 
-// savedVersion is empty without the hook, so that such a game's saves keep their bytes.
-func (s *Sim[S, I]) savedVersion() string {
-	if s.game.Migrate == nil {
-		return ""
-	}
-	return s.game.Version
-}
-
 func (s *Sim[S, I]) decode(v *S, setup Setup, tick int64, body []byte) error {
 	if s.game.Migrate == nil {
 		return s.schema.Unmarshal(body, v)

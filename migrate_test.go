@@ -1,7 +1,6 @@
 package lockstep_test
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"slices"
@@ -68,7 +67,6 @@ func TestTheHookHearsOfEveryOtherVersion(t *testing.T) {
 		heard = append(heard, old.Version)
 		return nil
 	}
-	var saves [][]byte
 	for _, from := range []*lockstep.Sim[int, bool]{
 		startYard[int](t, "", nil), startYard[int](t, "1", nil), startYard(t, "2 é\n", hook), startYard(t, "3", hook),
 	} {
@@ -76,9 +74,8 @@ func TestTheHookHearsOfEveryOtherVersion(t *testing.T) {
 		if err := errors.Join(err, startYard(t, "3", hook).Unmarshal(data), startYard[int](t, "1", nil).Unmarshal(data)); err != nil {
 			t.Fatal(err)
 		}
-		saves = append(saves, data)
 	}
-	if !slices.Equal(heard, []string{"", "", "2 é\n"}) || !bytes.Equal(saves[0], saves[1]) {
-		t.Errorf("heard %q, or a game without the hook has saved its version", heard)
+	if !slices.Equal(heard, []string{"", "1", "2 é\n"}) {
+		t.Errorf("heard %q", heard)
 	}
 }

@@ -72,7 +72,7 @@ var headerSchema = sync.OnceValue(func() *state.Schema[saveHeader] {
 // It keeps the capacities of slices, so equal states can give different bytes: compare checksums.
 // The error wraps [state.ErrNotEncodable] if the state holds something such as a callback.
 func (s *Sim[S, I]) Marshal() (data []byte, err error) {
-	if s.With(func(v *S) { data, err = s.schema.MarshalVersion(v, s.savedVersion()) }); err != nil {
+	if s.With(func(v *S) { data, err = s.schema.MarshalVersion(v, s.game.Version) }); err != nil {
 		return nil, err
 	}
 	header, err := headerSchema().Marshal(&saveHeader{

@@ -93,7 +93,7 @@ func playBuild[S, I any](game lockstep.Game[S, I], config Config) (*build[S, I],
 }
 
 func (b *build[S, I]) layout() (l storedLayout) {
-	l = storedLayout{version: b.game.Version, inSaves: b.game.Migrate != nil, input: b.inputs.Schema.Layout()}
+	l = storedLayout{version: b.game.Version, inSaves: true, input: b.inputs.Schema.Layout()}
 	b.sim.With(func(*S) { l.state = b.sim.Schema().Layout() })
 	return l
 }

@@ -82,7 +82,7 @@ func migrate(w *world, old *state.Old, _ lockstep.Setup) error {
 		}
 	}
 	switch old.Version {
-	case "", "1.1", "1.2": // fruit sold for 3, and now sells for 5
+	case "", "1.0", "1.1", "1.2": // fruit sold for 3, and now sells for 5
 		w.gold = w.gold * 5 / 3
 	case "2.0":
 	default:
