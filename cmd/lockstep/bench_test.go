@@ -41,3 +41,9 @@ func TestBenchHoldsAFrameToItsBudget(t *testing.T) {
 		contains(t, reportOf(t, filepath.Dir(file), 2, strings.Fields("bench . "+args)...).Error, want)
 	}
 }
+
+func TestBenchDoesNotTimeAGameThatWritesRoundAPagedArray(t *testing.T) {
+	t.Parallel()
+	text, _ := output(t, games, 1, "bench", "./straywrite", "--rollback", "2", "--ticks", "30")
+	contains(t, text, "writes to a paged array without telling it at tick 21")
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -16,6 +17,7 @@ type shape struct {
 	places    int          // how many values the path stands for
 	elements  int          // in all of them, if they are collections
 	isPointer bool
+	isRagged  bool   // it has rows of different lengths
 	library   string // the module that lays it out, or the objects in it, unless that is the game's
 }
 
@@ -27,6 +29,12 @@ func (p part) shape() shape {
 		if isCollection(s.typ) {
 			s.elements += v.Len()
 		}
+	}
+	if isList(s.typ) && s.typ.Elem().Kind() == reflect.Slice {
+		rows := elementsOf(values)
+		s.isRagged = slices.ContainsFunc(rows, func(row reflect.Value) bool {
+			return row.Kind() == reflect.Slice && rows[0].Kind() == reflect.Slice && row.Len() != rows[0].Len()
+		})
 	}
 	objects := values
 	if isCollection(s.typ) && isReference(s.typ.Elem().Kind()) {
@@ -57,7 +65,7 @@ func (s shape) cure(f job.FieldCost) string {
 	case f.Changed == 0 && s.places == 1:
 		advice := "It never changed. If it is the same in every match, move it to a package variable with a state.Shared rule."
 		if cells != nil && f.Bytes >= leastPaged {
-			advice += " If not, keep it in a " + s.container(cells) + "."
+			advice += " If not, keep it in a " + s.container(cells) + "." + pagedTerms
 		}
 		return advice
 	case s.library == report.Module:
@@ -91,7 +99,12 @@ func (s shape) hasRows() bool {
 	return row.Kind() == reflect.Slice || row.Kind() == reflect.Array && row.Len() >= many
 }
 
+const pagedTerms = " That needs a size that is fixed in advance, and indices in place of stored pointers to its cells."
+
 func (s shape) container(cell reflect.Type) string {
+	if s.hasRows() && s.isRagged {
+		return fmt.Sprintf("paged.Array[%s] that has the rows end to end", cell)
+	}
 	if s.hasRows() {
 		return fmt.Sprintf("paged.Grid[%s]", cell)
 	}
@@ -101,9 +114,9 @@ func (s shape) container(cell reflect.Type) string {
 func (s shape) cureForCells(cell reflect.Type, f job.FieldCost) string {
 	switch {
 	case f.Changed <= f.Bytes/50:
-		return "Little of it changes. Keep it in a " + s.container(cell) + ", which saves, restores and hashes only the pages that were written."
+		return "Little of it changes. Keep it in a " + s.container(cell) + ", which saves, restores and hashes only the pages that were written." + pagedTerms
 	case f.Changed <= f.Bytes/4:
-		return "If the cells that change lie close together, keep it in a " + s.container(cell) + ", which costs only the pages that were written."
+		return "If the cells that change lie close together, keep it in a " + s.container(cell) + ", which costs only the pages that were written." + pagedTerms
 	}
 	return "Much of it changes in every tick, so pages would not help. Use smaller types, or move what seldom changes to a list of its own."
 }

@@ -29,8 +29,11 @@ func (s stage[S, I]) benchFrames(request job.Frames, result *report.Report) (*re
 			return nil, nil, err
 		}
 	}
-	match, err := s.playScript(request, rec)
-	if err != nil {
+	match, strays, err := s.playScript(request, rec)
+	if strays > 0 {
+		result.Findings = append(result.Findings, untimed(match.setup, strays, "the game writes to a paged array without telling it"))
+	}
+	if strays > 0 || err != nil {
 		return nil, nil, err
 	}
 	best := make([]frameTimes, request.Ticks-request.Rollback)
@@ -40,11 +43,7 @@ func (s stage[S, I]) benchFrames(request job.Frames, result *report.Report) (*re
 	for run := range request.Runs {
 		differs, err := s.timeFrames(match, request.Rollback, run, best)
 		if differs > 0 {
-			result.Findings = append(result.Findings, report.Finding{
-				Check: report.Bench, Seed: match.setup.Seed, Tick: differs,
-				Message: fmt.Sprintf("a run that rolls back differs from one that does not at tick %d", differs),
-				Advice:  "There are no timings, because the game would not stay in sync. Run lockstep check to find the field.",
-			})
+			result.Findings = append(result.Findings, untimed(match.setup, differs, "a run that rolls back differs from one that does not"))
 		}
 		if differs > 0 || err != nil {
 			return nil, nil, err
@@ -61,15 +60,26 @@ func (s stage[S, I]) benchFrames(request job.Frames, result *report.Report) (*re
 	return nil, costs, err
 }
 
+func untimed(setup lockstep.Setup, tick int64, fault string) report.Finding {
+	return report.Finding{
+		Check: report.Bench, Seed: setup.Seed, Tick: tick, Message: fmt.Sprintf("%s at tick %d", fault, tick),
+		Advice: "There are no timings, because the game would not stay in sync. Run lockstep check to find the field.",
+	}
+}
+
 // playScript plays straight through a recording, or else the match of bots that the checks would play.
-func (s stage[S, I]) playScript(request job.Frames, rec *recording[S, I]) (*script[I], error) {
-	match := &script[I]{setup: lockstep.Setup{Seed: request.Seed, Players: request.Players, Level: request.Level, Headless: true}}
+// It stops at a tick with a write round a paged array, which no checksum would show, and returns it.
+func (s stage[S, I]) playScript(request job.Frames, rec *recording[S, I]) (match *script[I], strays int64, err error) {
+	match = &script[I]{setup: lockstep.Setup{Seed: request.Seed, Players: request.Players, Level: request.Level, Headless: true}}
 	if rec != nil {
 		match.setup = rec.setup
 	}
 	s.length = request.Ticks
 	r, err := s.start(report.Bench, match.setup)
 	for bots := dice(match.setup, "bots"); err == nil; {
+		if r.strayWrite() != nil {
+			return match, r.Tick(), nil
+		}
 		match.checksums = append(match.checksums, r.Checksum())
 		if r.Tick() == request.Ticks {
 			break
@@ -77,7 +87,7 @@ func (s stage[S, I]) playScript(request job.Frames, rec *recording[S, I]) (*scri
 		match.frames = append(match.frames, rec.nextFrame(r, bots))
 		err = r.step(match.frames[r.Tick()])
 	}
-	return match, err
+	return match, 0, err
 }
 
 // timeFrames plays the match once, and lowers each of best to this run's. It stops at a tick that differs, and returns it.

@@ -71,6 +71,8 @@ func TestEachDearFieldGetsTheCureThatFitsIt(t *testing.T) {
 		}
 	}), "big", "pages would not help")
 
+	wantCure(t, holding(func(*holder[[][]int32]) [][]int32 { return [][]int32{make([]int32, 1<<18), make([]int32, 1<<17)} },
+		func(rows *[][]int32, n int64) { (*rows)[0][n]++ }), "big", "paged.Array[int32] that has the rows end to end")
 	wantCure(t, holding(func(*holder[*paged.Array[int32]]) *paged.Array[int32] { return paged.NewArray[int32](1 << 18) },
 		func(cells **paged.Array[int32], n int64) { (*cells).Write(0, 1<<18)[n]++ }), "big", "Write fewer cells")
 

@@ -10,11 +10,15 @@ import (
 const adviceForStrayStep = "Write with Set, or ask Edit, Write or WriteRow again on each tick. " +
 	"What Read and ReadRow return, and a pointer or slice from an earlier tick, must only be read."
 
+func (r *run[S, I]) strayWrite() (stray *state.StrayWrite) {
+	r.With(func(v *S) { stray = r.Schema().FindStrayWrite(v) })
+	return stray
+}
+
 // findsStray reports a write round a paged array by the hook that has just run. Checksums are blind to it, so
 // the other checks would pass, or fail ticks later. before gives the state as it was before the hook.
 func (t *trial[S, I]) findsStray(r *run[S, I], hook report.Hook, before func() *state.Capture) bool {
-	var stray *state.StrayWrite
-	r.With(func(v *S) { stray = r.Schema().FindStrayWrite(v) })
+	stray := r.strayWrite()
 	if stray == nil {
 		return false
 	}

@@ -31,6 +31,9 @@ func (c *checker) adviseSealing(ctx context.Context, r *report.Report, again str
 	}
 	var causes []hazard.Cause
 	for _, f := range r.Findings {
+		if f.Culprit != "" && f.Culprit != report.Headless { // a sealed build makes the same write
+			continue
+		}
 		for _, h := range plan.Mended {
 			if mayExplain(h, f) {
 				causes = append(causes, h.Cause)
