@@ -36,7 +36,8 @@ type Game[S, I any] struct {
 	Outcome  func(*S) (result string, over bool)    // how the match ended
 
 	// Migrate turns on the loading of saves from other versions: see [state.Schema.Migrate]. It runs on the loaded state,
-	// before Restored and Loaded, if the save has another Version or layout.
+	// before Restored and Loaded, if the save has another Version or layout. It must leave skipped fields to Loaded:
+	// they are the live Sim's, and a load that fails does not put them back.
 	Migrate func(s *S, old *state.Old, setup Setup) error
 	// OldInputs reads the replays of each earlier Version whose input type was not I.
 	OldInputs map[string]OldInput[I]

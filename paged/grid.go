@@ -10,12 +10,16 @@ type Grid[T any] struct {
 
 // NewGrid returns a grid of zero cells. It panics as [NewArray] does.
 func NewGrid[T any](width, height int) *Grid[T] {
-	if min(width, height) < 0 || int64(max(width, height)) > maxBytes {
+	if !isSize(width, height) {
 		panic(fmt.Sprintf("paged: there cannot be a grid of %d by %d cells; they must take from 0 bytes to 2 GiB", width, height))
 	}
 	g := &Grid[T]{width: width, height: height}
 	g.cells.allocate(int64(width) * int64(height))
 	return g
+}
+
+func isSize(width, height int) bool {
+	return min(width, height) >= 0 && int64(max(width, height)) <= maxBytes
 }
 
 // Width returns the number of cells in a row.
@@ -60,4 +64,26 @@ func (g *Grid[T]) ReadRow(y int) []T {
 func (g *Grid[T]) WriteRow(y int) []T {
 	start := g.index(0, y)
 	return g.cells.Write(start, start+g.width)
+}
+
+// gridForm is a Grid without its methods. It shares the grid's memory, so a checksum still finds the log of the cells.
+type gridForm[T any] Grid[T]
+
+// StateForm is for package state.
+func (g *Grid[T]) StateForm() (name string, form any) { return "paged.Grid/1", (*gridForm[T])(g) }
+
+// LoadStateForm is for package state.
+func (g *Grid[T]) LoadStateForm(form any) error {
+	from, ok := form.(*gridForm[T])
+	if !ok || from == nil {
+		return fmt.Errorf("paged: cannot load a %T from this %T; pass a non-nil form of the type that its StateForm returns", g, form)
+	}
+	if !isSize(from.width, from.height) || int64(from.width)*int64(from.height) != int64(from.cells.Len()) {
+		return fmt.Errorf("paged: a grid of %d by %d cannot have %d cells; the data is damaged", from.width, from.height, from.cells.Len())
+	}
+	if err := g.cells.LoadStateForm(&from.cells.cells); err != nil {
+		return err
+	}
+	g.width, g.height = from.width, from.height
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lockstep/lockstep/state"
 )
@@ -15,6 +16,7 @@ type fieldCheck struct {
 	outcomeOnly bool  // the user accepts that there is no keyframe to compare
 	agreed      int64 // the last keyframe at which the common fields were equal, or -1
 	mismatch    *Mismatch
+	uncompared  []string
 }
 
 // A forged file can list any number of fields.
@@ -29,14 +31,19 @@ func stateIn(save []byte) []byte {
 	return save[start+min(int64(binary.LittleEndian.Uint32(save[start-4:])), int64(len(save)-start)):]
 }
 
+func appendNew(list, more []string) []string {
+	for _, text := range more {
+		if len(list) < maxLayoutChanges && !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}
+
 // noteLayout reports whether a keyframe must be compared field by field.
 func (v *verifier[S, I]) noteLayout(recorded *state.Capture) bool {
 	changes := v.player.sim.Schema().ChangesSince(recorded)
-	for _, change := range changes.List {
-		if len(v.Layout) < maxLayoutChanges && !slices.Contains(v.Layout, change) {
-			v.Layout = append(v.Layout, change)
-		}
-	}
+	v.Layout, v.fields.uncompared = appendNew(v.Layout, changes.List), appendNew(v.fields.uncompared, changes.Uncompared)
 	v.fields.on = v.fields.on || changes.Shifted || changes.Tables
 	return v.fields.on || len(changes.List) > 0
 }
@@ -67,6 +74,9 @@ func (v *verifier[S, I]) mismatch() *Mismatch {
 func (v *verifier[S, I]) concludeFields(file *File) bool {
 	if !v.fields.on || v.Mismatch != nil || v.player.mismatch == nil {
 		return false
+	}
+	if names := v.fields.uncompared; len(names) > 0 {
+		v.uncheck("these fields, which are gone or have a type that cannot be compared with the old one: " + strings.Join(names, ", "))
 	}
 	switch agreed := v.fields.agreed; {
 	case agreed >= min(v.Tick, file.LastTick):

@@ -58,7 +58,8 @@ func upgrade[S, I any](t *testing.T, game lockstep.Game[S, I], data []byte, conf
 func TestVerifyTellsAChangedLayoutFromChangedPlay(t *testing.T) {
 	for _, old := range []mineGame{plainMine, withCallback(plainMine)} {
 		data := record(t, old, 300, everySecond)
-		verify(t, samePlay, data, replay.LayoutChanged, "the play is the same to tick 300", "deepMine.ore was named gold", "deepMine.depth is new", "onTick is gone")
+		verify(t, samePlay, data, replay.LayoutChanged, "the play is the same to tick 300", "deepMine.ore was named gold", "deepMine.depth is new", "onTick is gone",
+			"not checked: these fields, which are gone or have a type that cannot be compared with the old one: replay_test.deepMine.")
 		v := verify(t, otherPlay, data, replay.Diverged, "the play has changed", "ore  ")
 		if *v.Mismatch != (replay.Mismatch{Tick: 180, Agreed: 120}) || len(v.Diff.Differences) != 1 {
 			t.Errorf("got %v", v)

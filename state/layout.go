@@ -101,9 +101,14 @@ func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *O
 
 func (c *LayoutChanges) add(more LayoutChanges) {
 	c.Shifted, c.Tables = c.Shifted || more.Shifted, c.Tables || more.Tables
-	for _, change := range more.List {
-		if !slices.Contains(c.List, change) {
-			c.List = append(c.List, change)
+	c.List, c.Uncompared = appendNew(c.List, more.List), appendNew(c.Uncompared, more.Uncompared)
+}
+
+func appendNew(list, more []string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(list, text)
 		}
 	}
+	return list
 }

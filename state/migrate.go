@@ -25,7 +25,8 @@ func (s *Schema[T]) MarshalVersion(v *T, version string) ([]byte, error) {
 //
 // Fields match by name, or by a former name, and numbers widen. New fields are zero. Then, unless the data has this
 // version and this layout, the hook runs on the loaded value. A stored value that has no home is an error that names it,
-// unless the hook has taken or dropped it. After any error, or a panic in the hook, into is as it was.
+// unless the hook has taken or dropped it. After any error, or a panic in the hook, into is as it was,
+// except for what the hook has written to or through skipped fields: those are into's own, and are never put back.
 func (s *Schema[T]) Migrate(data []byte, into *T, version string, hook func(*T, *Old) error) error {
 	image, err := wire.Parse(data)
 	if err != nil {

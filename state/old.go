@@ -37,7 +37,8 @@ func (o *Old) Drop(paths ...string) {
 	}
 }
 
-// Elements yields each element of the slice, array, map, ordered.Map or ordered.Pool at the path, with its index.
+// Elements yields each element of the slice, array, map or container of package ordered or paged at the path, with its index.
+// That of a grid's cell is y*width + x.
 func (o *Old) Elements(path string) iter.Seq2[int, *Old] {
 	return func(yield func(int, *Old) bool) {
 		for i, element := range o.cursor.Elements(path) {
@@ -54,6 +55,7 @@ func (o *Old) TrustTables() { o.cursor.Loader().TrustTables() }
 
 // Take returns the value at the path as a T, which is filled in as the state is. A number may be of any type that holds
 // it exactly. Pointers, slices and maps in the result share their memory with those of the same type in the loaded state.
+// A slice that has no home counts as moved, so the hook must set and drop any other reference to its elements.
 func Take[T any](old *Old, path string) T {
 	v := new(T)
 	old.cursor.Take(path, reflect.TypeFor[T](), mem.Of(v))
@@ -61,7 +63,8 @@ func Take[T any](old *Old, path string) T {
 }
 
 // Each yields every struct of type T that has been loaded, wherever it lies, with the old value that it came from.
-// Changes to it are kept, even in a map or an interface. Call it before the hook moves, adds or removes any T.
+// Changes to it are kept, even in a map or an interface. An entry whose key has changed moves when the loop ends, and two keys
+// that have become equal fail the load. Call it before the hook moves, adds or removes any T.
 func Each[T any](old *Old) iter.Seq2[*T, *Old] {
 	return func(yield func(*T, *Old) bool) {
 		old.cursor.Loader().Each(reflect.TypeFor[T](), func(at mem.Ptr, was migrate.Cursor) bool {

@@ -11,6 +11,8 @@ import (
 // LayoutChanges is how the types of this build differ from those of an older state.
 type LayoutChanges struct {
 	List []string // such as "game.unit.mana is new"
+	// Uncompared names the old fields that [Schema.DiffSince] passes over, because they are gone or have a type of another kind.
+	Uncompared []string
 	// Shifted is set if the types now store equal values in another way, and so with another checksum.
 	// A field's new name alone does not do that.
 	Shifted bool
@@ -32,8 +34,9 @@ func (s *Schema[T]) changesSince(image *wire.Image, sample bool) LayoutChanges {
 	if image.Purpose == wire.ForComparing {
 		v = s.compared
 	}
-	changes := LayoutChanges{Tables: image.SharedDigest != v.tables().Digest()}
-	if changes.List, changes.Shifted = migrate.Changes(image, v.layout(), sample); changes.Tables {
+	found := migrate.Changes(image, v.layout(), sample)
+	changes := LayoutChanges{List: found.List, Uncompared: found.Uncompared, Shifted: found.Shifted, Tables: image.SharedDigest != v.tables().Digest()}
+	if changes.Tables {
 		changes.List = append(changes.List, "the shared tables have changed")
 	}
 	return changes

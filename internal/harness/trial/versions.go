@@ -85,6 +85,9 @@ func (t *trial[S, I]) judgeVersion(peer job.Peer, file *replay.File, v *replay.V
 	}
 	if v.Status == replay.Verified || v.Status == replay.LayoutChanged {
 		note := fmt.Sprintf("the layout differs %s, but a match of its bots plays the same: %s", peer.Where, changes)
+		for _, what := range v.Unchecked {
+			note += "; not checked: " + what
+		}
 		if !slices.Contains(t.report.Notes, note) {
 			t.report.Notes = append(t.report.Notes, note)
 		}

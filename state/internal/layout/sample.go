@@ -103,10 +103,23 @@ func (s *sampler) values(t *wire.Type, count int) {
 		s.err = errors.New("a save with one element in every slice would have more than 256 MiB")
 	}
 	for i := 0; i < count && t.Width > 0 && s.err == nil; i++ {
-		if t.IsSlot() {
+		switch {
+		case t.IsSlot():
 			s.slot(t, i <= int(s.fill))
-		} else {
+		case t.IsGrid():
+			s.grid(t)
+		default:
 			s.value(t)
+		}
+	}
+}
+
+// grid writes a paged.Grid that is as wide and as high as a slice is long.
+func (s *sampler) grid(t *wire.Type) {
+	for _, f := range t.Fields {
+		start := len(s.Records)
+		if s.values(f.Type, 1); s.err == nil && f.Type.Kind.IsInteger() {
+			s.Records[start]++
 		}
 	}
 }
@@ -209,6 +222,9 @@ func (s *sampler) reference(t *wire.Type) {
 		// Equal entries would be one, and only the last page of a pool may have room.
 		if !t.Elem.IsOrderedEntry() && !t.Elem.IsPaging() {
 			key.count += int(s.fill)
+		}
+		if parent := s.blocks[s.at].parent; parent != 0 && s.blocks[parent].of.IsGrid() {
+			key.count *= key.count
 		}
 	}
 	switch earlier := s.repeated(key); {

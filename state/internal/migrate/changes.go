@@ -11,12 +11,18 @@ import (
 // changeFinder goes through the types of a file, and never its values.
 type changeFinder struct {
 	*matcher
-	queue   []placedPair
-	seen    map[*pair]bool
-	shapes  map[[2]*wire.Type]bool
-	list    []string
-	listed  map[string]bool
-	shifted bool // equal values have other records
+	queue  []placedPair
+	seen   map[*pair]bool
+	shapes map[[2]*wire.Type]bool
+	listed map[string]bool
+	Report
+}
+
+// Report is how the types of a target differ from a file's.
+type Report struct {
+	List       []string
+	Uncompared []string // the stored fields that Compare passes over
+	Shifted    bool     // equal values have other records, and so another checksum
 }
 
 type placedPair struct {
@@ -25,40 +31,54 @@ type placedPair struct {
 	embedded bool // the struct around it tells of its fields
 }
 
-// Changes lists how the types of the target differ from the file's. shifted is set if that changes the checksum of a state.
+// Changes lists how the types of the target differ from the file's.
 // In a sample, a type that the target cannot find is gone. In a real state it may only be one that this match has not had.
-func Changes(im *wire.Image, target load.Target, sample bool) (list []string, shifted bool) {
+func Changes(im *wire.Image, target load.Target, sample bool) Report {
 	c := changeFinder{matcher: newMatcher(target.Compiler), seen: map[*pair]bool{}, shapes: map[[2]*wire.Type]bool{}, listed: map[string]bool{}}
 	c.roots(im, target)
 	for _, t := range im.Dynamic {
 		if held := c.heldIn(anyType, t); held.pair != nil {
 			if now := held.own.Wire.Name; now != t.Name {
-				c.shifted = true
+				c.Shifted = true
 				c.add("the type %s was named %s", now, t.Name)
 			}
 			c.begin(held.pair, t.Name)
 		} else if sample {
-			c.shifted = true
+			c.Shifted = true
 			c.add("the type %s is gone, or is not registered", t.Name)
 		}
 	}
 	for ; len(c.queue) > 0; c.queue = c.queue[1:] {
 		c.visit(c.queue[0])
 	}
-	return c.list, c.shifted
+	return c.Report
 }
 
 func (c *changeFinder) add(format string, args ...any) {
 	if change := fmt.Sprintf(format, args...); !c.listed[change] {
-		c.listed[change], c.list = true, append(c.list, change)
+		c.listed[change], c.List = true, append(c.List, change)
 	}
+}
+
+func (c *changeFinder) passOver(where string) {
+	if !c.listed[where] {
+		c.listed[where], c.Uncompared = true, append(c.Uncompared, where)
+	}
+}
+
+// follow queues a field or a root. A container whose elements cannot be compared is named as a whole.
+func (c *changeFinder) follow(p placedPair) {
+	if !p.isComparable() {
+		c.passOver(p.where)
+	}
+	c.queue = append(c.queue, p)
 }
 
 func (c *changeFinder) roots(im *wire.Image, target load.Target) {
 	blocks := c.matchRoots(im, target.Roots)
 	for i, n := range blocks {
 		root := target.Roots[i]
-		if c.shifted = c.shifted || n != i+1; n == 0 {
+		if c.Shifted = c.Shifted || n != i+1; n == 0 {
 			c.add("the variable %s is new", root.Name)
 			continue
 		}
@@ -69,15 +89,16 @@ func (c *changeFinder) roots(im *wire.Image, target load.Target) {
 	}
 	for i, root := range im.Roots {
 		if !slices.Contains(blocks, i+1) {
-			c.shifted = true
+			c.Shifted = true
 			c.add("the variable %s is gone", root.Name)
+			c.passOver(root.Name)
 		}
 	}
 }
 
 func (c *changeFinder) begin(p *pair, where string) {
-	c.queue = append(c.queue, placedPair{pair: p, where: where})
-	c.shifted = c.shifted || !c.sameShape(p.stored, p.own.Wire)
+	c.follow(placedPair{pair: p, where: where})
+	c.Shifted = c.Shifted || !c.sameShape(p.stored, p.own.Wire)
 }
 
 // sameShape goes by position, as a checksum does.
@@ -101,8 +122,18 @@ func (c *changeFinder) sameShape(stored, own *wire.Type) bool {
 
 func (c *changeFinder) visit(p placedPair) {
 	stored, own := p.stored, p.own.Wire
-	if stored.Kind != own.Kind || stored.Len != own.Len || stored.Form != own.Form {
+	if stored.Kind != own.Kind || stored.Len != own.Len || stored.Form != own.Form || p.cells != nil {
 		c.add("%s was %s, and is %s", p.where, describe(stored), describe(own))
+	}
+	if p.cells != nil {
+		if !c.seen[p.pair] || p.cells.stored.Kind <= wire.Opaque {
+			c.queue = append(c.queue, placedPair{pair: p.cells, where: p.where + "[…]"})
+		}
+		c.seen[p.pair] = true
+		return
+	}
+	if stored.Kind == wire.Array && own.Kind == wire.Array && own.Len < stored.Len {
+		c.passOver(fmt.Sprintf("%s[%d:]", p.where, own.Len))
 	}
 	// A slice of numbers is gone through for each field that has one, so that all are named.
 	leadsOn := stored.Elem == nil || stored.Elem.Kind > wire.Opaque || stored.Key != nil && stored.Key.Kind > wire.Opaque
@@ -126,23 +157,24 @@ func (c *changeFinder) visit(p placedPair) {
 
 func (c *changeFinder) fields(p placedPair) {
 	fields, owner := c.fieldsOf(p.pair), p.own.Wire.Name
-	if p.own.Go.Name() == "" {
+	if p.own.Go.Name() == "" || p.own.Wire.IsGrid() {
 		owner = p.where
 	}
 	for i, f := range fields.moves {
-		c.shifted = c.shifted || f.storedAt != f.ownAt
+		c.Shifted = c.Shifted || f.storedAt != f.ownAt
 		if f.from != f.to {
 			c.add("%s.%s was named %s", owner, f.to, f.from)
 		} else if i > 0 && f.storedAt < fields.moves[i-1].storedAt && fields.moves[i-1].from == fields.moves[i-1].to {
 			c.add("the fields of %s are in another order", owner)
 		}
-		c.queue = append(c.queue, placedPair{f.pair, owner + "." + f.to, f.embedded})
+		c.follow(placedPair{f.pair, owner + "." + f.to, f.embedded})
 	}
 	if p.embedded {
 		return
 	}
 	for _, f := range fields.gone {
 		c.add("%s.%s is gone", owner, f.path)
+		c.passOver(owner + "." + f.path)
 	}
 	for _, f := range fields.added {
 		c.add("%s.%s is new", owner, f.path)

@@ -145,7 +145,7 @@ func (c *comparer) enqueue(p *pair, na, nb, count int) {
 
 func (c *comparer) value(p *pair, atA, atB int) {
 	a, b := wire.Value{Type: p.stored, At: atA}, wire.Value{Type: p.own.Wire, At: atB}
-	if p.fit == never || p.stored.Width == 0 || p.own.Width == 0 {
+	if !p.isComparable() || p.stored.Width == 0 || p.own.Width == 0 {
 		return
 	}
 	if c.targets[spotOf(a)] {
@@ -156,6 +156,8 @@ func (c *comparer) value(p *pair, atA, atB int) {
 		c.compared[visit{p, atA, atB}] = true
 	}
 	switch kind := p.stored.Kind; {
+	case p.cells != nil:
+		c.cells(p, a, b)
 	case kind == wire.Struct:
 		for _, f := range c.fieldsOf(p).moves {
 			c.value(f.pair, atA+f.storedAt, atB+f.ownAt)

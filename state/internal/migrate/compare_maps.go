@@ -84,7 +84,7 @@ func (c *comparer) appendKey(b []byte, f *file, p *pair, at, depth int) []byte {
 		v.Type = p.own.Wire
 	}
 	switch kind := p.stored.Kind; {
-	case p.fit == never || p.stored.Width == 0 || p.own.Width == 0:
+	case p.fit == never || p.cells != nil || p.stored.Width == 0 || p.own.Width == 0:
 	case kind == wire.Struct:
 		for _, field := range c.fieldsOf(p).moves {
 			offset := field.storedAt

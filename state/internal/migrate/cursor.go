@@ -51,8 +51,8 @@ func (c Cursor) Type(path string) string {
 // Drop waives all that a path leads to, which may be nothing.
 func (c Cursor) Drop(path string) {
 	for _, found := range c.find(path, used) {
-		if c.l.waive(found.value); found.key.Type != nil {
-			c.l.waive(found.key)
+		if c.l.drop(found.value); found.key.Type != nil {
+			c.l.drop(found.key)
 		}
 	}
 }
@@ -71,13 +71,16 @@ func (c Cursor) Take(path string, t reflect.Type, at mem.Ptr) {
 			l.drain()
 			return
 		}
+		if v.Type.Kind == wire.Pointer {
+			l.noteTaken(v) // the hook gets a copy of what it points to
+		}
 		v, exists = l.enter(v, used)
 	}
 	l.fail(found.value, fmt.Errorf("the hook takes it as %s, but the data has %s there, with the value %.80s",
 		t, describe(found.value.Type), l.Literal(found.value, nil)))
 }
 
-// Elements yields those of the slice, array, map or ordered container at a path, each with its index.
+// Elements yields those of the slice, array, map or container at a path, each with its index.
 func (c Cursor) Elements(path string) iter.Seq2[int, Cursor] {
 	return func(yield func(int, Cursor) bool) {
 		if found, exists := c.one(path); exists && !c.l.list(found.value, used, yield) {

@@ -3,6 +3,7 @@ package migrate
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -21,9 +22,8 @@ type site struct {
 	holder *holder
 }
 
-// addSite leaves out the keys of maps, which cannot be changed.
-func (l *Loader) addSite(s site, keyDepth int) {
-	if keyDepth == 0 && s.fit >= l.least && (s.own.Kind == wire.Struct || s.own.Kind == wire.Array) {
+func (l *Loader) addSite(s site) {
+	if s.cells == nil && s.fit >= l.least && (s.own.Kind == wire.Struct || s.own.Kind == wire.Array) {
 		l.sites = append(l.sites, s)
 	}
 }
@@ -55,7 +55,12 @@ func (l *Loader) Each(t reflect.Type, yield func(mem.Ptr, Cursor) bool) {
 		}
 	}
 	for _, h := range slices.SortedFunc(maps.Keys(changed), func(a, b *holder) int { return b.number - a.number }) {
-		l.finish(h)
+		if l.err != nil {
+			return
+		}
+		if err := h.safely(); err != nil && (!l.sample || !h.isForm) {
+			l.fail(h.value, fmt.Errorf("it cannot hold what the hook has made of it in state.Each: %w", err))
+		}
 	}
 }
 
@@ -89,7 +94,7 @@ func contains(p *plan.Plan, t reflect.Type) bool {
 }
 
 func (l *Loader) visit(s site, t reflect.Type, yield func(mem.Ptr, wire.Value) bool) bool {
-	if s.fit == never || s.stored.Width == 0 && s.own.Size == 0 || !contains(s.own, t) {
+	if s.fit == never || s.cells != nil || s.stored.Width == 0 && s.own.Size == 0 || !contains(s.own, t) {
 		return true
 	}
 	for i := range s.count {

@@ -91,10 +91,12 @@ func (f *file) elem(n, i int) wire.Value {
 	return b.Elem(i)
 }
 
-// The stored forms of package ordered.
+// The stored forms of packages ordered and paged.
 const (
 	orderedMap  = "ordered.Map/1"
 	orderedPool = "ordered.Pool/1"
+	pagedArray  = "paged.Array/1"
+	pagedGrid   = "paged.Grid/1"
 )
 
 // isVacant reports whether v is a slot of an ordered.Pool that holds no object.

@@ -62,7 +62,7 @@ func (l *Loader) draft(p *pair, v wire.Value, h *holder, keyDepth int) mem.Ptr {
 	at := l.allocate(h.value, p.own, 1)
 	l.finishers = append(l.finishers, h)
 	l.queue = append(l.queue, func() {
-		l.addSite(site{p, at, v, 1, h}, keyDepth)
+		l.addSite(site{p, at, v, 1, h})
 		l.value(p, place{at: at, holder: h, keyDepth: keyDepth}, v)
 	})
 	return at
@@ -143,62 +143,4 @@ func copyForm(p *plan.Plan, to, from mem.Ptr) bool {
 		mem.Value(p.Go, to).Set(mem.Value(p.Go, from))
 	}
 	return true
-}
-
-// entries loads a block of the map m, which the reference v leads to.
-func (l *Loader) entries(p *pair, m reflect.Value, v wire.Value, b *wire.Block, outer *holder) {
-	if b.Role == wire.AsTies || b.Stride() == 0 && b.Count > 1 {
-		l.fail(v, errors.New("its entries are missing; the data is damaged"))
-		return
-	}
-	keys, values := l.allocate(v, p.key.own, b.Count), l.allocate(v, p.elem.own, b.Count)
-	if l.err != nil {
-		return
-	}
-	entry := func(i int) (key, value reflect.Value) {
-		return mem.Value(p.key.own.Go, mem.Add(keys, i*p.key.own.Size)), mem.Value(p.elem.own.Go, mem.Add(values, i*p.elem.own.Size))
-	}
-	all := l.newHolder(v, outer)
-	all.store = func() error {
-		want := m.Len() + b.Count
-		for i := range b.Count {
-			m.SetMapIndex(entry(i))
-		}
-		if m.Len() != want {
-			return errors.New("two of its keys are one in this build; give the map another name, and take the old one in the hook")
-		}
-		return nil
-	}
-	l.finishers = append(l.finishers, all)
-	for i := range b.Count {
-		key, value := b.Entry(i)
-		to := place{at: mem.Add(values, i*p.elem.own.Size), holder: outer}
-		if holdsValues(p.elem.own) {
-			to.holder = l.entryHolder(m, v, outer, i, entry)
-			l.addSite(site{p.elem, to.at, value, 1, to.holder}, 0)
-		}
-		l.value(p.key, place{at: mem.Add(keys, i*p.key.own.Size), keyDepth: 1}, key)
-		l.value(p.elem, to, value)
-	}
-}
-
-func holdsValues(p *plan.Plan) bool { return p.Kind >= wire.Form }
-
-func (l *Loader) entryHolder(m reflect.Value, v wire.Value, outer *holder, i int, entry func(int) (key, value reflect.Value)) *holder {
-	h := l.newHolder(v, outer)
-	h.store = func() error {
-		if key, value := entry(i); m.MapIndex(key).IsValid() {
-			m.SetMapIndex(key, value)
-		}
-		return nil
-	}
-	h.refresh = func() bool {
-		key, value := entry(i)
-		now := m.MapIndex(key)
-		if now.IsValid() {
-			value.Set(now)
-		}
-		return now.IsValid()
-	}
-	return h
 }

@@ -13,8 +13,9 @@ import (
 type mark uint8
 
 const (
-	used   mark = 1 << iota // it was loaded or read; what a reference leads to has marks of its own
-	waived                  // with all that it leads to
+	used    mark = 1 << iota // it was loaded or read; what a reference leads to has marks of its own
+	waived                   // with all that it leads to
+	dropped                  // the hook has waived it, and not the loader
 )
 
 // ledger keeps account of a file's values, so that none is lost without a word.
@@ -40,6 +41,8 @@ func (g *ledger) note(at, width int, m mark) {
 }
 
 func (g *ledger) use(v wire.Value) { g.note(v.At, v.Type.Width, used) }
+
+func (g *ledger) drop(v wire.Value) { g.note(v.At, v.Type.Width, waived|dropped) }
 
 func (g *ledger) waive(v wire.Value) { g.note(v.At, v.Type.Width, waived) }
 
@@ -96,8 +99,9 @@ func (l *Loader) Finish() error {
 		return fmt.Errorf("%s; in Game.Migrate, read each such value with state.Take or waive it with Drop, or give a renamed field the tag lockstep:\"was=name\"",
 			strings.Join(lost, "; "))
 	}
+	l.partViews()
 	for _, at := range slices.Sorted(maps.Keys(l.parted)) {
-		if p := l.parted[at]; l.count(p.ref, waived) == 0 && (p.part.Type == nil || l.count(p.part, used) > 0) {
+		if p := l.parted[at]; l.count(p.ref, dropped) == 0 && (p.part.Type == nil || l.count(p.part, used) > 0) {
 			return fmt.Errorf("%s: it shares memory with a value that has moved or has another type, and would be left with a copy; "+
 				"move that value with state.Formerly, or set this one in Game.Migrate and Drop it", l.PathOf(p.ref))
 		}

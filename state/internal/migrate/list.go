@@ -23,6 +23,11 @@ func (l *Loader) list(v wire.Value, m mark, yield func(int, Cursor) bool) bool {
 			l.listOrdered(inside.Field(0), m, yield)
 		case v.Type.Form == orderedPool && len(inside.Type.Fields) == 1:
 			l.listPool(inside.Field(0), m, yield)
+		case v.Type.Form == pagedGrid && exists:
+			if v, exists = field(inside, "cells"); !exists {
+				return false
+			}
+			continue
 		case exists:
 			v = inside
 			continue
@@ -41,6 +46,9 @@ func (l *Loader) sequence(v wire.Value, m mark) iter.Seq2[int, wire.Value] {
 		if v.Type.Kind == wire.Slice && !l.Blocks[l.Block(v)].Shared {
 			n := l.Block(v)
 			count, element = l.Blocks[n].Count, func(i int) wire.Value { return l.elem(n, i) }
+			if m == used {
+				l.noteTaken(v)
+			}
 			l.note(v.At, v.Type.Width, m)
 		}
 		for i := 0; i < count && v.Type.Elem.Width > 0; i++ {

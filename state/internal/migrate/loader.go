@@ -28,6 +28,7 @@ type Loader struct {
 	err     error // the first
 
 	ledger
+	sharing
 	regions    regions
 	capacities capacities
 	untyped    map[int]wire.Untyped // by record
@@ -78,7 +79,7 @@ func start(im *wire.Image, fileSize int, target load.Target, sample bool) (*Load
 	l := &Loader{
 		file: f, matcher: newMatcher(target.Compiler), target: target, handles: target.Compiler.Rules.Handles.Finder(),
 		text: string(im.Text), budget: load.Budget(fileSize) + extraBudget, sample: sample, least: always,
-		ledger: newLedger(im), regions: newRegions(im), capacities: newCapacities(im, fileSize),
+		ledger: newLedger(im), sharing: sharing{moved: map[int][]int{}}, regions: newRegions(im), capacities: newCapacities(im, fileSize),
 		untyped: map[int]wire.Untyped{}, listings: map[listingKey]map[string]Cursor{},
 	}
 	for _, pointer := range im.Untyped {
@@ -197,6 +198,8 @@ func (l *Loader) value(p *pair, to place, v wire.Value) {
 	case p.stored.Width == 0:
 	case p.fit < l.least:
 		l.misfit(v, p)
+	case p.cells != nil:
+		l.repage(p, to, v)
 	case kind == wire.Struct:
 		for _, f := range l.fieldsOf(p).moves {
 			l.value(f.pair, to.add(f.offset), f.in(v))

@@ -25,6 +25,7 @@ type pair struct {
 	fit    fit
 
 	elem, key *pair
+	cells     *pair     // where one is a paged array and the other a slice or an array; elem is nil then
 	fields    *fieldMap // made on first use, so that a file's types cannot deepen the stack
 	identical bool      // once known
 	known     bool
@@ -65,7 +66,11 @@ func (m *matcher) fitOf(p *pair) fit {
 	switch {
 	case isNumber(stored.Kind) && isNumber(own.Kind):
 		return numberFit(stored.Kind, own.Kind)
-	case stored.Kind != own.Kind || stored.Form != own.Wire.Form || m.depth > wire.MaxNesting:
+	case m.depth > wire.MaxNesting:
+		return never
+	case changesPaging(stored, own.Wire):
+		return m.pagingFit(p)
+	case stored.Kind != own.Kind || stored.Form != own.Wire.Form:
 		return never
 	case stored.Elem == nil:
 		return always
@@ -75,11 +80,20 @@ func (m *matcher) fitOf(p *pair) fit {
 		p.key = m.pair(stored.Key, own.Key)
 		return min(p.elem.fit, m.keyFit(p.key))
 	}
+	if stored.Kind == wire.Pointer && stored.Elem.Kind == wire.Array && p.elem.cells != nil {
+		return never // it leads to the elements, and not to a value that could be converted
+	}
+	if stored.Form == pagedGrid {
+		return m.gridFit(p.elem)
+	}
 	if key := m.orderedKey(p); key != nil {
 		return min(p.elem.fit, m.keyFit(key))
 	}
 	return p.elem.fit
 }
+
+// isComparable reports whether values of the two types can be told to be equal or not.
+func (p *pair) isComparable() bool { return p.fit != never || p.cells != nil && p.cells.fit != never }
 
 // target returns the pair of what a pointer or a slice leads to.
 func (p *pair) target() *pair {
@@ -116,7 +130,7 @@ func (m *matcher) homed(p *pair, least fit) (width int) {
 	switch {
 	case p.fit < least:
 		return 0
-	case p.stored.Kind == wire.Array:
+	case p.stored.Kind == wire.Array && p.cells == nil:
 		return min(p.stored.Len, p.own.Wire.Len) * m.homed(p.elem, least)
 	case p.stored.Kind == wire.Struct:
 		for _, f := range m.fieldsOf(p).moves {
@@ -132,7 +146,7 @@ func (m *matcher) isIdentical(p *pair) bool {
 	if p.known {
 		return p.identical
 	}
-	same := p.fit == always && p.stored.Kind == p.own.Kind && p.stored.Width == p.own.Width
+	same := p.fit == always && p.cells == nil && p.stored.Kind == p.own.Kind && p.stored.Width == p.own.Width
 	switch {
 	case !same:
 	case p.stored.Kind == wire.Array:

@@ -290,11 +290,11 @@ func TestOnlyChangedValuesDifferAfterRandomEdits(t *testing.T) {
 		if err != nil || len(c.Differences) == 0 && c.Values > 8 {
 			t.Fatalf("seed %d: other values give %+v, %v", seed, c, err)
 		}
-		if list, _ := migrate.Changes(before, want.Target, false); (len(list) == 0) != (m.types[0] == m.types[1]) {
+		if list := migrate.Changes(before, want.Target, false).List; (len(list) == 0) != (m.types[0] == m.types[1]) {
 			t.Fatalf("seed %d: the changes are %q", seed, list)
 		}
-		if list, shifted := migrate.Changes(before, old.Target, false); len(list) > 0 || shifted {
-			t.Fatalf("seed %d: one type has the changes %q", seed, list)
+		if c := migrate.Changes(before, old.Target, false); len(c.List)+len(c.Uncompared) > 0 || c.Shifted {
+			t.Fatalf("seed %d: one type has the changes %+v", seed, c)
 		}
 	})
 }

@@ -69,7 +69,7 @@ func (l *Loader) fill(r *region, first, count int, from place, was mem.Slice) {
 				n = r.claim(i, min(n, max(1, l.Blocks[r.block].Count-i)))
 			}
 			if v := l.elem(r.block, i); n > 0 {
-				l.addSite(site{r.pair, to.at, v, n, to.holder}, 0)
+				l.addSite(site{r.pair, to.at, v, n, to.holder})
 				l.values(r.pair, to, v, n)
 			}
 			i += max(1, n)
@@ -118,8 +118,9 @@ func (l *Loader) mapOf(p *pair, to place, v wire.Value) {
 	if r == nil {
 		m := reflect.MakeMap(p.own.Go)
 		r = l.addRegion(n, &pair{stored: p.stored, own: p.own.Target}, m.UnsafePointer(), 0)
+		loaded := l.newMap(m, v, to.holder.nearestForm())
 		for _, b := range l.Parts(n) {
-			l.queue = append(l.queue, func() { l.entries(p, m, v, b, to.holder.nearestForm()) })
+			l.queue = append(l.queue, func() { l.entries(p, loaded, b) })
 		}
 	}
 	*mem.As[mem.Ptr](to.at) = r.at
@@ -154,6 +155,7 @@ func (l *Loader) data(p *pair, to place, v wire.Value) {
 		l.explain(v, "the array is longer in this build, and the data shares it with other values")
 		return
 	}
+	l.noteView(v, host, first, min(count, l.Blocks[n].Count))
 	l.use(v)
 	at := r.at
 	if count > 0 {
@@ -182,7 +184,7 @@ func (l *Loader) grown(p *pair, to place, v wire.Value) {
 	} else {
 		*mem.As[mem.Slice](to.at) = mem.Slice{Data: at, Len: count, Cap: count}
 	}
-	l.addSite(site{elem, at, l.Blocks[l.Block(v)].Elem(0), count, nil}, 0)
+	l.addSite(site{elem, at, l.Blocks[l.Block(v)].Elem(0), count, nil})
 }
 
 func (l *Loader) newRegion(n int, p *pair, count int, v wire.Value, was mem.Slice) *region {
@@ -210,6 +212,7 @@ func (l *Loader) interior(p *pair, to place, v wire.Value, lastChance bool) (don
 		return false
 	}
 	if at, room := l.locate(b.Host, b.Offset, p.target()); at != nil && room >= count && count > 0 {
+		l.noteView(v, b.Host, b.Offset/l.Blocks[b.Host].Type.Width, 1)
 		l.waive(v) // what it leads to is accounted for in the host
 		if p.stored.Kind == wire.Pointer {
 			*mem.As[mem.Ptr](to.at) = at
@@ -251,7 +254,7 @@ func (l *Loader) searchIn(p *pair, at mem.Ptr, offset, room int, accept func(*pa
 	case p.fit < always:
 	case offset == 0 && accept(p):
 		return at, room
-	case p.stored.Kind == wire.Array:
+	case p.stored.Kind == wire.Array && p.cells == nil:
 		if i := offset / p.elem.stored.Width; i < p.own.Wire.Len {
 			return l.searchIn(p.elem, mem.Add(at, i*p.elem.own.Size), offset%p.elem.stored.Width, p.own.Wire.Len-i, accept)
 		}

@@ -38,6 +38,9 @@ func (t *Type) IsPaging() bool { return strings.HasPrefix(t.Name, pagePrefix) ||
 // IsSlot reports whether t is a slot of an ordered.Pool.
 func (t *Type) IsSlot() bool { return strings.HasPrefix(t.Name, "ordered.slot[") }
 
+// IsGrid reports whether t is what the form of a paged.Grid holds: a width, a height and the cells.
+func (t *Type) IsGrid() bool { return t.Kind == Struct && strings.HasPrefix(t.Name, "paged.gridForm[") }
+
 // IsOrderedEntry reports whether t is an entry of an ordered.Map, with a key and a value.
 func (t *Type) IsOrderedEntry() bool {
 	return strings.HasPrefix(t.Name, "ordered.mapFormEntry[") && len(t.Fields) > 0 && t.Fields[0].Name == "Key"
