@@ -48,8 +48,8 @@ func (s *Schema[T]) SharedChanges(limit int) Diff {
 	if tables == nil {
 		return Diff{}
 	}
-	w := s.compared.take(nil)
-	defer s.compared.put(w)
+	w := s.compared.takeEncoder(nil)
+	defer s.compared.putEncoder(w)
 	now, _, _ := w.Encode(s.compared.tableRoots, nil)
 	return (&Capture{image: tables.Image}).Diff(newCapture(now), limit)
 }

@@ -21,8 +21,8 @@ func (s *Schema[T]) Marshal(v *T) ([]byte, error) { return s.checked(s.saved.enc
 // MarshalWithCapacities is [Schema.Marshal] with the capacity of every slice beside the state, so that a loaded
 // copy grows as v does. Capacities depend on the CPU and on history, so equal states can give different bytes.
 func (s *Schema[T]) MarshalWithCapacities(v *T) ([]byte, error) {
-	w := s.saved.take(address(v))
-	defer s.saved.put(w)
+	w := s.saved.takeEncoder(address(v))
+	defer s.saved.putEncoder(w)
 	return s.checked(w.EncodeWithCapacities(w.roots, s.saved.tables()))
 }
 
@@ -71,8 +71,8 @@ func (s *Schema[T]) unmarshal(data []byte, into *T, extended bool) error {
 func (s *Schema[T]) load(image *wire.Image, size int, into *T) error {
 	var before snap.Snapshot
 	s.memory.saveRoots(address(into), &before)
-	w := s.saved.take(address(into))
-	defer s.saved.put(w)
+	w := s.saved.takeEncoder(address(into))
+	defer s.saved.putEncoder(w)
 	err := load.Load(image, size, load.Target{Compiler: s.saved.compiler, Roots: w.roots, Tables: s.saved.tables()})
 	if err != nil {
 		before.Restore()

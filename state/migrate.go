@@ -58,8 +58,8 @@ func saveOf(version string) string {
 }
 
 func (s *Schema[T]) migrate(into *T, hook func(*T, *Old) error, start func(load.Target) (*migrate.Loader, error)) error {
-	w := s.saved.take(address(into))
-	defer s.saved.put(w)
+	w := s.saved.takeEncoder(address(into))
+	defer s.saved.putEncoder(w)
 	loader, err := start(load.Target{Compiler: s.saved.compiler, Roots: w.roots, Tables: s.saved.tables()})
 	if err != nil {
 		return err

@@ -93,6 +93,7 @@ type view struct {
 	tableRoots []walk.Root
 	tables     func() *walk.Tables
 	walkers    pool[walker]
+	encoders   sync.Pool // their buffers are as large as the state, so the collector may have them
 }
 
 type walker struct {
@@ -122,8 +123,25 @@ func (v *view) rootsOf(variables []rules.Variable) []walk.Root {
 	return roots
 }
 
-func (v *view) take(at mem.Ptr) *walker {
-	w := v.walkers.take()
+// take returns a walker for checksums. It remembers the last one.
+func (v *view) take(at mem.Ptr) *walker { return v.aim(v.walkers.take(), at) }
+
+func (v *view) put(w *walker) {
+	w.roots[0].At = nil
+	v.walkers.put(w)
+}
+
+func (v *view) takeEncoder(at mem.Ptr) *walker {
+	w, _ := v.encoders.Get().(*walker)
+	return v.aim(w, at)
+}
+
+func (v *view) putEncoder(w *walker) {
+	w.roots[0].At = nil
+	v.encoders.Put(w)
+}
+
+func (v *view) aim(w *walker, at mem.Ptr) *walker {
 	if w == nil {
 		w = &walker{walk.New(v.compiler), append([]walk.Root(nil), v.roots...)}
 	}
@@ -131,15 +149,10 @@ func (v *view) take(at mem.Ptr) *walker {
 	return w
 }
 
-func (v *view) put(w *walker) {
-	w.roots[0].At = nil
-	v.walkers.put(w)
-}
-
 func (v *view) encode(at mem.Ptr) (data []byte, notes walk.Notes, footprint int64) {
-	w := v.take(at)
+	w := v.takeEncoder(at)
 	data, notes, footprint = w.Encode(w.roots, v.tables())
-	v.put(w)
+	v.putEncoder(w)
 	return data, notes, footprint
 }
 

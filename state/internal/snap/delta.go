@@ -160,15 +160,19 @@ func (d *delta) takeDiffering(e *entry, offset int, kept, live []byte) {
 	}
 }
 
+// takeGrains passes over short gaps, because one long run costs less than many short ones.
 func (d *delta) takeGrains(e *entry, offset int, kept, live []byte) {
-	for at := 0; at < len(live); at += grain {
-		start := at
-		for at < len(live) && grainDiffers(kept[at:], live[at:]) {
-			at += grain
+	const hop = 4 * grain
+	for start := 0; start < len(live); start += grain {
+		if !grainDiffers(kept[start:], live[start:]) {
+			continue
 		}
-		if end := min(at, len(live)); start < end {
-			d.take(e, offset+start, kept[start:end], live[start:end])
+		end := min(start+grain, len(live))
+		for next := min(end+hop, len(live)); !bytes.Equal(kept[end:next], live[end:next]); next = min(end+hop, len(live)) {
+			end = next
 		}
+		d.take(e, offset+start, kept[start:end], live[start:end])
+		start = end + hop - grain // that hop was equal
 	}
 }
 

@@ -223,20 +223,11 @@ func (w *Walker) release() {
 	w.blocks, w.spares, w.deferred = w.blocks[:0], w.spares[:0], w.deferred[:0]
 	w.untyped, w.places = untypedPointers{}, nil
 	w.arena.Reset()
-	// A file's buffer is as large as the state, and a map that has been sorted once seldom is again.
-	if cap(w.out) > maxKept {
-		w.out = nil
-	}
-	if !w.hashing && cap(w.regions.byAddress) > maxKept/16 {
-		w.regions = regionFinder{}
-	}
-	if w.hashing && w.order.sorted*8 < cap(w.order.items)-1024 || cap(w.order.items) > maxKept/16 {
-		w.order.items, w.order.sorter.spare, w.passing = nil, nil, knownMap{}
+	// A large map that has been sorted for one checksum seldom is for the next.
+	if w.hashing && w.order.sorted*8 < cap(w.order.items)-1024 {
+		w.order.items, w.order.sorter.spare = nil, nil
 	}
 }
-
-// maxKept is the size in bytes of the largest buffer that is kept for the next walk.
-const maxKept = 1 << 20
 
 func (w *Walker) drain() {
 	for ; w.next < len(w.blocks); w.next++ {
