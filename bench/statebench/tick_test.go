@@ -95,7 +95,7 @@ func BenchmarkTickInterfaces(b *testing.B) {
 	atEachScale(b, func(b *testing.B, scale int) {
 		var actors, kept []actor
 		for i := range 5000 * scale {
-			actors = append(actors, &walker{speed: 1}, &shooter{name: fmt.Sprint("tower", i)})
+			actors = append(actors, &walker{y: 2, speed: 1}, &shooter{name: fmt.Sprint("tower", i)})
 		}
 		ticks(b, &actors, func() {
 			for _, a := range actors {
