@@ -91,7 +91,7 @@ func (d *delta) takeOut(e *entry) {
 func (d *delta) takeValues(e *entry, first, count int) (steady bool) {
 	p, start := e.plan, first*e.plan.size
 	switch {
-	case count == 1 && p.masks.saved != 0:
+	case count == 1 && p.masks.pointers != 0:
 		return d.takeWords(e, start)
 	case p.same(mem.Add(e.at, start), mem.Add(e.copy, start), count):
 		return true
@@ -102,10 +102,7 @@ func (d *delta) takeValues(e *entry, first, count int) (steady bool) {
 		return d.takeValue(e, start)
 	}
 	steady = true
-	step := p.stride()
-	if count <= step {
-		step = 1
-	}
+	step := p.stride(count)
 	for i := first; i < first+count; i += step {
 		steady = d.takeValues(e, i, min(step, first+count-i)) && steady
 	}
@@ -125,9 +122,7 @@ func (d *delta) takeValue(e *entry, start int) (steady bool) {
 		}
 	}
 	for _, r := range p.runs {
-		if now, was := mem.Bytes(mem.Add(live, r.offset), r.len), mem.Bytes(mem.Add(kept, r.offset), r.len); !bytes.Equal(now, was) {
-			d.takeDiffering(e, start+r.offset, was, now)
-		}
+		d.takeBytes(e, start+r.offset, mem.Bytes(mem.Add(live, r.offset), r.len))
 	}
 	return steered == 0
 }
@@ -149,14 +144,6 @@ func (d *delta) takeBytes(e *entry, offset int, live []byte) {
 				d.takeGrains(e, offset+start, kept[start:end], live[start:end])
 			}
 		}
-	}
-}
-
-func (d *delta) takeDiffering(e *entry, offset int, kept, live []byte) {
-	if len(live) <= 2*grain {
-		d.take(e, offset, kept, live)
-	} else {
-		d.takeBytes(e, offset, live)
 	}
 }
 

@@ -82,8 +82,13 @@ func (e *entry) size() int {
 	return entrySize
 }
 
-// stride is how many values to compare in one go, before looking at them one by one.
-func (p *Plan) stride() int { return max(1, 1024/p.size) }
+// stride is how many of count values that differ to compare in one go: a stretch of them, and within that one by one.
+func (p *Plan) stride(count int) int {
+	if step := max(1, stretch/p.size); step < count {
+		return step
+	}
+	return 1
+}
 
 // same is true only if count values at two addresses are equal in all that is saved.
 func (p *Plan) same(a, b mem.Ptr, count int) bool {
@@ -107,10 +112,7 @@ func (p *Plan) transfer(to, from mem.Ptr, count int) {
 			restoreBytes(mem.Add(to, s.offset), s.len, mem.Bytes(mem.Add(from, s.offset), s.len))
 		}
 	default:
-		step := p.stride()
-		if count <= step {
-			step = 1
-		}
+		step := p.stride(count)
 		for i := 0; i < count; i += step {
 			p.transfer(mem.Add(to, i*p.size), mem.Add(from, i*p.size), min(step, count-i))
 		}

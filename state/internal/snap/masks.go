@@ -9,13 +9,12 @@ import (
 
 // wordMasks has a bit for each word of a small value with pointers, so that one pass tells all that differs in it.
 // They are zero for any other value.
-type wordMasks struct{ saved, pointers, steers uint64 }
+type wordMasks struct{ pointers, steers uint64 }
 
 func masksOf(p *Plan) (m wordMasks) {
 	if len(p.words) == 0 || p.size > 64*mem.WordSize || !p.whole {
 		return m
 	}
-	m.saved = 1<<(p.size/mem.WordSize) - 1
 	for _, offset := range p.words {
 		m.pointers |= 1 << (offset / mem.WordSize)
 	}
