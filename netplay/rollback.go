@@ -66,18 +66,10 @@ func (s *Session[S, I]) reconcile() error {
 		s.luck -= s.luck * luckWeight
 	}
 	s.restore(wrong - 1)
-	if depth := head + 1 - wrong; depth > 0 {
-		s.showTick()
-		s.stats.Rollbacks++
-		s.stats.RollbackTicks += depth
-		s.stats.DeepestRollback = max(s.stats.DeepestRollback, int(depth))
+	if wrong > head {
+		return nil
 	}
-	for tick := wrong; tick <= head; tick++ {
-		if err := s.run(tick); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.rerun(head)
 }
 
 // extend runs the tick after the head.
@@ -102,16 +94,6 @@ func (s *Session[S, I]) run(tick int64) error {
 	}
 	s.showTick()
 	return nil
-}
-
-// AfterTick has Update call f with the state after each tick that it runs, or goes back to. The last two calls are of
-// the last two ticks, which is what a loop.Interpolator needs. f must not change the state or call the session.
-func (s *Session[S, I]) AfterTick(f func(*S)) { s.afterTick = f }
-
-func (s *Session[S, I]) showTick() {
-	if s.afterTick != nil {
-		s.afterTick(s.sim.State())
-	}
 }
 
 // report sends the checksum of a confirmed tick. It may leave the Sim there.

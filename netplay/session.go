@@ -3,7 +3,6 @@ package netplay
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lockstep/lockstep"
@@ -27,13 +26,10 @@ type Session[S, I any] struct {
 	listeners []transport.Listener
 
 	timeline[S, I]
-	afterTick func(*S)
-	pending   *load
-	halted    bool // the state is wrong, or there is none
-	stalledAt int64
-	alpha     float64
-	// presented is the last tick whose effects belong to the time before a load.
-	presented  int64
+	presentation[S]
+	pending    *load
+	halted     bool // the state is wrong, or there is none
+	stalledAt  int64
 	seatsNoted int64 // the last tick whose joins and leaves need no event any more
 	recorder   recorder
 
@@ -163,20 +159,6 @@ func (s *Session[S, I]) Slots() lockstep.Slots {
 		return 0
 	}
 	return s.client.Welcome.Slots
-}
-
-// Fraction returns how far to draw from the tick before to the Sim's, from 0 to 1.
-func (s *Session[S, I]) Fraction() float64 { return s.alpha }
-
-// Effects is [lockstep.Sim.Effects], without those of ticks that were over before this machine came in or reloaded.
-func (s *Session[S, I]) Effects(list []lockstep.Effect) []lockstep.Effect {
-	if s.sim == nil {
-		return list
-	}
-	before := len(list)
-	list = s.sim.Effects(list)
-	fresh := slices.DeleteFunc(list[before:], func(e lockstep.Effect) bool { return e.Tick <= s.presented })
-	return list[:before+len(fresh)]
 }
 
 // end stops at the last confirmed tick, and finishes the recording there.

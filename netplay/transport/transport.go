@@ -25,6 +25,10 @@ const (
 // ErrClosed is in the error from a connection that one of its ends closed on purpose.
 var ErrClosed = errors.New("the connection was closed")
 
+// ErrGone is in the error from a dial that reached the host's machine, and found nothing listening there.
+// A session that keeps getting it knows that the host's process has gone, and need not wait for its time-out.
+var ErrGone = errors.New("nothing listens at the host's address")
+
 // Conn is a connection between a player and a host. One goroutine uses it at a time.
 type Conn interface {
 	// Send queues a copy of data. A failure shows in Receive.
