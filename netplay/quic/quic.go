@@ -28,6 +28,13 @@ const (
 	closedBusy
 )
 
+// A window is how much the other end may send ahead of the reader. It costs memory only while it is used, and grows
+// only while it is read quickly. The largest carries 300 Mbit/s over a round trip of 100 ms.
+const (
+	firstWindow = 512 << 10
+	maxWindow   = 4 << 20
+)
+
 func settings(streams int64) *quicgo.Config {
 	return &quicgo.Config{
 		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: -1,
@@ -35,18 +42,17 @@ func settings(streams int64) *quicgo.Config {
 		KeepAlivePeriod: 5 * time.Second,
 		// The smallest packets pass every path and hold any datagram, so probes for larger ones would be waste.
 		InitialPacketSize: 1200, DisablePathMTUDiscovery: true,
-		InitialStreamReceiveWindow: 128 << 10, MaxStreamReceiveWindow: 1 << 20,
-		InitialConnectionReceiveWindow: 128 << 10, MaxConnectionReceiveWindow: 1 << 20,
+		InitialStreamReceiveWindow: firstWindow, MaxStreamReceiveWindow: maxWindow,
+		InitialConnectionReceiveWindow: firstWindow, MaxConnectionReceiveWindow: maxWindow,
 	}
 }
 
 // serve moves bytes between a connection and its queues until either ends, and then closes the connection.
 func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
 	var pumps sync.WaitGroup
-	out := &writer{stream: stream}
 	pumps.Go(func() { c.Fail(explain(readMessages(c, stream))) })
 	pumps.Go(func() {
-		if err := out.writeMessages(c); err != nil {
+		if err := write(c, conn, stream); err != nil {
 			c.Close() // what has arrived is still read, and the reader has the same error
 		}
 	})
@@ -55,11 +61,10 @@ func serve(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) {
 			c.Deliver(transport.Datagram, data)
 		}
 	})
-	// SendDatagram waits when the link is congested, which is why it has a goroutine and a queue that drops.
+	// This one gets the datagrams that come while write waits for the stream.
 	pumps.Go(func() {
 		for _, data := c.Take(nil, transport.Datagram); data != nil; _, data = c.Take(data, transport.Datagram) {
 			_ = conn.SendDatagram(data) // as good as lost
-			out.attachAck()
 		}
 	})
 	<-c.Context().Done()
@@ -80,7 +85,7 @@ func readMessages(c *pipe.Conn, stream io.Reader) error {
 			return err
 		}
 		// It grows with what arrives, not with what is claimed.
-		if message.Reset(); message.Cap() > pipe.MaxReused {
+		if message.Reset(); size <= pipe.MaxReused && message.Cap() > pipe.MaxReused {
 			message = bytes.Buffer{}
 		}
 		limited.N = int64(size)

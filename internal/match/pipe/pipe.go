@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +19,9 @@ const (
 	maxDatagrams = 16
 	// Past this much unread data the socket is left unread, which slows the sender.
 	maxUnread = 128 << 10
-	// The protocol paces itself far below this, so only a peer that has stopped reading gets here.
+	// maxUnreadPolled takes its place for a reader that is not notified. That comes once a frame, so this bounds a transfer's speed.
+	maxUnreadPolled = 3 << 20
+	// The protocol paces itself to about half of this, so only a peer that has stopped reading gets here.
 	maxUnsent = 4 << 20
 )
 
@@ -39,8 +40,9 @@ func (l *lanes) push(channel transport.Channel, data []byte) {
 // Conn implements [transport.Conn] for a transport whose goroutines call Deliver, Take, Fail and Finish.
 type Conn struct {
 	mu      sync.Mutex
-	changed sync.Cond
-	posted  sync.Cond // like changed, and also for each datagram to send, which should wake nobody else
+	changed sync.Cond // there is room to deliver
+	// Each kind of Take waits apart, so that a Send wakes one goroutine.
+	takers  [takerKinds]taker
 	in, out lanes
 	current []byte // what Receive last returned
 	wake    chan<- struct{}
@@ -53,10 +55,27 @@ type Conn struct {
 	done   chan struct{}
 }
 
+// taker is where the calls of Take for one set of channels wait.
+type taker struct {
+	sync.Cond
+	waiting int
+}
+
+// The sets of channels.
+const (
+	takesDatagrams = 1 << transport.Datagram
+	takesMessages  = 1 << transport.Reliable
+	takesBoth      = takesDatagrams | takesMessages
+	takerKinds     = takesBoth + 1
+)
+
 // New returns an open connection.
 func New() *Conn {
 	c := &Conn{done: make(chan struct{})}
-	c.changed.L, c.posted.L = &c.mu, &c.mu
+	c.changed.L = &c.mu
+	for i := range c.takers {
+		c.takers[i].L = &c.mu
+	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }
@@ -71,17 +90,24 @@ func (c *Conn) Send(channel transport.Channel, data []byte) {
 		c.fail(errNotReading)
 	default:
 		c.out.push(channel, data)
-		if channel == transport.Datagram {
-			c.posted.Broadcast()
-		} else {
-			c.announce()
-		}
+		c.wakeTaker(channel)
+	}
+}
+
+// wakeTaker prefers one that takes both channels, since it can put both in one packet.
+func (c *Conn) wakeTaker(channel transport.Channel) {
+	if c.takers[takesBoth].waiting > 0 {
+		c.takers[takesBoth].Signal()
+	} else {
+		c.takers[1<<channel].Signal()
 	}
 }
 
 func (c *Conn) announce() {
 	c.changed.Broadcast()
-	c.posted.Broadcast()
+	for i := range c.takers {
+		c.takers[i].Broadcast()
+	}
 }
 
 // Buffered implements [transport.Conn].
@@ -98,7 +124,7 @@ func (c *Conn) Receive() (transport.Channel, []byte, error) {
 	for _, channel := range [...]transport.Channel{transport.Reliable, transport.Datagram} {
 		if q := &c.in[channel]; q.count > 0 {
 			if q.bytes > maxUnread {
-				c.announce()
+				c.changed.Broadcast()
 			}
 			c.current = q.pop(c.current)
 			return channel, c.current, nil
@@ -142,10 +168,17 @@ func (c *Conn) Deliver(channel transport.Channel, data []byte) {
 	if err := CheckSize(channel, uint64(len(data))); err != nil {
 		c.fail(err)
 	}
-	for channel == transport.Reliable && c.in[channel].bytes > maxUnread && c.err == nil && !c.closing {
+	for channel == transport.Reliable && c.in[channel].bytes > c.unreadLimit() && c.err == nil && !c.closing {
 		c.changed.Wait()
 	}
 	c.arrive(channel, data)
+}
+
+func (c *Conn) unreadLimit() int {
+	if c.wake == nil {
+		return maxUnreadPolled
+	}
+	return maxUnread
 }
 
 func (c *Conn) arrive(channel transport.Channel, data []byte) {
@@ -173,21 +206,33 @@ func (c *Conn) Take(spare []byte, channels ...transport.Channel) (transport.Chan
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.err == nil {
+		kind := 0
 		for _, channel := range channels {
+			kind |= 1 << channel
 			if q := &c.out[channel]; q.count > 0 {
-				return channel, q.pop(spare)
+				data := q.pop(spare)
+				c.handOver()
+				return channel, data
 			}
 		}
 		if c.closing {
 			break
 		}
-		if slices.Contains(channels, transport.Datagram) {
-			c.posted.Wait()
-		} else {
-			c.changed.Wait()
-		}
+		t := &c.takers[kind]
+		t.waiting++
+		t.Wait()
+		t.waiting--
 	}
 	return 0, nil
+}
+
+// handOver offers what is left to other takers, since the one that was woken for it may now wait for its socket.
+func (c *Conn) handOver() {
+	for channel := range c.out {
+		if c.out[channel].count > 0 {
+			c.wakeTaker(transport.Channel(channel))
+		}
+	}
 }
 
 // RemoteAddr returns the host and port that an accepted connection came from.
