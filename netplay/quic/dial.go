@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"strconv"
 	"strings"
-
-	quicgo "github.com/quic-go/quic-go"
+	"sync/atomic"
 
 	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -34,6 +32,9 @@ type Dialer struct {
 	host string
 	port int
 	tls  *tls.Config
+
+	lookUp func(context.Context, string) ([]net.IPAddr, error)
+	known  atomic.Pointer[net.UDPAddr] // the address that worked last
 }
 
 // NewDialer reads an invite, as in quic://192.0.2.7:7777#PIN. If it has no pin, the host needs a certificate
@@ -62,43 +63,48 @@ func NewDialer(invite string, secure *tls.Config) (*Dialer, error) {
 			return nil
 		}
 	}
-	return &Dialer{host, int(port), secure}, nil
+	return &Dialer{host: host, port: int(port), tls: secure, lookUp: net.DefaultResolver.LookupIPAddr}, nil
 }
 
-// Dial implements [transport.Dialer].
+// Dial implements [transport.Dialer]. If the host has several addresses, such as IPv4 and IPv6, the first to answer is taken.
+//
+// On Linux and Windows, a connection fails with [transport.ErrGone] if the host's machine says that nothing listens.
+// A host that this Dialer has never reached is first given five seconds to start.
 func (d *Dialer) Dial() transport.Conn {
 	c := pipe.New()
 	go func() {
 		defer c.Finish()
-		conn, err := d.connect(c.Context())
+		p, err := d.connect(c.Context())
 		if err != nil {
 			c.Fail(err)
 			return
 		}
-		stream, err := conn.OpenStream()
+		defer p.close()
+		stream, err := p.conn.OpenStream()
 		if err != nil {
 			c.Fail(explain(err))
-			hangUp(conn, closedOnError)
+			hangUp(p.conn, closedOnError)
 			return
 		}
-		serve(c, conn, stream)
+		go func() {
+			if p.awaitGone(c.Context()) {
+				c.Fail(goneError(p.to))
+			}
+		}()
+		serve(c, p.conn, stream)
 	}()
 	return c
 }
 
-func (d *Dialer) connect(ctx context.Context) (*quicgo.Conn, error) {
-	// DialAddr's own look-up cannot be cancelled, and leaves a socket open when it fails.
-	found, err := net.DefaultResolver.LookupIPAddr(ctx, d.host)
+func (d *Dialer) connect(ctx context.Context) (*path, error) {
+	found, err := d.lookUp(ctx, d.host)
 	if err != nil {
 		return nil, fmt.Errorf("quic: cannot find the host; check the invite: %w", err)
 	}
-	ip := found[max(0, slices.IndexFunc(found, func(a net.IPAddr) bool { return a.IP.To4() != nil }))]
-	address := &net.UDPAddr{IP: ip.IP, Zone: ip.Zone, Port: d.port}
-	conn, err := quicgo.DialAddr(ctx, address.String(), d.tls, settings(-1))
-	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		return nil, fmt.Errorf("quic: nothing answers at %s; check the invite, or use WebSocket if UDP is blocked: %w", address, err)
-	} else if err != nil {
-		return nil, explain(err)
+	known := d.known.Load()
+	p, err := race(ctx, candidates(found, d.port, known), known, d.tls)
+	if err == nil {
+		d.known.Store(p.to)
 	}
-	return conn, nil
+	return p, err
 }

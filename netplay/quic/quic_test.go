@@ -103,7 +103,9 @@ func TestConnectionsThatAreUpCountAsNoHandshake(t *testing.T) {
 func TestAcknowledgementsTravelWithDatagrams(t *testing.T) {
 	l := must(Listen(Config{}))
 	defer l.Close() //nolint:errcheck // the test is over
-	conn, near := must(must(NewDialer(l.Invite(""), nil)).connect(t.Context())), pipe.New()
+	p := must(must(NewDialer(l.Invite(""), nil)).connect(t.Context()))
+	defer p.close()
+	conn, near := p.conn, pipe.New()
 	go serve(near, conn, must(conn.OpenStream()))
 	defer near.Fail(transport.ErrClosed)
 	near.Send(transport.Reliable, []byte("hello"))
