@@ -1,13 +1,20 @@
 package lockstep
 
-import "github.com/lockstep/lockstep/state"
+import (
+	"cmp"
+	"slices"
 
-// Effect is something that a tick has handed to the presentation through [Tick.Emit].
+	"github.com/lockstep/lockstep/state"
+)
+
+// Effect is something that a tick has handed to the presentation through [Tick.Emit], [Tick.EmitKeyed] or
+// [Tick.EmitConfirmed].
 type Effect struct {
 	Tick       int64
 	Value      any
-	Occurrence int  // counts equal values in one tick, from 0
+	Occurrence int  // counts equal values, or equal keys, in one tick, from 0
 	Withdrawn  bool // it was delivered earlier, and a re-run of its tick left it out
+	Key        any  // from EmitKeyed; nil for other effects
 }
 
 // effectMemory is for how many ticks effects are remembered.
@@ -16,20 +23,38 @@ const effectMemory = 1024
 // Effects appends to list what is new since the last call, in the order of ticks, and returns it.
 // An effect that was emitted and withdrawn between two calls never shows. Effects are remembered for 1,024 ticks:
 // older ones that were never collected are dropped, and a re-run of an older tick delivers its effects again.
-func (s *Sim[S, I]) Effects(list []Effect) []Effect { return s.effects.collect(list) }
+func (s *Sim[S, I]) Effects(list []Effect) []Effect {
+	before, confirmed := len(list), s.number
+	if s.effects.firstGuess != 0 {
+		confirmed = min(confirmed, s.effects.firstGuess-1)
+	}
+	list = s.effects.collect(list)
+	unkeyed := len(list)
+	list = s.effects.keyed.collect(list, confirmed, max(2, int64(s.setup.TickRate/4)))
+	if len(list) > unkeyed {
+		slices.SortStableFunc(list[before:], func(a, b Effect) int { return cmp.Compare(a.Tick, b.Tick) })
+	}
+	return list
+}
+
+// SetConfirmed tells [Sim.Effects] the last tick that no rollback can change. Until the first call, every tick counts
+// as confirmed. Package netplay calls it; a game needs it only for rollback of its own.
+func (s *Sim[S, I]) SetConfirmed(tick int64) { s.effects.firstGuess = max(0, tick) + 1 }
 
 // ForgetEffects drops the effects that wait, and forgets which were delivered, so that a tick which runs again
 // delivers its effects again. Call it after a Restore that is a rewind for the viewer to watch, and not a rollback.
 func (s *Sim[S, I]) ForgetEffects() { s.effects.reset() }
 
 type effectLog struct {
-	schema *state.Schema[any]
+	schema     *state.Schema[any]
+	firstGuess int64 // the first tick that is not confirmed; 0 if all are
+	keyed      keyedLog
 
 	ticks       []tickEffects // a ring, made for the first effect
 	first, last int64         // the ticks that may have news; none if last is 0
 
 	running []loggedEffect
-	counts  map[uint64]int
+	counts  map[effectKind]int
 	places  map[effectID]int
 	hashing any // here so that taking its address allocates nothing
 }
@@ -39,8 +64,14 @@ type tickEffects struct {
 	effects []loggedEffect
 }
 
+// effectKind is what equal effects of one tick have in common.
+type effectKind struct {
+	content      uint64 // of the key, if there is one
+	keyed, waits bool
+}
+
 type effectID struct {
-	content    uint64
+	effectKind
 	occurrence int
 }
 
@@ -50,21 +81,33 @@ type loggedEffect struct {
 	live, delivered bool
 }
 
-func (l *effectLog) reset() { *l = effectLog{schema: l.schema} }
+func (l *effectLog) reset() { *l = effectLog{schema: l.schema, firstGuess: l.firstGuess} }
 
 func (l *effectLog) begin() {
-	l.running = l.running[:0]
+	l.running, l.keyed.running = l.running[:0], l.keyed.running[:0]
 	clear(l.counts)
 }
 
 func (l *effectLog) emit(value any) {
 	if l.ticks == nil {
-		l.ticks, l.counts, l.places = make([]tickEffects, effectMemory), map[uint64]int{}, map[effectID]int{}
+		l.ticks, l.counts, l.places = make([]tickEffects, effectMemory), map[effectKind]int{}, map[effectID]int{}
 	}
+	switch v := value.(type) {
+	case keyedValue:
+		id := l.identify(v.key, effectKind{keyed: true})
+		l.keyed.running = append(l.keyed.running, keyedEffect{key: id.content, Effect: Effect{Value: v.value, Occurrence: id.occurrence, Key: v.key}})
+	case confirmedValue:
+		l.running = append(l.running, loggedEffect{effectID: l.identify(v.value, effectKind{waits: true}), value: v.value, live: true})
+	default:
+		l.running = append(l.running, loggedEffect{effectID: l.identify(value, effectKind{}), value: value, live: true})
+	}
+}
+
+func (l *effectLog) identify(value any, kind effectKind) effectID {
 	l.hashing = value
-	content := l.schema.Checksum(&l.hashing)
-	l.running = append(l.running, loggedEffect{effectID: effectID{content, l.counts[content]}, value: value, live: true})
-	l.counts[content]++
+	kind.content = l.schema.Checksum(&l.hashing)
+	l.counts[kind]++
+	return effectID{kind, l.counts[kind] - 1}
 }
 
 // commit makes the running tick's effects those of the tick, keeping track of what an earlier run delivered.
@@ -72,6 +115,7 @@ func (l *effectLog) commit(number int64) {
 	if l.ticks == nil {
 		return
 	}
+	l.keyed.commit(number)
 	t := &l.ticks[number%effectMemory]
 	if t.number != number {
 		t.number, t.effects = number, t.effects[:0]
@@ -100,15 +144,20 @@ func (l *effectLog) commit(number int64) {
 }
 
 func (l *effectLog) collect(list []Effect) []Effect {
+	var firstWaiting, lastWaiting int64
 	for number := max(l.first, l.last-effectMemory+1, 1); number <= l.last; number++ {
 		t := &l.ticks[number%effectMemory]
 		for i := 0; t.number == number && i < len(t.effects); i++ {
-			if e := &t.effects[i]; e.live != e.delivered {
+			switch e := &t.effects[i]; {
+			case e.live == e.delivered:
+			case e.live && e.waits && l.firstGuess != 0 && number >= l.firstGuess:
+				firstWaiting, lastWaiting = cmp.Or(firstWaiting, number), number
+			default:
 				e.delivered = e.live
-				list = append(list, Effect{number, e.value, e.occurrence, !e.live})
+				list = append(list, Effect{Tick: number, Value: e.value, Occurrence: e.occurrence, Withdrawn: !e.live})
 			}
 		}
 	}
-	l.first, l.last = 0, 0
+	l.first, l.last = firstWaiting, lastWaiting
 	return list
 }

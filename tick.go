@@ -25,3 +25,18 @@ func (t *Tick[I]) Emit(effect any) {
 		t.emit(effect)
 	}
 }
+
+// EmitKeyed is Emit for an effect that is known by a key, such as who took a footstep, and not by its tick and content.
+// It is delivered once, even if rollbacks change it or move it by up to a quarter of a second each. It is withdrawn
+// only when it can no longer come back. The key is any plain value. Using it again in the same run is another effect.
+func (t *Tick[I]) EmitKeyed(key, effect any) { t.Emit(keyedValue{key, effect}) }
+
+// EmitConfirmed is Emit for an effect that must never be wrong, such as a fanfare for the winner. It waits until no
+// rollback can change its tick. Offline and in a replay it does not wait.
+func (t *Tick[I]) EmitConfirmed(effect any) { t.Emit(confirmedValue{effect}) }
+
+// These say how a value was emitted. A state may hold its Tick, so a new field there would change released layouts.
+type (
+	keyedValue     struct{ key, value any }
+	confirmedValue struct{ value any }
+)

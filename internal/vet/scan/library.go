@@ -65,7 +65,7 @@ func (s *scanner) isOutput(call *ast.CallExpr) bool {
 	if f := s.callee(call); f != nil && f.Pkg() != nil && under(f.Pkg().Path(), "log", "runtime/trace", "runtime/pprof", report.Module+"/probe") {
 		return true
 	}
-	return oneOf(name, "print println panic fmt.Print fmt.Printf fmt.Println time.Sleep") || name == report.Module+".Tick.Emit" ||
+	return oneOf(name, "print println panic fmt.Print fmt.Printf fmt.Println time.Sleep") || strings.HasPrefix(name, report.Module+".Tick.Emit") ||
 		strings.HasPrefix(name, "sync.Mutex.") || strings.HasPrefix(name, "sync.RWMutex.")
 }
 

@@ -128,6 +128,8 @@ func (w *world) harmless(t *lockstep.Tick[bool]) {
 	for item, n := range costs {
 		w.give(item, n)
 		t.Emit(item)
+		t.EmitKeyed(item, n)
+		t.EmitConfirmed(item)
 	}
 	for item := range w.stock {
 		if w.stock[item]--; w.stock[item] <= 0 {
