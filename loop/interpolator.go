@@ -156,3 +156,10 @@ func (r *recording[ID, V]) reset() {
 	clear(r.objects) // lets go of whatever the values point to
 	r.objects = r.objects[:0]
 }
+
+func (r *recording[ID, V]) find(id ID) *V {
+	if i, ok := r.index[id]; ok {
+		return &r.objects[i].value
+	}
+	return nil
+}
