@@ -37,20 +37,20 @@ func NewDialer(invite string) (*Dialer, error) {
 }
 
 // Dial implements [transport.Dialer].
-func (d *Dialer) Dial() transport.Conn {
-	c := pipe.New()
-	go func() {
-		ctx, cancel := context.WithTimeout(c.Context(), dialTimeout)
-		defer cancel()
-		conn, _, err := ws.Dial(ctx, d.url, dialOptions())
-		if err != nil {
-			c.Fail(fmt.Errorf("websocket: cannot connect; check the invite, and that the host is running: %w", err))
-			c.Finish()
-			return
-		}
-		serve(c.Context(), c, conn)
-	}()
-	return c
+func (d *Dialer) Dial() transport.Conn { return dial(d.url) }
+
+func cannotConnect(cause error) error {
+	return fmt.Errorf("websocket: cannot connect; check the invite, and that the host is running: %w", cause)
+}
+
+var errStranger = errors.New("websocket: the other end is not a Lockstep game")
+
+// endedWith leaves out the reason that came with the status, which could be any text.
+func endedWith(status ws.StatusCode) error {
+	if status == ws.StatusNormalClosure {
+		return transport.ErrClosed
+	}
+	return fmt.Errorf("websocket: the connection was ended with %v", status)
 }
 
 // serve moves bytes between a connection and its queues until either ends, and then closes the connection.
@@ -59,14 +59,14 @@ func serve(ctx context.Context, c *pipe.Conn, conn *ws.Conn) {
 	conn.SetReadLimit(1 + transport.MaxReliable)
 	go func() { c.Fail(read(ctx, c, conn)) }()
 	go func() {
-		if write(ctx, c, conn) == nil {
+		if write(c, func(message []byte) error { return conn.Write(ctx, ws.MessageBinary, message) }) == nil {
 			// The closing handshake is what shows that the last messages were read.
 			_ = conn.Close(ws.StatusNormalClosure, "")
 		}
 		c.Close() // the reader soon has the error
 	}()
 	<-c.Context().Done()
-	// Not after CloseNow, which waits for a handshake that has begun, and in a browser begins one.
+	// Not after CloseNow, which waits for a handshake that has begun.
 	c.Finish()
 	_ = conn.CloseNow() // it is usually closed already
 }
@@ -82,15 +82,13 @@ func read(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 			_, err = message.ReadFrom(body)
 		}
 		switch status := ws.CloseStatus(err); {
-		case status == ws.StatusNormalClosure:
-			return transport.ErrClosed
-		case status >= 0: // without its reason, which could be any text
-			return fmt.Errorf("websocket: the connection was ended with %v", status)
+		case status >= 0:
+			return endedWith(status)
 		case err != nil:
 			return fmt.Errorf("websocket: %w", err)
 		}
 		if kind != ws.MessageBinary || !deliver(c, message.Bytes()) {
-			return errors.New("websocket: the other end is not a Lockstep game")
+			return errStranger
 		}
 	}
 }
@@ -104,7 +102,8 @@ func deliver(c *pipe.Conn, message []byte) bool {
 	return true
 }
 
-func write(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
+// write sends what is queued. send must wait while the socket is full, so that stale datagrams are dropped from the queue.
+func write(c *pipe.Conn, send func(message []byte) error) error {
 	var data, framed []byte
 	// Turn about, so that neither a transfer nor a stream of inputs starves the other.
 	order := [...]transport.Channel{transport.Reliable, transport.Datagram, transport.Reliable}
@@ -114,7 +113,7 @@ func write(ctx context.Context, c *pipe.Conn, conn *ws.Conn) error {
 			return nil
 		}
 		framed, first = append(append(framed[:0], byte(channel)), data...), int(channel)
-		if err := conn.Write(ctx, ws.MessageBinary, framed); err != nil {
+		if err := send(framed); err != nil {
 			return err
 		}
 		if cap(framed) > pipe.MaxReused {

@@ -1,5 +1,0 @@
-package websocket
-
-import ws "github.com/coder/websocket"
-
-func dialOptions() *ws.DialOptions { return &ws.DialOptions{Subprotocols: []string{subprotocol}} }
