@@ -53,6 +53,7 @@ type effectLog struct {
 	ticks       []tickEffects // a ring, made for the first effect
 	first, last int64         // the ticks that may have news; none if last is 0
 
+	next    prefix
 	running []loggedEffect
 	counts  map[effectKind]int
 	places  map[effectID]int
@@ -84,7 +85,7 @@ type loggedEffect struct {
 func (l *effectLog) reset() { *l = effectLog{schema: l.schema, firstGuess: l.firstGuess} }
 
 func (l *effectLog) begin() {
-	l.running, l.keyed.running = l.running[:0], l.keyed.running[:0]
+	l.next, l.running, l.keyed.running = nextIsPlain, l.running[:0], l.keyed.running[:0]
 	clear(l.counts)
 }
 
@@ -92,14 +93,18 @@ func (l *effectLog) emit(value any) {
 	if l.ticks == nil {
 		l.ticks, l.counts, l.places = make([]tickEffects, effectMemory), map[effectKind]int{}, map[effectID]int{}
 	}
-	switch v := value.(type) {
-	case keyedValue:
-		id := l.identify(v.key, effectKind{keyed: true})
-		l.keyed.running = append(l.keyed.running, keyedEffect{key: id.content, Effect: Effect{Value: v.value, Occurrence: id.occurrence, Key: v.key}})
-	case confirmedValue:
-		l.running = append(l.running, loggedEffect{effectID: l.identify(v.value, effectKind{waits: true}), value: v.value, live: true})
+	this := l.next
+	l.next, _ = value.(prefix)
+	switch {
+	case l.next != nextIsPlain:
+	case this == nextIsKey:
+		id := l.identify(value, effectKind{keyed: true})
+		l.keyed.running = append(l.keyed.running, keyedEffect{key: id.content, Effect: Effect{Occurrence: id.occurrence, Key: value}})
+		l.next = nextHasKey
+	case this == nextHasKey:
+		l.keyed.running[len(l.keyed.running)-1].Value = value
 	default:
-		l.running = append(l.running, loggedEffect{effectID: l.identify(value, effectKind{}), value: value, live: true})
+		l.running = append(l.running, loggedEffect{effectID: l.identify(value, effectKind{waits: this == nextWaits}), value: value, live: true})
 	}
 }
 

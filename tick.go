@@ -29,14 +29,26 @@ func (t *Tick[I]) Emit(effect any) {
 // EmitKeyed is Emit for an effect that is known by a key, such as who took a footstep, and not by its tick and content.
 // It is delivered once, even if rollbacks change it or move it by up to a quarter of a second each. It is withdrawn
 // only when it can no longer come back. The key is any plain value. Using it again in the same run is another effect.
-func (t *Tick[I]) EmitKeyed(key, effect any) { t.Emit(keyedValue{key, effect}) }
+func (t *Tick[I]) EmitKeyed(key, effect any) {
+	t.Emit(nextIsKey)
+	t.Emit(key)
+	t.Emit(effect)
+}
 
 // EmitConfirmed is Emit for an effect that must never be wrong, such as a fanfare for the winner. It waits until no
 // rollback can change its tick. Offline and in a replay it does not wait.
-func (t *Tick[I]) EmitConfirmed(effect any) { t.Emit(confirmedValue{effect}) }
+func (t *Tick[I]) EmitConfirmed(effect any) {
+	t.Emit(nextWaits)
+	t.Emit(effect)
+}
 
-// These say how a value was emitted. A state may hold its Tick, so a new field there would change released layouts.
-type (
-	keyedValue     struct{ key, value any }
-	confirmedValue struct{ value any }
+// A prefix is emitted ahead of a value to say what that is. Wrapping the value would allocate, and another field in Tick
+// would change the layout of each released state that holds its Tick.
+type prefix uint8
+
+const (
+	nextIsPlain prefix = iota
+	nextWaits
+	nextIsKey
+	nextHasKey
 )
