@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/loop"
 )
 
@@ -11,6 +12,17 @@ type view[S any] interface {
 	record(state *S)
 	cut() // the last tick does not follow from the one before
 	draw(c *canvas, state *S, fraction float64)
+}
+
+// An effectView is a view that shows the game's effects too.
+type effectView interface{ show(lockstep.Effect) }
+
+func showEffects(v any, effects []lockstep.Effect) {
+	if v, ok := v.(effectView); ok {
+		for _, e := range effects {
+			v.show(e)
+		}
+	}
 }
 
 // clock is all the glue between Ebitengine's frames and a game's ticks.

@@ -21,21 +21,30 @@ var ledgesColors = map[uint64]color.NRGBA{
 
 type ledgesView struct {
 	slot   int
-	bodies *loop.Interpolator[physics.BodyID, physics.Body]
+	bodies *loop.Smoother[physics.BodyID, physics.Body]
 }
 
 func newLedgesView() *ledgesView {
-	return &ledgesView{overview, loop.NewInterpolator[physics.BodyID](func(from, to physics.Body, fraction float64) physics.Body {
-		const respawn = 3 // nothing moves this far in a tick
+	const respawn = 3 // nothing moves this far in a tick
+	blend := func(from, to physics.Body, fraction float64) physics.Body {
 		if from.Position.Dist(to.Position) < respawn {
 			to.Position = from.Position.Lerp(to.Position, float32(fraction))
 		}
 		return to
+	}
+	return &ledgesView{overview, loop.NewSmoother[physics.BodyID](blend, loop.Smoothing[physics.Body]{
+		Snap:     respawn,
+		Distance: func(wrong, right physics.Body) float64 { return float64(wrong.Position.Dist(right.Position)) },
+		Shift: func(b, wrong, right physics.Body, share float64) physics.Body {
+			b.Position = b.Position.AddScaled(wrong.Position.Sub(right.Position), float32(share))
+			return b
+		},
 	})}
 }
 
-func (v *ledgesView) follow(slot int) { v.slot = slot }
-func (v *ledgesView) cut()            { v.bodies.Cut() }
+func (v *ledgesView) follow(slot int)  { v.slot = slot }
+func (v *ledgesView) rewind(ticks int) { v.bodies.Rewind(ticks) }
+func (v *ledgesView) cut()             { v.bodies.Cut() }
 
 func (v *ledgesView) record(w *ledges.World) {
 	v.bodies.Begin()

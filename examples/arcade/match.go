@@ -46,6 +46,7 @@ func (m *match[S, I]) play(a *app, inputs func() []I) {
 		a.fail(step(inputs()...))
 		return m.sim.State()
 	})
+	showEffects(m.view, m.sim.Effects(nil))
 }
 
 func (m *match[S, I]) draw(c *canvas) { m.clock.draw(c, m.sim.State()) }

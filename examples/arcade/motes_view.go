@@ -26,16 +26,28 @@ var (
 
 type motesView struct {
 	slot   int
-	motes  *loop.Interpolator[ordered.Handle[motes.Mote], motes.Mote]
+	motes  *loop.Smoother[ordered.Handle[motes.Mote], motes.Mote]
 	camera dmath.Vec2 // it stays where its mote was last seen
+	ripples
 }
 
 func newMotesView(slot int) *motesView {
-	return &motesView{slot: slot, motes: loop.NewInterpolator[ordered.Handle[motes.Mote]](func(from, to motes.Mote, fraction float64) motes.Mote {
+	blend := func(from, to motes.Mote, fraction float64) motes.Mote {
 		to.Pos, to.Mass = from.Pos.Lerp(to.Pos, fraction), from.Mass+int32(float64(to.Mass-from.Mass)*fraction)
 		return to
+	}
+	return &motesView{slot: slot, motes: loop.NewSmoother[ordered.Handle[motes.Mote]](blend, loop.Smoothing[motes.Mote]{
+		Ticks:    8,
+		Snap:     60,
+		Distance: func(wrong, right motes.Mote) float64 { return wrong.Pos.Dist(right.Pos) },
+		Shift: func(m, wrong, right motes.Mote, share float64) motes.Mote {
+			m.Pos = m.Pos.AddScaled(wrong.Pos.Sub(right.Pos), share)
+			return m
+		},
 	})}
 }
+
+func (v *motesView) rewind(ticks int) { v.motes.Rewind(ticks) }
 
 func (v *motesView) follow(slot int) { v.slot = slot }
 
@@ -74,15 +86,17 @@ func (v *motesView) draw(c *canvas, w *motes.World, fraction float64) {
 			paint = dangerColor
 		}
 		switch {
-		case !stage.inset(-2 * radius).has(at):
+		case m.Owner == motes.Wild && !stage.inset(-2*radius).has(at):
 		case m.Owner == motes.Wild:
 			c.shaded(faded(paint, 0.2), faded(paint, 0.85), radius, at)
 		default:
 			paint = color.NRGBA(motes.PlayerColor(int(m.Owner)))
 			c.shaded(faded(paint, 0.6), faded(paint, 0), 1.5*radius+10, at)
 			c.shaded(textColor, paint, radius, at)
+			v.lastSeen[m.Owner] = m
 		}
 	}
+	v.ripples.draw(c, place, zoom)
 	v.scores(c, w)
 }
 

@@ -23,6 +23,7 @@ type duel[S, I any] struct {
 type playerView[S any] interface {
 	view[S]
 	follow(slot int)
+	rewind(ticks int) // a rollback begins
 }
 
 // online is a match against another machine. The session keeps the time, so there is no clock.
@@ -47,6 +48,7 @@ func (o *online[S, I]) begin(a *app, session *netplay.Session[S, I]) screen {
 	o.view.record(session.Sim().State())
 	o.view.cut()
 	session.AfterTick(o.view.record)
+	session.OnRollback(o.view.rewind)
 	a.say(goodColor, "The match has begun.")
 	return o
 }
@@ -57,6 +59,7 @@ func (o *online[S, I]) update(a *app) {
 	for _, event := range o.session.Events(nil) {
 		o.hear(a, event)
 	}
+	showEffects(o.view, o.session.Effects(nil))
 	stats := o.session.Stats()
 	a.barLabel(dimColor, 15, fmt.Sprintf("Ping %d ms     Delay %d ticks     Rollbacks %d, deepest %d",
 		stats.Ping.Milliseconds(), stats.Delay, stats.Rollbacks, stats.DeepestRollback))

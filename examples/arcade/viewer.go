@@ -75,6 +75,7 @@ func (v *viewer[S, I]) update(a *app) {
 		}
 		return v.player.Sim().State()
 	})
+	showEffects(v.view, v.player.Sim().Effects(nil))
 	if m := v.player.Mismatch(); m != nil {
 		a.label(badColor, 15, vec{X: 16, Y: barHeight + 20}, fmt.Sprintf("This build differs from the recording %v", m))
 	} else if !v.file.Complete {

@@ -15,7 +15,7 @@ func (w *World) absorbOverlaps(t *lockstep.Tick[Input]) {
 		b := &w.grid.bodies[i]
 		for _, prey := range w.grid.smallerTouching(b.pos, b.radius) {
 			if b.mote.absorb(prey) && b.mote.Owner != Wild {
-				t.Emit(Ate{Player: uint8(b.mote.Owner)})
+				emitOnce(t, Ate{Player: uint8(b.mote.Owner)})
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func segmentArea(radius, toChord float64) float64 {
 func (w *World) buryTheDead(t *lockstep.Tick[Input]) {
 	for handle, m := range w.Motes.All() {
 		if m.Owner != Wild && m.Mass < fatalMass {
-			t.Emit(Died{Player: uint8(m.Owner)})
+			t.EmitConfirmed(Died{Player: uint8(m.Owner)})
 			p := &w.Players[m.Owner]
 			p.Mote, p.RespawnAt = ordered.Handle[Mote]{}, w.Tick+respawnSeconds*int64(w.Rate)
 			m.Owner = Wild

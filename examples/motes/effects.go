@@ -1,7 +1,8 @@
 package motes
 
-// Effects are told apart by content, so these say who and never where. With a position in it, a rollback
-// that moved a mote by a hair would withdraw its sound and play it again.
+import "github.com/lockstep/lockstep"
+
+// The effects. Died and Ended would be cruel to get wrong, so they wait until their tick is confirmed.
 type (
 	// Spawned is emitted when a player gets a mote.
 	Spawned struct{ Player uint8 }
@@ -14,3 +15,6 @@ type (
 	// Ended is emitted on the match's last tick.
 	Ended struct{}
 )
+
+// emitOnce makes an effect its own key, so that it is not shown twice when a rollback moves it to another tick.
+func emitOnce(t *lockstep.Tick[Input], effect any) { t.EmitKeyed(effect, effect) }

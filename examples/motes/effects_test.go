@@ -24,12 +24,17 @@ func TestEffectsComeOnceAndAWrongGuessIsWithdrawn(t *testing.T) {
 			t.Errorf("tick %d gave %v, want %v", sim.Tick(), got, want)
 		}
 	}
-	push := motes.Input{Thrust: 255}
-	expect([]motes.Input{push, push}, lockstep.Effect{Tick: 1, Value: motes.Ejected{Player: 0}}, lockstep.Effect{Tick: 1, Value: motes.Ejected{Player: 1}})
+	push, first, second := motes.Input{Thrust: 255}, motes.Ejected{Player: 0}, motes.Ejected{Player: 1}
+	expect([]motes.Input{push, push}, lockstep.Effect{Tick: 1, Value: first, Key: first}, lockstep.Effect{Tick: 1, Value: second, Key: second})
 
-	// The first player's shot goes another way, but its sound has been played.
+	// The first player's shot comes a tick later and goes another way, but its sound has been played.
 	sim.Restore(&start)
-	expect([]motes.Input{{Heading: 9000, Thrust: 255}}, lockstep.Effect{Tick: 1, Value: motes.Ejected{Player: 1}, Withdrawn: true})
+	expect(nil)
+	expect([]motes.Input{{Heading: 9000, Thrust: 255}})
+	for sim.Tick() < 15 {
+		expect(nil)
+	}
+	expect(nil, lockstep.Effect{Tick: 1, Value: second, Key: second, Withdrawn: true})
 
 	for sim.Tick() < 90 && err == nil {
 		err = sim.Step()

@@ -41,7 +41,7 @@ func (w *World) seatPlayers(t *lockstep.Tick[Input]) {
 	for slot := range w.Seated.All() {
 		if p := &w.Players[slot]; w.Motes.Get(p.Mote) == nil && w.Tick >= p.RespawnAt {
 			w.spawnPlayer(slot)
-			t.Emit(Spawned{Player: uint8(slot)})
+			emitOnce(t, Spawned{Player: uint8(slot)})
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (w *World) steerPlayers(t *lockstep.Tick[Input]) {
 		if shot, ok := m.eject(t.Inputs[slot].push(m.Vel)); ok {
 			w.Motes.Add(shot)
 			p.reloadedAt = w.Tick + int64(w.Rate/shotsPerSecond)
-			t.Emit(Ejected{Player: uint8(slot)})
+			emitOnce(t, Ejected{Player: uint8(slot)})
 		}
 	}
 }

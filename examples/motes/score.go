@@ -29,7 +29,7 @@ func (w *World) keepScore(t *lockstep.Tick[Input]) {
 				w.Winners |= lockstep.SlotsOf(slot)
 			}
 		}
-		t.Emit(Ended{})
+		t.EmitConfirmed(Ended{})
 	}
 }
 
