@@ -175,6 +175,7 @@ linters:
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/netplay/transport
             - github.com/lockstep/lockstep/internal/floatmode
+            - github.com/lockstep/lockstep/internal/hidden
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/match/protocol
@@ -196,6 +197,7 @@ linters:
             - $gostd
             - github.com/lockstep/lockstep$
             - github.com/lockstep/lockstep/netplay
+            - github.com/lockstep/lockstep/internal/hidden
             - github.com/lockstep/lockstep/internal/match/pipe
             - github.com/lockstep/lockstep/internal/match/protocol
             - github.com/lockstep/lockstep/internal/match/wire
@@ -223,6 +225,7 @@ linters:
           files:
             - "${base-path}/internal/hazard/*.go"
             - "${base-path}/internal/binread/*.go"
+            - "${base-path}/internal/hidden/*.go"
             - "${base-path}/internal/seats/*.go"
             - "${base-path}/internal/floatmode/*.go"
             - "!$test"

@@ -52,6 +52,8 @@ type Config struct {
 	CatchUp int
 	// Timeout is how long the other end may be silent, or hold the match up; 0 means 90 seconds.
 	Timeout time.Duration
+	// WhenHidden is what the match does while this player's browser tab is hidden. By default the others play on.
+	WhenHidden WhenHidden
 
 	Token Token // from [Admitted], to go back into a match
 	Rerun bool  // enter a running match by running all its inputs, never from a snapshot
@@ -93,6 +95,7 @@ func (c *Config) complete(tickRate int) error {
 		{"length of Setup.Level", int64(len(c.Setup.Level)), 0, replay.MaxLevelSize},
 		{"length of Room", int64(len(c.Room)), 0, 1 << 10},
 		{"length of Pass", int64(len(c.Pass)), 0, 8 << 10},
+		{"WhenHidden", int64(c.WhenHidden), 0, int64(HoldMatch)},
 		{"Policy.Mode", int64(p.Mode), 0, int64(Rollback)},
 		{"Policy.MaxRollback", int64(p.MaxRollback), 1, protocol.MaxRollback},
 		{"Policy.Deadline in nanoseconds", int64(p.Deadline), 0, int64(time.Minute)},

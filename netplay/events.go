@@ -76,15 +76,17 @@ const (
 	maxFiles  = 4
 )
 
-// Events appends to list what has happened since the last call, and returns it. The last 1,024 are kept.
+// Events appends to list what has happened since the last call, and returns it. The last 1,024 are kept,
+// or 65,536 if the page has been hidden.
 func (s *Session[S, I]) Events(list []Event) []Event {
 	list = append(list, s.events...)
 	s.events = slices.Delete(s.events, 0, len(s.events))
+	s.background.unread = false
 	return list
 }
 
 func (s *Session[S, I]) emit(e Event) {
-	if len(s.events) == maxEvents {
+	if len(s.events) >= s.background.eventLimit() {
 		s.events = slices.Delete(s.events, 0, 1)
 	}
 	s.events = append(s.events, e)

@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/hidden"
 	"github.com/lockstep/lockstep/internal/match/client"
 	"github.com/lockstep/lockstep/internal/match/host"
 	"github.com/lockstep/lockstep/internal/match/pipe"
@@ -31,6 +32,7 @@ func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Di
 	}
 	s.wishes = hello.Wishes
 	s.client = client.New(hello, dialer, (*listener[S, I])(s), s.config.delay(), s.config.Timeout)
+	s.background.loop = hidden.Start(s.updateInPage)
 	return s, nil
 }
 

@@ -18,7 +18,8 @@ type presentation[S any] struct {
 // Fraction returns how far to draw from the tick before to the Sim's, from 0 to 1.
 func (s *Session[S, I]) Fraction() float64 { return s.alpha }
 
-// Effects is [lockstep.Sim.Effects], without those of ticks that were over before this machine came in or reloaded.
+// Effects is [lockstep.Sim.Effects], without those of ticks that were over before this machine came in or reloaded,
+// or that passed while its page was hidden.
 func (s *Session[S, I]) Effects(list []lockstep.Effect) []lockstep.Effect {
 	if s.sim == nil {
 		return list
@@ -26,7 +27,7 @@ func (s *Session[S, I]) Effects(list []lockstep.Effect) []lockstep.Effect {
 	s.confirmEffects()
 	before := len(list)
 	list = s.sim.Effects(list)
-	fresh := slices.DeleteFunc(list[before:], func(e lockstep.Effect) bool { return e.Tick <= s.presented })
+	fresh := slices.DeleteFunc(list[before:], func(e lockstep.Effect) bool { return e.Tick <= s.presented || s.background.hides(e) })
 	return list[:before+len(fresh)]
 }
 

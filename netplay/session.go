@@ -27,6 +27,7 @@ type Session[S, I any] struct {
 
 	timeline[S, I]
 	presentation[S]
+	background background[I]
 	pending    *load
 	halted     bool // the state is wrong, or there is none
 	stalledAt  int64
@@ -48,7 +49,13 @@ type Session[S, I any] struct {
 //
 // The error is nil until this machine's part is over, and then says why. A host that is out of the match
 // still serves the others for as long as Update is called.
+//
+// In a browser, the session updates itself while the tab is hidden. See [WhenHidden].
 func (s *Session[S, I]) Update(now time.Time, input func(slot int) I) error {
+	return s.updateInFrame(now, input)
+}
+
+func (s *Session[S, I]) update(now time.Time, input func(slot int) I) error {
 	if s.ending == nil {
 		if err := s.play(now, input); err != nil {
 			s.end(explain(err))
@@ -123,7 +130,7 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 // readInputs takes the local inputs up to a tick, passing over ticks that have been confirmed without them.
 func (s *Session[S, I]) readInputs(last int64, input func(int) I) error {
 	c := s.client
-	if !c.Current || c.Welcome.Slots == 0 {
+	if !c.Current || c.Welcome.Slots == 0 || s.withholdsInputs() {
 		return nil
 	}
 	if length := c.Welcome.Policy.Ticks; length > 0 {
@@ -183,6 +190,7 @@ func (s *Session[S, I]) announceEnd() {
 // Close leaves the match, or on the host ends it. It waits up to two seconds for the goodbye to get out.
 // The error is from the recording or a listener.
 func (s *Session[S, I]) Close() error {
+	s.background.loop.Stop()
 	if s.ending == nil {
 		s.end(ErrClosed)
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/hidden"
 	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/netplay"
 )
@@ -41,7 +42,8 @@ func Join[S, I any](game lockstep.Game[S, I], config netplay.Config, address, co
 // Queue waits until there are players for all slots who have the same build, Setup, Policy and queue.
 // The queue is any name of up to 64 bytes, such as a region or a skill band, and may be empty.
 //
-// A ticket that has not been polled for five seconds is passed over until it is polled again.
+// A ticket that has not been polled for five seconds is passed over until it is polled again. In a hidden browser
+// tab, a ticket polls itself.
 func Queue[S, I any](game lockstep.Game[S, I], config netplay.Config, address, queue string) (*Ticket[S, I], error) {
 	config.Room = wire.QueueRoom(queue)
 	if _, _, err := wire.ParseQueue(config.Room); err != nil {
@@ -65,7 +67,10 @@ type Ticket[S, I any] struct {
 	beatAt  time.Time
 	misses  int
 	started bool
+	taken   bool // Poll has returned the session
 	err     error
+
+	background *hidden.Loop
 }
 
 func newTicket[S, I any](game lockstep.Game[S, I], config netplay.Config, address string, queued bool) (*Ticket[S, I], error) {
@@ -73,6 +78,7 @@ func newTicket[S, I any](game lockstep.Game[S, I], config netplay.Config, addres
 	if err := t.connect(); err != nil {
 		return nil, err
 	}
+	t.background = hidden.Start(t.advance)
 	return t, nil
 }
 
@@ -91,13 +97,23 @@ func (t *Ticket[S, I]) connect() error {
 // The session has its Sim, and all its events are still to be read. From then on, call its Update in place of Poll.
 // An error ends the ticket. It is [ErrCancelled], or one that [netplay.Session.Update] could return.
 func (t *Ticket[S, I]) Poll(now time.Time) (*netplay.Session[S, I], error) {
-	if !t.started && t.err == nil {
-		t.update(now)
-	}
-	if t.started {
+	t.background.Enter(now)
+	defer t.background.Leave()
+	t.advance(now)
+	if t.started && t.err == nil {
+		t.taken = true
 		return t.session, nil
 	}
 	return nil, t.err
+}
+
+func (t *Ticket[S, I]) advance(now time.Time) {
+	if !t.started && t.err == nil {
+		t.update(now)
+	}
+	if t.started || t.err != nil {
+		t.background.Stop() // a session that has started looks after itself
+	}
 }
 
 func (t *Ticket[S, I]) update(now time.Time) {
@@ -123,8 +139,9 @@ func (t *Ticket[S, I]) Code() string { return string(t.route.code) }
 
 // Cancel gives up the wait. It never waits, and does nothing once Poll has returned a session or an error.
 func (t *Ticket[S, I]) Cancel() {
-	if !t.started && t.err == nil {
+	if !t.taken && t.err == nil {
 		t.err = ErrCancelled
-		go t.session.Close() //nolint:errcheck // nothing is recorded before the start, and there are no listeners
+		t.background.Stop()
+		go t.session.Close() //nolint:errcheck // nobody wants its recording, and there are no listeners
 	}
 }
