@@ -185,6 +185,7 @@ linters:
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/seats
             - github.com/lockstep/lockstep/internal/seal
+            - github.com/klauspost/compress/zstd
         transports:
           list-mode: strict
           files:

@@ -41,15 +41,23 @@ type Token [16]byte
 type Config struct {
 	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's, and Vacant is not used.
 	Setup lockstep.Setup
+	// FreshSeed has [Host] draw a seed at random, in place of Setup.Seed. [Session.Sim]'s Setup tells which it was.
+	FreshSeed bool
 	// Policy counts only on the machine that opens the match.
 	Policy Policy
 
 	Seats    int  // how many players sit at this machine; 0 means 1
 	Spectate bool // take no seat
 	// Delay is how many ticks after it is read an input takes effect, up to 120. 0 adapts it to the link. See [NoDelay].
+	// In a match with a Deadline, a Delay that the link cannot meet is raised, since its inputs would be lost.
 	Delay int
-	// CatchUp is the most new ticks that one Update runs; 0 means a quarter of a second's.
+	// CatchUp is the most new ticks that one Update runs; 0 means as many as fit in FrameBudget.
 	CatchUp int
+	// FrameBudget is how long a frame may take while this machine catches up; 0 means 40 ms. The session
+	// measures it from one Update's time to the next, and allows twice the game's usual frame if that is more.
+	FrameBudget time.Duration
+	// InstantReplay is how far back [Session.Replay] can go, up to ten minutes. Unless it is 0, every tick is run a second time.
+	InstantReplay time.Duration
 	// Timeout is how long the other end may be silent, or hold the match up; 0 means 90 seconds.
 	Timeout time.Duration
 	// WhenHidden is what the match does while this player's browser tab is hidden. By default the others play on.
@@ -77,11 +85,18 @@ type Policy struct {
 	Ticks    int64 // the match finishes after this many; 0 means that it runs until it is closed
 	// Recover lets the minority of a desync reload the agreed state and play on, three times. Otherwise they are removed.
 	Recover bool
+
+	// Reconnect is how long a player who has gone silent keeps its seat, if that is less than the host's Timeout. At least a second.
+	Reconnect time.Duration
+	// SpectatorDelay is how far behind the match the host keeps spectators, up to ten minutes.
+	SpectatorDelay time.Duration
+	// SendEvery is how many ticks go in one packet, up to 4; 0 means 1. Each one more adds two ticks of delay or prediction.
+	SendEvery int
 }
 
 // complete fills in the defaults, and checks the limits.
 func (c *Config) complete(tickRate int) error {
-	c.Seats, c.CatchUp, c.Timeout = cmp.Or(c.Seats, 1), cmp.Or(c.CatchUp, max(4, tickRate/4)), cmp.Or(c.Timeout, host.DefaultTimeout)
+	c.Seats, c.FrameBudget, c.Timeout = cmp.Or(c.Seats, 1), cmp.Or(c.FrameBudget, 40*time.Millisecond), cmp.Or(c.Timeout, host.DefaultTimeout)
 	p := &c.Policy
 	p.MaxRollback = cmp.Or(p.MaxRollback, min(max(2, tickRate/5), protocol.MaxRollback))
 	for _, field := range []struct {
@@ -90,7 +105,9 @@ func (c *Config) complete(tickRate int) error {
 	}{
 		{"Seats", int64(c.Seats), 1, int64(c.Setup.Players)},
 		{"Delay", int64(c.Delay), NoDelay, protocol.MaxDelay},
-		{"CatchUp", int64(c.CatchUp), 2, replay.MaxTicks},
+		{"CatchUp", int64(cmp.Or(c.CatchUp, 2)), 2, replay.MaxTicks},
+		{"FrameBudget in milliseconds", c.FrameBudget.Milliseconds(), 1, time.Minute.Milliseconds()},
+		{"InstantReplay in nanoseconds", int64(c.InstantReplay), 0, int64(10 * time.Minute)},
 		{"Timeout in seconds", int64(c.Timeout / time.Second), 1, 24 * 3600},
 		{"length of Setup.Level", int64(len(c.Setup.Level)), 0, replay.MaxLevelSize},
 		{"length of Room", int64(len(c.Room)), 0, 1 << 10},
@@ -101,6 +118,9 @@ func (c *Config) complete(tickRate int) error {
 		{"Policy.Deadline in nanoseconds", int64(p.Deadline), 0, int64(time.Minute)},
 		{"Policy.Quorum", int64(p.Quorum), 0, int64(c.Setup.Players)},
 		{"Policy.Ticks", p.Ticks, 0, replay.MaxTicks},
+		{"Policy.Reconnect in milliseconds", cmp.Or(p.Reconnect, time.Second).Milliseconds(), 1000, protocol.MaxReconnect.Milliseconds()},
+		{"Policy.SpectatorDelay in nanoseconds", int64(p.SpectatorDelay), 0, int64(protocol.MaxSpectatorDelay)},
+		{"Policy.SendEvery", int64(p.SendEvery), 0, protocol.MaxSendEvery},
 	} {
 		if field.value < field.least || field.value > field.most {
 			return fmt.Errorf("the Config's %s is %d; it must be from %d to %d, or left at its zero value", field.name, field.value, field.least, field.most)
@@ -121,6 +141,10 @@ func (c *Config) delay() int {
 
 func (p Policy) wishes() protocol.Policy {
 	wishes := protocol.Policy{Quorum: p.Quorum, Deadline: p.Deadline, Ticks: p.Ticks, Recover: p.Recover}
+	wishes.Reconnect, wishes.SpectatorDelay = p.Reconnect.Truncate(time.Millisecond), p.SpectatorDelay
+	if p.SendEvery > 1 { // or else 0 and 1 would be two queues at a relay
+		wishes.SendEvery = p.SendEvery
+	}
 	if p.Mode == Rollback {
 		wishes.Rollback = p.MaxRollback
 	}

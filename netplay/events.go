@@ -36,6 +36,31 @@ type Left struct {
 // Waiting says who has held the match up for a second. With no slots, it says that the wait is over.
 type Waiting struct{ Slots lockstep.Slots }
 
+// Away says who is away now, by [Session.SetAway] or in a hidden tab. With no slots, it says that all are back.
+type Away struct{ Slots lockstep.Slots }
+
+// Disconnected says whom the host has not heard for just over a second, as after a crash or a closed tab. With no slots, it
+// says that nobody is missing any more. Their seats are kept for [Policy.Reconnect], and then they have [Left].
+type Disconnected struct{ Slots lockstep.Slots }
+
+// Slow says whose machine or link the match has been slowed down for. With no slots, it says that it is at full speed again.
+// [Stats] has the speed.
+type Slow struct{ Slots lockstep.Slots }
+
+// Missed says that a tick went on without this machine's inputs, because they came after the deadline.
+// It comes at most once for a second of the match, and [Stats] has the count.
+type Missed struct{ Tick int64 }
+
+// Downloading says how many bytes have arrived of the snapshot that this machine will start from, four times a second.
+type Downloading struct{ Received, Size int }
+
+// CatchingUp says how far a machine has got that is seconds behind the match, four times a second. In the last, Tick is Last.
+type CatchingUp struct {
+	Slots      lockstep.Slots
+	Local      bool // it is this machine
+	Tick, Last int64
+}
+
 // Interrupted says that the host has gone silent. The session dials again by itself until [Config.Timeout].
 type Interrupted struct{}
 
@@ -53,23 +78,30 @@ type Desync struct {
 // Save it for lockstep why.
 type DesyncFile struct{ Data []byte }
 
-// Problem is a fault that the match goes on after: an input that could not be sent, or a recording that stopped.
+// Problem is a fault that the match goes on after: an input that could not be sent, a recording that stopped, or a
+// host that is too old for the Policy.
 type Problem struct{ Err error }
 
 // Ended is the last event. Err is what [Session.Update] returns from then on.
 type Ended struct{ Err error }
 
-func (Admitted) event()    {}
-func (Started) event()     {}
-func (Joined) event()      {}
-func (Left) event()        {}
-func (Waiting) event()     {}
-func (Interrupted) event() {}
-func (Resumed) event()     {}
-func (Desync) event()      {}
-func (DesyncFile) event()  {}
-func (Problem) event()     {}
-func (Ended) event()       {}
+func (Admitted) event()     {}
+func (Started) event()      {}
+func (Joined) event()       {}
+func (Left) event()         {}
+func (Waiting) event()      {}
+func (Away) event()         {}
+func (Disconnected) event() {}
+func (Slow) event()         {}
+func (Missed) event()       {}
+func (Downloading) event()  {}
+func (CatchingUp) event()   {}
+func (Interrupted) event()  {}
+func (Resumed) event()      {}
+func (Desync) event()       {}
+func (DesyncFile) event()   {}
+func (Problem) event()      {}
+func (Ended) event()        {}
 
 const (
 	maxEvents = 1024

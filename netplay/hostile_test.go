@@ -35,7 +35,7 @@ func packet(seats int, ack, first, last int64, input func(tick int64) []byte) []
 	for tick := first; tick <= last; tick++ {
 		outbox.Add(tick, seats-1, input(tick))
 	}
-	data, _, _ := outbox.Append(nil, 0, ack, 1<<30)
+	data, _, _ := outbox.Append(nil, protocol.UpHead{Ack: ack}, 1<<30)
 	return data
 }
 

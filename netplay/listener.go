@@ -1,6 +1,8 @@
 package netplay
 
 import (
+	"errors"
+
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/internal/plain"
@@ -14,6 +16,9 @@ func (l *listener[S, I]) session() *Session[S, I] { return (*Session[S, I])(l) }
 func (l *listener[S, I]) Admitted() {
 	w := l.client.Welcome
 	l.session().emit(Admitted{w.Slots, Token(w.Token), plain.Line(w.Room)})
+	if w.Revision == 0 && l.wishes.Additions != (protocol.Additions{}) {
+		l.session().emit(Problem{errors.New("netplay: the host is of an older release, which ignores the Policy's Reconnect, SpectatorDelay and SendEvery; update it")})
+	}
 }
 
 func (l *listener[S, I]) Load(at protocol.Load, snapshot []byte, sums protocol.Sums) {
@@ -21,12 +26,9 @@ func (l *listener[S, I]) Load(at protocol.Load, snapshot []byte, sums protocol.S
 }
 
 func (l *listener[S, I]) Verified(tick int64) {
-	if l.sim == nil || l.halted {
-		return
+	if l.sim != nil && !l.halted {
+		l.session().verify(tick)
 	}
-	l.verified = max(l.verified, min(tick, l.row.Tick))
-	l.session().recordUpTo(l.verified)
-	l.forgetBefore(l.verified)
 }
 
 func (l *listener[S, I]) Provide(content protocol.Content, tick int64) (data []byte) {

@@ -26,18 +26,17 @@ func (s *Session[S, I]) applyLoad() error {
 		return nil
 	}
 	s.pending = nil
-	// A new Sim, so that a bad snapshot leaves no trace.
-	sim, err := lockstep.NewSim(s.game, s.setup())
+	sim, row, ok, err := s.newSim(l)
 	if err != nil {
 		return err
-	}
-	row := protocol.NewRow(s.config.Setup.Players, c.Start.Vacant)
-	for row.Tick < l.Tick {
-		c.Log.Advance(&row)
-	}
-	if l.Tick > 0 && !loads(sim, l, row.Present) {
+	} else if !ok {
 		c.Reject()
 		return nil
+	}
+	if s.config.InstantReplay > 0 {
+		if s.trail, err = s.newTrail(l); err != nil {
+			return err
+		}
 	}
 	if s.sim != nil {
 		s.presented = s.head()
@@ -45,6 +44,9 @@ func (s *Session[S, I]) applyLoad() error {
 		s.presented, s.seatsNoted = c.Log.Last(), c.Log.Last()
 	}
 	s.timeline, s.halted = timeline[S, I]{sim: sim, states: sim.NewHistory(), first: l.Tick, row: row, verified: -1}, false
+	if c.Welcome.Policy.Rollback == 0 {
+		s.luck = 1 // a tick that is run ahead is certain
+	}
 	m := s.push()
 	m.copyRow(&row)
 	s.save(l.Tick == 0)
@@ -56,6 +58,18 @@ func (s *Session[S, I]) applyLoad() error {
 	}
 	s.emit(Started{l.Tick})
 	return nil
+}
+
+// newSim makes the Sim of a load, and reports whether its snapshot was good. A new one, so that a bad snapshot leaves no trace.
+func (s *Session[S, I]) newSim(l *load) (sim *lockstep.Sim[S, I], row protocol.Row, ok bool, err error) {
+	if sim, err = lockstep.NewSim(s.game, s.setup()); err != nil {
+		return nil, row, false, err
+	}
+	row = protocol.NewRow(s.config.Setup.Players, s.client.Start.Vacant)
+	for row.Tick < l.Tick {
+		s.client.Log.Advance(&row)
+	}
+	return sim, row, l.Tick == 0 || loads(sim, l, row.Present), nil
 }
 
 // loads puts a snapshot into a new Sim, and reports whether it is the agreed state of this match.

@@ -10,6 +10,7 @@ package netplay
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/hidden"
@@ -30,7 +31,7 @@ func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Di
 	if err != nil {
 		return nil, fmt.Errorf("netplay: %w", err)
 	}
-	s.wishes = hello.Wishes
+	s.wishes, s.budget = hello.Wishes, newBudget(s.config.FrameBudget, hello.Terms.TickRate)
 	s.client = client.New(hello, dialer, (*listener[S, I])(s), s.config.delay(), s.config.Timeout)
 	s.background.loop = hidden.Start(s.updateInPage)
 	return s, nil
@@ -47,7 +48,10 @@ func Host[S, I any](game lockstep.Game[S, I], config Config, listeners ...transp
 	if err != nil {
 		return nil, err
 	}
-	s.listeners = listeners
+	s.listeners, s.client.Local = listeners, true
+	if config.FreshSeed {
+		config.Setup.Seed = rand.Uint64()
+	}
 	s.host = host.New(host.Config{Policy: s.wishes, Seed: config.Setup.Seed, Timeout: s.config.Timeout})
 	// First, so that this build is the one that others must match.
 	s.host.Accept(far)

@@ -43,7 +43,7 @@ func (s *Session[S, I]) noteSeats() {
 		s.emit(Joined{row.Tick, row.Joined})
 	}
 	if row.Missed&s.Slots() != 0 {
-		s.stats.Missed++
+		s.noteMiss(row.Tick)
 	}
 }
 
@@ -81,6 +81,7 @@ func (s *Session[S, I]) extend() error {
 
 func (s *Session[S, I]) run(tick int64) error {
 	m := s.at(tick)
+	s.budget.steps++
 	s.inputs.decode(m.Inputs)
 	if err := s.sim.StepFrame(lockstep.Frame[I]{Inputs: s.inputs.values, Joined: m.Joined, Left: m.Left, Missed: m.Missed}); err != nil {
 		s.halted = true

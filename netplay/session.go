@@ -26,6 +26,11 @@ type Session[S, I any] struct {
 	listeners []transport.Listener
 
 	timeline[S, I]
+	reading
+	budget   budget
+	progress progress
+	playout  playout
+	trail    *trail[S, I] // nil without InstantReplay
 	presentation[S]
 	background background[I]
 	pending    *load
@@ -75,7 +80,14 @@ func (s *Session[S, I]) update(now time.Time, input func(slot int) I) error {
 }
 
 func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
+	s.budget.begin(now)
+	if s.playout.end != nil {
+		return s.playOut(now)
+	}
 	if err := s.client.Receive(now); err != nil {
+		if s.beginPlayout(err, now) {
+			return nil
+		}
 		return err
 	}
 	if err := s.applyLoad(); err != nil {
@@ -90,69 +102,11 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 		}
 	}
 	s.client.Flush()
-	return nil
-}
-
-// advance runs the ticks that are due, reading inputs just ahead of them.
-func (s *Session[S, I]) advance(input func(int) I) error {
-	c := s.client
-	policy, delay := c.Welcome.Policy, int64(c.Pace.Delay)
-	reach := c.Log.Last()
-	if c.Current && c.Welcome.Slots != 0 {
-		reach += int64(policy.Rollback)
+	if s.trail != nil {
+		s.trail.follow(s.row.Tick - s.ticksIn(s.config.InstantReplay))
 	}
-	reach = min(reach, s.verified+protocol.Unverified(s.header.Setup.TickRate)+int64(policy.Rollback))
-	due, fraction := c.Pace.Due(c.Log.Last())
-	if policy.Ticks > 0 {
-		due = min(due, policy.Ticks)
-	}
-	for ran := 0; s.head() < due && ran < s.config.CatchUp; ran++ {
-		next := s.head() + 1
-		if err := s.readInputs(next+delay, input); err != nil {
-			return err
-		}
-		if next > reach {
-			if next != s.stalledAt && next > c.Log.Last() && c.Current {
-				s.stalledAt, s.stats.Stalls = next, s.stats.Stalls+1
-			}
-			break
-		}
-		if err := s.extend(); err != nil {
-			return err
-		}
-	}
-	if s.alpha = 1; s.head() == due {
-		s.alpha = fraction
-	}
-	return s.readInputs(s.head()+delay, input)
-}
-
-// readInputs takes the local inputs up to a tick, passing over ticks that have been confirmed without them.
-func (s *Session[S, I]) readInputs(last int64, input func(int) I) error {
-	c := s.client
-	if !c.Current || c.Welcome.Slots == 0 || s.withholdsInputs() {
-		return nil
-	}
-	if length := c.Welcome.Policy.Ticks; length > 0 {
-		last = min(last, length)
-	}
-	for tick := max(c.LastInput(), c.Log.Last()) + 1; tick <= last; tick++ {
-		for slot := range c.Welcome.Slots.All() {
-			var value I
-			if input != nil {
-				value = input(slot)
-			}
-			data, err := s.inputs.encode(value)
-			if err != nil {
-				s.emit(Problem{fmt.Errorf("netplay: the input of slot %d for tick %d was sent as zero: %w", slot, tick, err)})
-			}
-			c.Tracks[slot].Set(tick, data)
-		}
-		if err := s.inputs.portable(); err != nil {
-			return err
-		}
-		c.Submit(tick)
-	}
+	s.tellPresence()
+	s.tellProgress(now)
 	return nil
 }
 

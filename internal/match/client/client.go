@@ -39,6 +39,13 @@ type Client struct {
 	// Current is set once the log has caught up with the host's.
 	Current bool
 	Pace    Pace
+	// Certain is the last tick whose frame will hold just the inputs on the Tracks, though it is not confirmed.
+	Certain  int64
+	Presence protocol.Presence
+	// Lag is how many ticks this machine could have run before it read its last inputs, and had no time for.
+	Lag int
+	// Local says that the host is in this process.
+	Local bool
 
 	BytesSent, BytesReceived int64
 
@@ -54,16 +61,23 @@ type Client struct {
 	interrupted bool
 	waiting     lockstep.Slots
 	answers     int // in this update
+	refusals    int // dials in a row that found the host gone
+	away        bool
+	awayAfter   int64 // the last input before it last went away
+	parts       protocol.Reassembly
 
 	sums       protocol.Sums // reported and not yet verified
 	firstSum   int64
-	desync     int // the serial of the last that was told
+	vouched    protocol.Sums // the agreed checksums from tick 0, while the match is run again
+	matched    int64         // the last tick that had its vouched checksum
+	desync     int           // the serial of the last that was told
 	desyncFile int
 
-	codec  protocol.Codec
-	packet []byte
-	report protocol.Checksums
-	upload protocol.Inputs
+	codec   protocol.Codec
+	packet  []byte
+	report  protocol.Checksums
+	upload  protocol.Inputs
+	receipt protocol.Receipt
 }
 
 // link is what lasts only as long as one connection.
@@ -71,13 +85,19 @@ type link struct {
 	conn     transport.Conn // nil between two
 	alive    time.Duration  // when it was dialled, or last heard
 	welcomed bool
+	revision int
 
 	outbox    protocol.Outbox
-	hasNews   bool
+	newTicks  int
 	sentAt    time.Duration
 	nextSum   int64
 	reportAt  time.Duration
 	transfers protocol.Transfers
+	latency   protocol.Latency // as the host knows it
+	latencyAt time.Duration
+
+	bulkReceived, bulkReceipted int64
+	bulkAt                      time.Duration
 
 	assembly   protocol.Assembly
 	load       *protocol.Load // whose snapshot is on its way
@@ -89,12 +109,16 @@ const (
 	redialAfter      = 5 * time.Second // of silence; a changed address shows in no other way
 	redialPause      = 500 * time.Millisecond
 	admissionTimeout = 20 * time.Second
+	// One refusal may be a proxy that is restarting. After this many, goneRedialPause apart, the host has gone.
+	goneAfter       = 4
+	goneRedialPause = 200 * time.Millisecond
 )
 
 // New dials the host. delay is the input delay in ticks, or Adaptive.
 func New(hello protocol.Hello, dialer transport.Dialer, listener Listener, delay int, timeout time.Duration) *Client {
-	c := &Client{hello: hello, dialer: dialer, listener: listener, timeout: timeout, Tracks: make([]protocol.Track, hello.Terms.Players)}
-	c.Pace = Pace{rate: float64(hello.Terms.TickRate), fixed: delay, Delay: max(0, delay), stopped: true}
+	hello.Revision = protocol.Revision
+	c := &Client{matched: -1, hello: hello, dialer: dialer, listener: listener, timeout: timeout, Tracks: make([]protocol.Track, hello.Terms.Players)}
+	c.Pace = Pace{rate: float64(hello.Terms.TickRate), fixed: delay, Delay: max(0, delay), stopped: true, Speed: 1, Depth: protocol.MaxRollback}
 	c.dial()
 	return c
 }
@@ -136,11 +160,13 @@ func (c *Client) watch() error {
 		return nil
 	case silence > c.timeout:
 		return fmt.Errorf("%w: nothing came from it for %v, and it could not be reached again", ErrHostLost, c.timeout)
+	case c.refusals >= goneAfter:
+		return fmt.Errorf("%w: %w, so its process has ended", ErrHostLost, transport.ErrGone)
 	case c.interrupted != (silence > interruptedAfter || !c.welcomed):
 		c.interrupted = !c.interrupted
 		c.listener.Interrupted(c.interrupted)
 	}
-	if quiet := c.now - c.alive; quiet > redialAfter || c.conn == nil && quiet > redialPause {
+	if quiet := c.now - c.alive; quiet > redialAfter || c.conn == nil && (quiet > redialPause || c.refusals > 0 && quiet > goneRedialPause) {
 		c.hangUp()
 		c.dial()
 	}

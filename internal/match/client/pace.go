@@ -18,11 +18,17 @@ type Pace struct {
 	Ping  time.Duration
 	Loss  float64 // of datagrams from the host
 	Delay int
+	Speed float64 // of the clock, which is 1 unless the host has slowed it
+	// Depth is how many ticks this machine can afford to predict, whatever the policy allows.
+	Depth int
 
-	rate     float64
-	fixed    int
-	window   int // how many ticks may be predicted
-	watching bool
+	rate      float64
+	fixed     int
+	window    int // how many ticks may be predicted
+	sendEvery int
+	watching  bool
+	mayRaise  bool // a fixed delay that the link cannot meet would lose inputs, and not just slow the match
+	raised    bool
 
 	now         time.Duration
 	elapsed     time.Duration // in this update
@@ -39,6 +45,7 @@ type Pace struct {
 
 	clock   float64 // the tick that is due, and how far it has gone
 	drift   float64 // smoothed ticks by which clock is behind
+	share   int
 	stopped bool
 	news    *protocol.Down // the newest of this update
 	latest  protocol.Down
@@ -59,6 +66,22 @@ func (p *Pace) period() time.Duration { return time.Duration(float64(time.Second
 
 func (p *Pace) ticksIn(d time.Duration) float64 { return d.Seconds() * p.rate }
 
+func (p *Pace) follow(w *protocol.Welcome) {
+	p.window, p.sendEvery = w.Policy.Rollback, max(1, w.Policy.SendEvery)
+	p.watching, p.mayRaise = w.Slots == 0, w.Policy.Deadline > 0
+}
+
+// Exact reports whether each input must be read just Delay ticks before it is run.
+func (p *Pace) Exact() bool { return p.fixed != Adaptive && !p.mayRaise }
+
+// Window returns how many ticks to predict at most.
+func (p *Pace) Window() int {
+	if p.Exact() {
+		return p.window
+	}
+	return min(p.window, p.Depth)
+}
+
 func (p *Pace) newConnection() {
 	p.hasNewest = false
 	clear(p.sentAt[:])
@@ -70,7 +93,7 @@ func (p *Pace) advance(elapsed time.Duration) {
 		clear(p.sentAt[:]) // their echoes have been lying in a queue
 	}
 	if !p.stopped {
-		p.clock += p.ticksIn(elapsed)
+		p.clock += p.ticksIn(elapsed) * p.Speed
 	}
 }
 
@@ -95,7 +118,7 @@ func (p *Pace) hear(d *protocol.Down) {
 	}
 	p.newest, p.newestAt, p.hasNewest = d.Sequence, p.now, true
 	p.latest = protocol.Down{Clock: d.Clock, Stopped: d.Stopped}
-	p.news = &p.latest
+	p.news, p.Speed, p.share = &p.latest, 1-float64(d.Slowdown)/protocol.SpeedSteps, d.Share
 	if sent := p.sentAt[d.Echo]; d.Held != protocol.NoEcho && sent != 0 {
 		p.sentAt[d.Echo] = 0
 		p.measure(max(0, p.now-sent-time.Duration(d.Held)*time.Millisecond))
@@ -120,7 +143,7 @@ func (p *Pace) steer() {
 	if d := p.news; d != nil {
 		goal := float64(d.Clock)/protocol.ClockSteps - float64(p.Delay)/2
 		if !d.Stopped {
-			goal += p.ticksIn(p.Ping / 2)
+			goal += p.ticksIn(p.Ping/2) * p.Speed
 		}
 		p.drift += (goal - p.clock - p.drift) / 8
 		if p.stopped || d.Stopped || math.Abs(p.drift) > max(2, p.ticksIn(jumpAfter)) {
@@ -135,18 +158,35 @@ func (p *Pace) steer() {
 	}
 }
 
+// need returns the ticks that an input takes to go there and back.
+// Each loss on the way costs one more, and losses come in runs. A batch keeps it waiting each way.
+func (p *Pace) need() float64 {
+	every := float64(max(1, p.sendEvery))
+	return p.ticksIn(p.Ping+3*p.deviation) + every*(2+12*p.Loss)
+}
+
+// wanted returns the delay that the link asks for.
+func (p *Pace) wanted() int {
+	need := int(math.Ceil(p.need()))
+	switch {
+	case p.watching:
+		return need + p.window
+	case p.fixed == Adaptive && p.share > 0:
+		return p.share
+	case p.fixed == Adaptive:
+		return need - p.Window()
+	}
+	// With no margin, so that a delay stays as it was chosen for as long as it works at all.
+	short := p.ticksIn(p.Ping) + float64(2*(p.sendEvery-1)-p.Window()-p.fixed)
+	p.raised = p.mayRaise && (short > 0 || p.raised && short > -1)
+	if p.raised {
+		return max(p.fixed, need-p.Window())
+	}
+	return p.fixed
+}
+
 func (p *Pace) adapt() {
-	if p.fixed != Adaptive && !p.watching {
-		return
-	}
-	// An input must go there and back. Each loss on the way costs one more tick, and losses come in runs.
-	need := p.ticksIn(p.Ping+3*p.deviation) + 2 + 12*p.Loss
-	if p.watching {
-		need += float64(p.window)
-	} else {
-		need -= float64(p.window)
-	}
-	switch want := min(max(0, int(math.Ceil(need))), protocol.MaxDelay); {
+	switch want := min(max(0, p.wanted()), protocol.MaxDelay); {
 	case want >= p.Delay:
 		p.Delay, p.loweredAt = want, p.now
 	case p.now-p.loweredAt > time.Second:

@@ -25,6 +25,10 @@ func (c *Client) drain() error {
 		case err != nil && c.Welcome == nil:
 			return fmt.Errorf("%w: %w", ErrHostLost, err)
 		case err != nil:
+			c.refusals++
+			if !errors.Is(err, transport.ErrGone) {
+				c.refusals = 0
+			}
 			c.hangUp() // watch dials again
 			continue
 		case data == nil:
@@ -38,6 +42,7 @@ func (c *Client) drain() error {
 			c.hangUp() // the seat is still this player's, and the crowd may have gone by the next try
 			continue
 		}
+		c.refusals = 0
 		c.heard, c.alive, c.BytesReceived = c.now, c.now, c.BytesReceived+int64(len(data))
 		if errors.Is(err, protocol.ErrMalformed) {
 			return fmt.Errorf("%w: %w", ErrHostLost, err)
@@ -58,17 +63,34 @@ func (c *Client) readDatagram(data []byte) error {
 		return nil
 	}
 	c.outbox.Ack(down.InputAck)
-	last, err := c.merge(down.After+1, down.Frames)
+	last, err := c.merge(down.After+1, down.Frames, down.InParts)
 	if err != nil || down.Partial || last != c.Log.Last() {
 		return err
 	}
 	c.Current = true
-	return protocol.ReadHints(down.Hints, &c.Log.Tail, c.Tracks, c.Welcome.Slots)
+	if err := protocol.ReadHints(down.Hints, &c.Log.Tail, c.Tracks, c.Welcome.Slots); err != nil {
+		return err
+	}
+	// A promise counts only if the host made it after it had heard that this player is back.
+	if down.Binding && !c.away && down.InputAck > c.awayAfter && c.Log.Tail.Present&c.Welcome.Slots != 0 {
+		c.Certain = c.Log.Last() + protocol.MaxRollback
+		for slot := range (c.Log.Tail.Present &^ c.Welcome.Slots).All() {
+			c.Certain = min(c.Certain, c.Tracks[slot].Last)
+		}
+	}
+	return nil
 }
 
-func (c *Client) merge(first int64, frames []byte) (last int64, err error) {
+func (c *Client) merge(first int64, frames []byte, inParts bool) (last int64, err error) {
 	before := c.Log.Last()
-	last, err = c.Log.Merge(first, frames)
+	if inParts {
+		last, err = c.parts.Add(first-1, frames)
+	} else {
+		last, err = c.Log.Merge(first, frames)
+	}
+	if err == nil {
+		err = c.parts.Drain()
+	}
 	if c.Log.Last() > before {
 		c.Pace.confirmedAt = c.Pace.now
 	}
@@ -97,6 +119,12 @@ func (c *Client) readMessage(data []byte) error {
 	switch m := message.(type) {
 	case *protocol.Start:
 		return c.start(m)
+	case *protocol.Presence:
+		c.Presence = *m
+		return nil
+	case *protocol.Receipt:
+		c.transfers.Flow.Received(m.Bytes, c.now)
+		return nil
 	case *protocol.Request:
 		c.answer(m)
 		return nil
@@ -124,7 +152,8 @@ func (c *Client) answer(r *protocol.Request) {
 func (c *Client) readInPlay(message protocol.Message) (err error) {
 	switch m := message.(type) {
 	case *protocol.Frames:
-		_, err = c.merge(m.First, m.Data)
+		c.bulkReceived += int64(len(m.Data))
+		_, err = c.merge(m.First, m.Data, false)
 	case *protocol.Verified:
 		if n := m.Tick + 1 - c.firstSum; n > c.sums.Len() {
 			return broken("a tick was verified before its checksum was sent")
@@ -134,7 +163,7 @@ func (c *Client) readInPlay(message protocol.Message) (err error) {
 		}
 	case *protocol.Load:
 		c.hello.Epoch, c.load, c.agreedSums = 0, m, nil
-		if m.Tick == 0 {
+		if m.Tick == 0 && !m.Vouched {
 			c.loaded(nil)
 		}
 	case *protocol.Piece:
@@ -164,10 +193,12 @@ func (c *Client) welcome(w *protocol.Welcome) error {
 		if w.Room != "" {
 			c.hello.Room = w.Room
 		}
-		c.Pace.window, c.Pace.watching = w.Policy.Rollback, w.Slots == 0
+		c.Pace.follow(w)
 		c.listener.Admitted()
 	}
 	c.welcomed, c.nextSum, c.outbox = true, w.NextChecksum, protocol.NewOutbox(c.Welcome.Slots.Len())
+	c.revision = min(w.Revision, protocol.Revision)
+	c.transfers.Chunks, c.transfers.Local = c.revision > 0, c.Local
 	if c.Log != nil {
 		for tick := c.Log.Last() + 1; tick <= c.LastInput(); tick++ {
 			c.post(tick)
@@ -182,11 +213,13 @@ func (c *Client) start(s *protocol.Start) error {
 	}
 	if c.Log == nil {
 		c.Start, c.Log = *s, protocol.NewLog(len(c.Tracks), s.Vacant)
+		c.parts = protocol.NewReassembly(protocol.NewPacker(c.Log, s.Vacant))
 	}
 	return nil
 }
 
 func (c *Client) readPiece(p *protocol.Piece) error {
+	c.bulkReceived += int64(len(p.Data))
 	whole, complete, err := c.assembly.Add(p)
 	switch {
 	case !complete:
@@ -196,6 +229,9 @@ func (c *Client) readPiece(p *protocol.Piece) error {
 	case c.load == nil || p.ID != c.load.Epoch:
 	case p.Content == protocol.AgreedSums:
 		c.agreedSums = whole
+		if c.load.Tick == 0 {
+			c.loaded(nil)
+		}
 	case p.Content == protocol.Snapshot:
 		c.loaded(whole)
 	}
@@ -206,10 +242,13 @@ func (c *Client) loaded(snapshot []byte) {
 	load, sums := *c.load, c.agreedSums
 	c.load, c.agreedSums, c.hello.Epoch = nil, nil, load.Epoch
 	// Tick 0 is reported like any other, since New can differ too. A snapshot's tick is agreed already.
-	c.sums, c.firstSum = c.sums[:0], 0
+	c.sums, c.firstSum, c.vouched, c.matched = c.sums[:0], 0, sums, -1
 	if load.Tick > 0 {
-		c.firstSum = load.Tick + 1
+		c.firstSum, c.vouched = load.Tick+1, nil
 	}
 	c.nextSum = c.firstSum
 	c.listener.Load(load, snapshot, sums)
 }
+
+// Download returns how much has arrived of a snapshot, or zeros if none is on its way.
+func (c *Client) Download() (received, size int) { return c.assembly.Progress(protocol.Snapshot) }

@@ -12,6 +12,9 @@ const (
 	reportInterval = 200 * time.Millisecond
 	reportTicks    = 32
 	idleInterval   = 50 * time.Millisecond
+	// bulkInterval keeps receipts within the limit on packets, at any frame rate.
+	bulkInterval    = 7 * time.Millisecond
+	latencyInterval = 250 * time.Millisecond
 )
 
 func (c *Client) send(m protocol.Message) { c.transmit(transport.Reliable, c.codec.Encode(m)) }
@@ -42,11 +45,37 @@ func (c *Client) post(tick int64) {
 		c.outbox.Add(tick, seat, c.Tracks[slot].At(tick))
 		seat++
 	}
-	c.hasNews = true
+	c.newTicks++
+}
+
+// SetAway asks the host not to wait for inputs after the last, or to wait again.
+func (c *Client) SetAway(away bool) {
+	if away == c.away {
+		return
+	}
+	c.away, c.newTicks = away, protocol.MaxSendEvery
+	if away && c.Welcome != nil {
+		c.awayAfter = c.LastInput()
+		c.Certain = min(c.Certain, c.awayAfter)
+	}
 }
 
 // Report gives the checksum of the next confirmed tick.
-func (c *Client) Report(sum uint64) { c.sums = c.sums.Append(sum) }
+func (c *Client) Report(sum uint64) {
+	tick := c.firstSum + c.sums.Len()
+	switch {
+	case c.vouched == nil:
+	case tick < c.vouched.Len() && c.vouched.At(tick) == sum:
+		// The host needs only the newest, to see how far this player has got.
+		c.sums, c.firstSum, c.matched = c.sums[:0], tick, tick
+	default:
+		c.vouched = nil
+	}
+	c.sums = c.sums.Append(sum)
+}
+
+// Matched returns the last tick whose checksum was one that the host has vouched for, or -1.
+func (c *Client) Matched() int64 { return c.matched }
 
 // Reject says that the last snapshot was of no use.
 func (c *Client) Reject() {
@@ -61,24 +90,53 @@ func (c *Client) Flush() {
 	if !c.welcomed {
 		return
 	}
+	c.flushBulk()
 	interval := idleInterval
 	if c.Log != nil {
-		interval = min(interval, c.Pace.period()*3/2)
+		interval = min(interval*time.Duration(c.Pace.sendEvery), c.Pace.period()*time.Duration(2*c.Pace.sendEvery+1)/2)
 	}
-	if !c.hasNews && c.now-c.sentAt < interval {
+	if c.newTicks < c.Pace.sendEvery && c.now-c.sentAt < interval {
 		return
 	}
+	c.flushLatency()
 	// Just before the datagram, so that a transport can put both in one packet.
 	if c.now >= c.reportAt || c.firstSum+c.sums.Len()-c.nextSum >= reportTicks {
 		c.flushSums()
 	}
 	c.flushInputs(transport.MaxDatagram)
+}
+
+func (c *Client) flushBulk() {
+	if c.now-c.bulkAt < bulkInterval {
+		return
+	}
+	if c.revision > 0 && c.bulkReceived > c.bulkReceipted {
+		c.bulkReceipted, c.receipt.Bytes, c.bulkAt = c.bulkReceived, c.bulkReceived, c.now
+		c.send(&c.receipt)
+	}
 	if c.transfers.Len() > 0 {
-		c.transfers.Pump(c.conn, c.send)
+		c.bulkAt = c.now
+		c.transfers.Pump(c.conn, c.send, c.now)
+	}
+}
+
+// flushLatency keeps the host's idea of this link within half a tick, where two players may share their delay.
+func (c *Client) flushLatency() {
+	policy := &c.Welcome.Policy
+	if c.revision == 0 || policy.Rollback > 0 || policy.Deadline > 0 || c.Pace.watching || !c.Pace.hasPing || c.now < c.latencyAt {
+		return
+	}
+	need := min(int(c.Pace.need()*protocol.ClockSteps), 2*protocol.MaxDelay*protocol.ClockSteps)
+	if max(need-c.latency.Need, c.latency.Need-need) > protocol.ClockSteps/2 {
+		c.latency, c.latencyAt = protocol.Latency{Need: need, Fixed: c.Pace.fixed != Adaptive, Delay: max(0, c.Pace.fixed)}, c.now+latencyInterval
+		c.send(&c.latency)
 	}
 }
 
 func (c *Client) flushSums() {
+	if c.matched >= 0 {
+		c.nextSum = max(c.nextSum, min(c.firstSum, c.matched))
+	}
 	sent := c.nextSum - c.firstSum
 	if c.hello.Epoch == 0 || sent < 0 || sent >= c.sums.Len() {
 		return
@@ -90,14 +148,16 @@ func (c *Client) flushSums() {
 
 // flushInputs sends the unacknowledged inputs in a datagram if they fit in size, and else on the reliable channel.
 func (c *Client) flushInputs(size int) {
-	var ack int64
+	head := protocol.UpHead{Sequence: c.Pace.stamp()}
 	if c.Log != nil {
-		ack = c.Log.Last()
+		head.Ack = c.Log.Last()
 	}
-	c.hasNews, c.sentAt = false, c.now
-	sequence := c.Pace.stamp()
+	if c.revision > 0 {
+		head.Away, head.Lag, head.Ahead = c.away, c.Lag, c.parts.Ahead()
+	}
+	c.newTicks, c.sentAt = 0, c.now
 	for {
-		packet, last, all := c.outbox.Append(c.packet[:0], sequence, ack, protocol.Backlog)
+		packet, last, all := c.outbox.Append(c.packet[:0], head, protocol.Backlog)
 		c.packet = packet
 		if all && len(packet) <= size {
 			c.transmit(transport.Datagram, packet)

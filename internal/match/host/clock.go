@@ -20,6 +20,7 @@ type clock struct {
 	deadline time.Duration // 0 for none
 
 	ticks     float64
+	slowdown  float64 // the share of the time that does not count
 	startedAt time.Duration
 	running   bool
 	held      bool // the match is stuck, and will go on from here and not from where the wall clock has got to
@@ -34,7 +35,7 @@ func (c *clock) advance(now, elapsed time.Duration, confirmed, verified int64) {
 		return
 	}
 	if !c.held {
-		c.ticks += c.rate.ticksIn(min(elapsed, protocol.MaxStep))
+		c.ticks += c.rate.ticksIn(min(elapsed, protocol.MaxStep)) * (1 - float64(c.slowdownSteps())/protocol.SpeedSteps)
 	}
 	// Two ticks on, so that even a player with no input delay has a reason to send the next input.
 	if resume := float64(confirmed) + c.allowance() + 2; c.ticks > resume+c.rate.ticksIn(clockSlack+c.deadline) {
@@ -50,6 +51,8 @@ func (c *clock) stopped() bool { return !c.running || c.held }
 // steps returns the time as it is sent to the players.
 func (c *clock) steps() int64 { return int64(c.ticks * protocol.ClockSteps) }
 
+func (c *clock) slowdownSteps() int { return int(c.slowdown * protocol.SpeedSteps) }
+
 // allowance is by how many ticks an input may trail the clock and stall nobody.
 // The other half of the rollback window is for the way back.
 func (c *clock) allowance() float64 { return float64(c.rollback) / 2 }
@@ -59,13 +62,12 @@ func (c *clock) mayConfirm(tick int64) bool {
 	return c.running && float64(tick-1) < c.ticks+protocol.MaxDelay
 }
 
-// missed reports whether it is too late for an input. Without grace, that is as soon as it would stall somebody.
-func (c *clock) missed(tick int64, grace bool) bool {
-	due := float64(tick) + c.allowance()
-	if grace {
-		due += c.rate.ticksIn(c.deadline)
-	}
-	return c.deadline != 0 && c.ticks >= due
+// lateness returns by how many ticks an input that came now would stall somebody.
+func (c *clock) lateness(tick int64) float64 { return c.ticks - c.allowance() - float64(tick) }
+
+// pastDeadline reports whether it is too late for an input.
+func (c *clock) pastDeadline(tick int64) bool {
+	return c.deadline != 0 && c.lateness(tick) >= c.rate.ticksIn(c.deadline)
 }
 
 // waitsForJoiner reports whether a tick still waits for a newcomer's input.

@@ -50,16 +50,12 @@ func TestAStuckClockGoesBackAndHolds(t *testing.T) {
 
 func TestAnInputIsMissedAfterHalfTheWindowAndTheDeadline(t *testing.T) {
 	for _, c := range []struct {
-		deadline      time.Duration
-		ticks         float64
-		grace, missed bool
-	}{
-		{time.Second, 113.9, true, false}, {time.Second, 114, true, true},
-		{time.Second, 13.9, false, false}, {time.Second, 14, false, true},
-		{0, 1e6, false, false},
-	} {
+		deadline time.Duration
+		ticks    float64
+		missed   bool
+	}{{time.Second, 113.9, false}, {time.Second, 114, true}, {0, 1e6, false}} {
 		at := clock{rate: testRate, rollback: 8, deadline: c.deadline, ticks: c.ticks}
-		if at.missed(10, c.grace) != c.missed {
+		if at.pastDeadline(10) != c.missed {
 			t.Errorf("wrong for %+v", c)
 		}
 	}

@@ -40,13 +40,15 @@ func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
 		h.sequencer.clearInputs(m.slots)
 	}
 	m.connect(conn, &h.codec, hello, h.now)
-	m.send(&protocol.Welcome{Token: m.token, Slots: m.slots, Policy: h.config.Policy, Room: h.config.Room, NextChecksum: m.reported() + 1})
+	m.inherited = h.sequencer.lastInput(m)
+	m.send(&protocol.Welcome{Token: m.token, Slots: m.slots, Policy: h.config.Policy, Room: h.config.Room, NextChecksum: m.reported() + 1, Revision: m.revision()})
 	if started {
 		m.send(&h.sequencer.start)
 		m.repeatDesync()
 	}
 	// Also with no slots, since the end of a wait may have been lost with a connection.
 	m.send(&protocol.Waiting{Slots: h.waiting})
+	h.presence.tell(m)
 	return true
 }
 
@@ -62,6 +64,12 @@ func (h *Host) dismiss(m *member, end *protocol.End) {
 	if h.config.OnEnd != nil {
 		h.config.OnEnd(m.slots, end)
 	}
+}
+
+// release ends a member's part because the match is over, after which there is nothing to keep from a spectator.
+func (h *Host) release(m *member, end *protocol.End) {
+	m.seesAll = m.seesAll || m.active() && h.sequencer.started() && h.feed.delays(m)
+	h.dismiss(m, end)
 }
 
 // expel ends a member's part and its connection at once.

@@ -16,7 +16,7 @@ const (
 
 // expire ends the part of those who have finished, are silent, or hold the match up.
 func (h *Host) expire() {
-	timeout, stuck := h.config.Timeout, h.now-h.progressed
+	timeout, reconnect, stuck := h.config.Timeout, h.config.Policy.Reconnect, h.now-h.progressed
 	var waiting lockstep.Slots
 	players := h.admission.activePlayers()
 	for _, m := range h.admission.members {
@@ -29,11 +29,14 @@ func (h *Host) expire() {
 		case h.now-m.heard > timeout:
 			h.expel(m, protocol.Endf(protocol.TimedOut, "the host heard nothing from this player for %v; join again", timeout))
 		case !h.sequencer.started():
-		case m.loaded && m.checked == h.sequencer.log.Last() && h.sequencer.over():
-			h.dismiss(m, h.ending())
-		case players == 0 && (m.reported() == h.sequencer.log.Last() || stuck > timeout):
-			h.dismiss(m, protocol.Endf(protocol.HostClosed, "every player has left the match"))
-		case stuck < min(noticeAfter, timeout) || !h.sequencer.waitsFor(m, h.verifier.last()):
+		case reconnect > 0 && m.slots != 0 && h.now-m.heard > reconnect:
+			h.expel(m, protocol.Endf(protocol.TimedOut, "the host kept this player's seat for %v, and heard nothing; join again", reconnect))
+		case h.sequencer.over() && h.hasFinished(m):
+			h.release(m, h.ending())
+		case players == 0 && (m.reported() == h.sequencer.log.Last() || stuck > timeout || h.feed.delays(m)):
+			h.release(m, protocol.Endf(protocol.HostClosed, "every player has left the match"))
+		// One who catches up is not timed out while its checksums come, but the others are told what they wait for.
+		case h.now-h.confirmedAt < min(noticeAfter, timeout) || !h.sequencer.waitsFor(m, h.verifier.last()):
 		case stuck > timeout:
 			h.expel(m, protocol.Endf(protocol.TimedOut, "the match waited %v for this player; join again", timeout))
 		default:
@@ -49,6 +52,14 @@ func (h *Host) expire() {
 			m.send(&protocol.Waiting{Slots: waiting})
 		}
 	}
+}
+
+// hasFinished reports whether a member's last tick is verified. A delayed spectator plays its last ticks by itself.
+func (h *Host) hasFinished(m *member) bool {
+	if h.feed.delays(m) {
+		return h.verifier.last() == h.sequencer.log.Last()
+	}
+	return m.loaded && m.checked == h.sequencer.log.Last()
 }
 
 func (h *Host) ending() *protocol.End {

@@ -56,10 +56,15 @@ type Host struct {
 	desyncs   desyncs
 	recording recording
 	sender    sender
+	governor  governor
+	pair      pair
+	presence  presence
+	feed      feed
 
 	// progressed is when the match last got anywhere.
-	progressed time.Duration
-	waiting    lockstep.Slots
+	progressed  time.Duration
+	confirmedAt time.Duration
+	waiting     lockstep.Slots
 
 	codec protocol.Codec
 }
@@ -69,12 +74,17 @@ func New(config Config) *Host {
 	config.Timeout, config.MaxSpectators = cmp.Or(config.Timeout, DefaultTimeout), cmp.Or(config.MaxSpectators, 16)
 	config.MaxLogSize = min(cmp.Or(config.MaxLogSize, protocol.MaxLogSize), protocol.MaxLogSize)
 	config.MaxStateSize = min(cmp.Or(config.MaxStateSize, protocol.MaxStateSize), protocol.MaxStateSize)
-	return &Host{
+	h := &Host{
 		config:    config,
 		admission: admission{maxSpectators: config.MaxSpectators},
 		transfers: transfers{maxSize: config.MaxStateSize},
 		recording: recording{to: config.Record},
 	}
+	h.sender = sender{
+		rollback: config.Policy.Rollback, sendEvery: config.Policy.SendEvery, hasDeadline: config.Policy.Deadline > 0,
+		seq: &h.sequencer, clock: &h.clock, pair: &h.pair, feed: &h.feed,
+	}
+	return h
 }
 
 // open sets up the parts that depend on the match's terms.
@@ -85,8 +95,12 @@ func (h *Host) open(terms protocol.Terms) {
 	h.sequencer = newSequencer(terms.Players, h.rate, policy.Ticks, h.config.MaxLogSize)
 	h.clock = clock{rate: h.rate, rollback: policy.Rollback, deadline: policy.Deadline}
 	h.verifier = verifier{rate: h.rate, hasDeadline: policy.Deadline > 0}
-	h.snapshots = snapshots{rate: h.rate}
-	h.sender = sender{rate: h.rate, rollback: policy.Rollback, hasDeadline: policy.Deadline > 0}
+	h.snapshots = snapshots{rate: h.rate, feed: &h.feed}
+	h.sender.rate = h.rate
+	h.governor = newGovernor(h.rate, policy.Deadline > 0)
+	h.pair = pair{allowed: policy.Rollback == 0 && policy.Deadline == 0}
+	h.presence = presence{rate: h.rate}
+	h.feed = newFeed(h.rate, policy)
 }
 
 // Update reads all connections, confirms what it can and sends what is due.
@@ -108,7 +122,9 @@ func (h *Host) Update(now time.Time) (next time.Duration) {
 	}
 	h.expire()
 	h.admission.forget(h.sequencer.present())
-	return h.sender.transmit(h.admission.members, &h.sequencer, &h.clock, h.desyncs.collecting(), h.now)
+	h.pair.update(h.admission.members, &h.sequencer, h.now)
+	h.presence.update(h.admission.members, h.sequencer.confirmed(), h.governor.slow, h.now)
+	return h.sender.transmit(h.admission.members, h.desyncs.collecting(), h.now)
 }
 
 // Status is how far a match is.
@@ -123,14 +139,10 @@ type Status struct {
 
 // Status returns how far the match is.
 func (h *Host) Status() Status {
-	s := Status{
-		Started: h.sequencer.started(), Done: h.admission.done(), Verified: h.verifier.last(),
+	return Status{
+		Started: h.sequencer.started(), Done: h.admission.done(), Confirmed: h.sequencer.confirmed(), Verified: h.verifier.last(),
 		Taken: h.admission.taken(), Spectators: h.admission.spectators(), Desyncs: h.desyncs.count,
 	}
-	if s.Started {
-		s.Confirmed = h.sequencer.log.Last()
-	}
-	return s
 }
 
 // Close ends the match for everybody, with a text that says why, and finishes the recording.
@@ -145,8 +157,9 @@ func (h *Host) Close(why string) (closing []<-chan struct{}, err error) {
 	}
 	closing = h.pending.close()
 	for _, m := range h.admission.close() {
-		h.dismiss(m, protocol.Endf(protocol.HostClosed, "%s", why))
+		h.release(m, protocol.Endf(protocol.HostClosed, "%s", why))
 		if m.conn != nil {
+			h.sender.sendRest(m)
 			m.send(m.end)
 			closing = append(closing, m.conn.Close())
 		}

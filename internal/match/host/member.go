@@ -21,6 +21,9 @@ type member struct {
 	checksums
 	loadState
 	desyncNotices
+	lateness lateness
+	latency  protocol.Latency
+	seesAll  bool // the match is over, so a spectator may have the rest of it
 
 	end     *protocol.End // not nil once its part is over
 	endedAt time.Duration
@@ -44,6 +47,13 @@ type link struct {
 	echoAt       time.Duration
 	hasEcho      bool
 	sentEnd      bool
+
+	parts     partPlan
+	promised  int64 // the last of its partner's inputs that it was sent
+	inherited int64 // up to here, its inputs may be those of an earlier process
+	hintsFit  bool  // in its last datagram, so it is its partner's inputs that it waits for
+
+	bulkReceived, bulkReceipted int64
 }
 
 func newMember(hello *protocol.Hello, slots lockstep.Slots) *member {
@@ -52,6 +62,8 @@ func newMember(hello *protocol.Hello, slots lockstep.Slots) *member {
 	_, _ = rand.Read(m.token[:]) // it cannot fail
 	return m
 }
+
+func (m *member) revision() int { return min(m.hello.Revision, protocol.Revision) }
 
 func (m *member) active() bool { return m.end == nil }
 
@@ -65,6 +77,7 @@ func (m *member) connect(conn transport.Conn, codec *protocol.Codec, hello *prot
 	m.disconnect()
 	m.hello, m.heard = hello, now
 	m.link = link{conn: conn, codec: codec, inbox: protocol.NewInbox(m.slots), packetCredit: packetBurst, toldVerified: -1}
+	m.outgoing.Chunks = m.revision() > 0
 	if hello.Epoch != m.epoch {
 		m.unload()
 	}

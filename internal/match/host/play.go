@@ -26,7 +26,7 @@ func (h *Host) tryStart() {
 	}
 	h.sequencer.begin(protocol.Start{Seed: h.config.Seed, Vacant: vacant})
 	h.clock.begin(h.now)
-	h.progressed = h.now
+	h.progressed, h.confirmedAt = h.now, h.now
 	for _, m := range h.admission.members {
 		m.send(&h.sequencer.start)
 	}
@@ -35,11 +35,19 @@ func (h *Host) tryStart() {
 
 // play moves a match on that has started.
 func (h *Host) play(elapsed time.Duration) {
+	if !h.clock.stopped() {
+		h.governor.update(h.admission.members, h.now, min(elapsed, protocol.MaxStep))
+		h.clock.slowdown = h.governor.slowdown
+	}
 	h.clock.advance(h.now, elapsed, h.sequencer.log.Last(), h.verifier.last())
 	for h.sequencer.confirmNext(h.admission.members, &h.clock, h.verifier.last()) {
-		h.progressed = h.now
+		h.progressed, h.confirmedAt = h.now, h.now
 		h.clock.resume()
 	}
+	if h.sequencer.allAway(h.admission.members) {
+		h.progressed, h.confirmedAt = h.now, h.now // the first to come back must not be charged with the wait
+	}
+	h.feed.update(h.sequencer.log)
 	h.verify(false)
 	if h.desyncs.collected(h.now) {
 		h.publishDesyncReport()
@@ -100,7 +108,9 @@ func (h *Host) publishDesyncReport() {
 		h.config.OnDesync(&report.desync, file.data)
 	}
 	for _, m := range h.admission.members {
-		m.offerDesyncFile(file)
+		if !h.feed.delays(m) || report.desync.Tick <= h.feed.visible.Tick {
+			m.offerDesyncFile(file)
+		}
 	}
 }
 

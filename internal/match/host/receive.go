@@ -52,6 +52,8 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	}
 	if isDatagram && (!m.hasEcho || protocol.Newer(up.Sequence, m.echo) > 0) {
 		m.echo, m.echoAt, m.hasEcho = up.Sequence, h.now, true
+		m.parts.ack, m.parts.ahead = up.Ack, up.Ahead
+		h.noteAway(m, &up)
 	}
 	if !h.sequencer.started() {
 		return nil
@@ -63,11 +65,25 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	if !m.active() {
 		return nil
 	}
+	before := m.inbox.Last
 	fresh, err := h.sequencer.readInputs(m, &up)
+	if last := m.inbox.Last; last > before {
+		m.lapsed = m.lapsed && h.clock.pastDeadline(last)
+		if !m.lapsed && !h.clock.stopped() && m.seated(h.sequencer.present()) {
+			m.lateness.note(h.clock.lateness(last-int64(up.Lag)) - h.pair.allowance(m))
+		}
+	}
 	if fresh {
 		h.clock.resume()
 	}
 	return err
+}
+
+func (h *Host) noteAway(m *member, up *protocol.Up) {
+	if m.away && !up.Away {
+		h.clock.resume()
+	}
+	m.away, m.awayAfter = up.Away, up.Last
 }
 
 func (h *Host) readMessage(m *member, data []byte) error {
@@ -80,11 +96,18 @@ func (h *Host) readMessage(m *member, data []byte) error {
 	case *protocol.Checksums:
 		return h.readChecksums(m, message)
 	case *protocol.Piece:
+		if message.Chunk {
+			m.bulkReceived += int64(len(message.Data))
+		}
 		wanted, err := h.transfers.receive(m, message, h.now)
 		if wanted {
 			m.packetCredit++ // it was asked for, so it is not charged
 		}
 		return err
+	case *protocol.Receipt:
+		m.outgoing.Flow.Received(message.Bytes, h.now)
+	case *protocol.Latency:
+		m.latency = *message
 	case *protocol.Reject:
 		m.rejectSnapshot(message.Epoch)
 	case *protocol.End:
@@ -101,7 +124,10 @@ func (h *Host) readChecksums(m *member, c *protocol.Checksums) error {
 	if !m.loaded || c.Epoch != m.epoch {
 		return nil // of a state that it has since been told to drop
 	}
-	if err := m.addSums(c.First, c.Sums, h.sequencer.log.Last()); err != nil {
+	if c.First > m.reported()+1 && c.First <= m.vouched {
+		m.checked, m.sums = c.First-1, m.sums[:0] // it has compared those itself
+	}
+	if err := m.addSums(c.First, c.Sums, h.feed.end(m, h.sequencer.log).Tick); err != nil {
 		return err
 	}
 	// The log bounds how many of these there can be, so one who catches up is not charged for them.

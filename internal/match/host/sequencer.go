@@ -21,15 +21,23 @@ type sequencer struct {
 	log    *protocol.Log // nil until the match starts
 	tracks []protocol.Track
 	frame  lockstep.Frame[[]byte]
+	// promised is the last tick that a player may have run on the word of the host, so nobody can join up to there.
+	promised  int64
+	hasAbsent bool // the next tick waits for the clock to pass a player who is away
 }
 
 // inputLimits is what the sequencer keeps for each member.
 type inputLimits struct {
-	// lateUntil is the tick up to which it gets no grace, because it has missed a deadline.
-	// Otherwise a dead link would keep everybody a whole deadline behind.
-	lateUntil   int64
+	// lapsed is set from a missed deadline until an input comes within its own. Meanwhile a tick waits for this member
+	// only as long as that stalls nobody. Otherwise a dead link would keep everybody a whole deadline behind.
+	lapsed bool
+	// away is set while it gives no inputs after awayAfter, and has asked not to be waited for.
+	away        bool
+	awayAfter   int64
 	inputCredit float64 // bytes of input that it may still send
 }
+
+func (l *inputLimits) awayAt(tick int64) bool { return l.away && tick > l.awayAfter }
 
 func newSequencer(players int, rate tickRate, length int64, maxLogSize int) sequencer {
 	return sequencer{
@@ -43,6 +51,14 @@ func (s *sequencer) begin(start protocol.Start) {
 }
 
 func (s *sequencer) started() bool { return s.log != nil }
+
+// confirmed returns the last confirmed tick, which is 0 before the match too.
+func (s *sequencer) confirmed() int64 {
+	if !s.started() {
+		return 0
+	}
+	return s.log.Last()
+}
 
 // over reports whether the last tick has been confirmed.
 func (s *sequencer) over() bool {
@@ -93,8 +109,8 @@ func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) boo
 	}
 	s.log.Add(&s.frame)
 	for _, m := range members {
-		if m.slots&s.frame.Missed != 0 {
-			m.lateUntil = s.log.Last() + int64(s.rate)
+		if m.slots&s.frame.Missed != 0 && !m.away {
+			m.lapsed = true
 		}
 		seats := float64(m.hello.Seats)
 		m.inputCredit = min(m.inputCredit+seats*protocol.MaxInputRate/float64(s.rate), seats*inputBurst)
@@ -106,11 +122,11 @@ func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) boo
 // fillFrame makes the next frame, and reports false if it has to wait.
 func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 	f, tick := &s.frame, s.log.Last()+1
-	f.Joined, f.Left, f.Missed = 0, 0, 0
+	f.Joined, f.Left, f.Missed, s.hasAbsent = 0, 0, 0, false
 	var given lockstep.Slots
 	for _, m := range members {
 		switch seated := m.seated(s.present()); {
-		case !seated && !s.readyToJoin(m):
+		case !seated && (!s.readyToJoin(m) || tick <= s.promised):
 		case s.lastInput(m) >= tick:
 			given |= m.slots
 			if !seated {
@@ -122,9 +138,10 @@ func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 			if c.waitsForJoiner(tick) {
 				return false
 			}
-		case c.missed(tick, tick > m.lateUntil):
+		case c.pastDeadline(tick) || (m.lapsed || m.awayAt(tick)) && c.lateness(tick) >= 0:
 			f.Missed |= m.slots
 		default:
+			s.hasAbsent = m.away
 			return false
 		}
 	}
@@ -137,8 +154,19 @@ func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 
 // readyToJoin reports whether a newcomer has caught up: it sends inputs only then.
 func (s *sequencer) readyToJoin(m *member) bool {
-	recent := max(0, s.log.Last()-s.rate.maxUnverified())
-	return m.slots != 0 && m.active() && m.loaded && m.inbox.Last > recent && m.checked >= recent
+	recent := max(0, s.confirmed()-s.rate.maxUnverified())
+	return m.slots != 0 && m.active() && m.loaded && !m.away && m.inbox.Last > recent && m.checked >= recent
+}
+
+// allAway reports whether the match stands still because all who sit in it are away.
+func (s *sequencer) allAway(members []*member) bool {
+	var away lockstep.Slots
+	for _, m := range members {
+		if m.away && m.active() {
+			away |= m.slots
+		}
+	}
+	return away != 0 && s.present()&^away == 0 && !s.over()
 }
 
 // waitsFor reports whether a stuck match is waiting for this member.
@@ -147,6 +175,8 @@ func (s *sequencer) waitsFor(m *member, verified int64) bool {
 	switch {
 	case s.over():
 		return m.reported() < last
+	case m.awayAt(last + 1):
+		return false
 	case !m.seated(s.present()):
 		return s.present() == 0 && m.slots != 0
 	case verified < 0 || last-verified >= s.rate.maxUnverified():

@@ -22,7 +22,7 @@ func give(t *testing.T, s *sequencer, m *member, last int64, input string) error
 	for tick := range last {
 		out.Add(tick+1, 0, []byte(input))
 	}
-	packet, _, _ := out.Append(nil, 0, 0, protocol.Backlog)
+	packet, _, _ := out.Append(nil, protocol.UpHead{}, protocol.Backlog)
 	up, err := protocol.ParseUp(packet)
 	if err != nil {
 		t.Fatal(err)

@@ -16,8 +16,11 @@ const (
 // snapshots gives a state to each member that has none.
 type snapshots struct {
 	rate tickRate
+	feed *feed
 	// shared is the one snapshot that the host holds, or waits for. All who need a state meanwhile get that one.
 	shared *transferRequest
+	// aging is a snapshot that delayed spectators wait for, until they may see its tick.
+	aging *transferRequest
 }
 
 // loadState is where a member's state came from.
@@ -25,42 +28,60 @@ type loadState struct {
 	epoch        int
 	loaded       bool // it has a state that is not known to be wrong, or is about to
 	loadedTick   int64
+	vouched      int64   // the last tick whose agreed checksum it was given to compare
 	donor        *member // of its last snapshot
 	failedDonors map[*member]bool
 	reloads      int // after desyncs
 }
 
 func (s *snapshots) serve(members []*member, agreed protocol.Sums, t *transfers, now time.Duration) {
-	needed := false
+	needed, awaited := false, false
 	for _, m := range members {
 		if !m.loaded && m.active() && m.conn != nil {
 			s.serveOne(m, members, agreed, t, now)
-			needed = needed || !m.loaded && s.shared != nil && !m.failedDonors[s.shared.from]
+			waits := !m.loaded && s.aging != nil && s.feed.delays(m)
+			awaited = awaited || waits
+			needed = needed || !waits && !m.loaded && s.shared != nil && !m.failedDonors[s.shared.from]
 		}
 		needed = needed || m.outgoing.Holds(protocol.Snapshot)
 	}
 	if !needed {
 		s.drop(t)
 	}
+	if !awaited {
+		s.aging = nil
+	}
 }
 
 func (s *snapshots) serveOne(m *member, members []*member, agreed protocol.Sums, t *transfers, now time.Duration) {
-	tick := agreed.Len() - 1
-	short := m.reloads == 0 && float64(tick) < s.rate.ticksIn(rerunBelow)
-	if tick <= 0 || short || m.hello.Rerun || len(m.failedDonors) >= maxDonors {
-		m.loadStart()
-		return
+	tick, delayed := agreed.Len()-1, s.feed.delays(m)
+	known := tick
+	if delayed {
+		known = min(tick, s.feed.visible.Tick)
 	}
+	short := float64(known) < s.rate.ticksIn(rerunBelow)
 	switch r := s.shared; {
+	case known <= 0 || short && m.reloads == 0:
+		m.loadStart(agreed, 0)
+	case m.hello.Rerun || len(m.failedDonors) >= maxDonors:
+		m.loadStart(agreed, known)
+	case delayed && s.aging != nil:
+		if m.failedDonors[s.aging.from] {
+			m.loadStart(agreed, known)
+		} else if s.aging.tick <= known {
+			m.loadSnapshot(s.aging, agreed)
+		}
 	case r == nil:
 		if donor := chooseDonor(m, members, tick); donor != nil {
 			s.shared = t.request(donor, protocol.Snapshot, tick, now)
 		} else {
-			m.loadStart()
+			m.loadStart(agreed, known)
 		}
 	case !r.settled(now) || m.failedDonors[r.from]:
 	case len(r.result) == 0:
 		m.excludeDonor(r.from)
+	case delayed:
+		s.aging = r
 	case m.desync == nil || !m.desync.Yours || r.tick >= m.desync.Tick: // an older state would only meet the same fault
 		m.loadSnapshot(r, agreed)
 	default:
@@ -84,17 +105,24 @@ func chooseDonor(m *member, members []*member, tick int64) (donor *member) {
 	return donor
 }
 
-// loadStart has a member run the match from tick 0.
-func (m *member) loadStart() {
+// loadStart has a member run the match from tick 0. It gets the agreed checksums up to a tick, unless that is 0, so that it
+// need not keep each state until the host has answered.
+func (m *member) loadStart(agreed protocol.Sums, vouched int64) {
+	if m.revision() == 0 {
+		vouched = 0
+	}
 	m.epoch++
-	m.loaded, m.loadedTick, m.donor = true, 0, nil
+	m.loaded, m.loadedTick, m.vouched, m.donor = true, 0, vouched, nil
 	m.checked, m.toldVerified = -1, -1
-	m.send(&protocol.Load{Epoch: m.epoch})
+	m.send(&protocol.Load{Epoch: m.epoch, Vouched: vouched > 0})
+	if vouched > 0 {
+		m.outgoing.Add(protocol.AgreedSums, m.epoch, agreed.First(vouched+1))
+	}
 }
 
 func (m *member) loadSnapshot(r *transferRequest, agreed protocol.Sums) {
 	m.epoch++
-	m.loaded, m.loadedTick, m.donor = true, r.tick, r.from
+	m.loaded, m.loadedTick, m.vouched, m.donor = true, r.tick, 0, r.from
 	m.checked, m.toldVerified = r.tick, r.tick
 	m.send(&protocol.Load{Epoch: m.epoch, Tick: r.tick, Checksum: agreed.At(r.tick)})
 	if m.hello.Records {

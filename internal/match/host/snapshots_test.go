@@ -16,7 +16,7 @@ func lateJoin(tick int64) ([]*member, protocol.Sums) {
 }
 
 func TestAShortMatchIsRunAgain(t *testing.T) {
-	s := snapshots{rate: testRate}
+	s := snapshots{rate: testRate, feed: new(feed)}
 	members, agreed := lateJoin(199)
 	s.serve(members, agreed, new(transfers), 0)
 	if loads := sent[*protocol.Load](members[2]); len(loads) != 1 || loads[0].Tick != 0 || s.shared != nil {
@@ -25,7 +25,7 @@ func TestAShortMatchIsRunAgain(t *testing.T) {
 }
 
 func TestASnapshotComesFromWhoWasHeardLastAndIsDroppedOnceSent(t *testing.T) {
-	s, all := snapshots{rate: testRate}, &transfers{maxSize: 9}
+	s, all := snapshots{rate: testRate, feed: new(feed)}, &transfers{maxSize: 9}
 	members, agreed := lateJoin(200)
 	joiner := members[2]
 	s.serve(members, agreed, all, 0)
@@ -34,7 +34,7 @@ func TestASnapshotComesFromWhoWasHeardLastAndIsDroppedOnceSent(t *testing.T) {
 	if loads := sent[*protocol.Load](joiner); len(loads) != 1 || loads[0].Tick != 200 || joiner.donor != members[1] || s.shared == nil {
 		t.Fatalf("it was sent %v", loads)
 	}
-	joiner.outgoing.Pump(joiner.conn, joiner.send)
+	joiner.outgoing.Pump(joiner.conn, joiner.send, 0)
 	s.serve(members, agreed, all, 0)
 	if pieces := sent[*protocol.Piece](joiner); len(pieces) != 1 || string(pieces[0].Data) != "state" || s.shared != nil || len(all.open) != 0 {
 		t.Errorf("it was sent %v, and %d requests are open", pieces, len(all.open))
@@ -42,7 +42,7 @@ func TestASnapshotComesFromWhoWasHeardLastAndIsDroppedOnceSent(t *testing.T) {
 }
 
 func TestFailedDonorsAreNotAskedAgain(t *testing.T) {
-	s, all := snapshots{rate: testRate}, &transfers{maxSize: 9}
+	s, all := snapshots{rate: testRate, feed: new(feed)}, &transfers{maxSize: 9}
 	members, agreed := lateJoin(200)
 	joiner, late := members[2], pieceTimeout+1
 	for _, now := range []time.Duration{0, late, late} {

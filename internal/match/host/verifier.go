@@ -59,16 +59,16 @@ func (m *member) votes(tick int64, present lockstep.Slots) bool {
 // vote returns the checksum that most machines have for the next tick. Of equally many, the longest in the match win.
 func (v *verifier) vote(members []*member, present lockstep.Slots, stuck time.Duration, final bool) (sum uint64, unanimous, ok bool) {
 	tick := v.last() + 1
-	voters, newest, awaited := 0, tick, false
+	voters, newest, awaited, needed := 0, tick, false, false
 	for _, m := range members {
 		if m.votes(tick, present) {
 			voters, newest = voters+1, max(newest, m.reported())
 		} else if m.loaded && m.active() && m.seated(present) {
-			awaited = true
+			awaited, needed = true, needed || !v.hasDeadline && !m.away
 		}
 	}
-	// With a deadline, one bad link may no more hold up checksums than inputs. Its own are compared when they come.
-	impatient := v.hasDeadline && (newest-tick >= v.rate.maxUnverified()/2 || stuck > startGrace)
+	// One whose inputs are not waited for may not hold up checksums either. Its own are compared when they come.
+	impatient := !needed && (newest-tick >= v.rate.maxUnverified()/2 || stuck > startGrace)
 	if voters == 0 || awaited && !impatient && !final {
 		return 0, false, false
 	}

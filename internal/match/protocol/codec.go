@@ -28,6 +28,14 @@ const (
 	firstOptional kind = 128
 )
 
+// The kinds of revision 1. The first sixteen optional ones are the relay's.
+const (
+	kindPresence = iota + firstOptional + 16
+	kindLatency
+	kindChunk
+	kindReceipt
+)
+
 // Codec encodes and decodes messages. Those of steady play cost no allocation.
 type Codec struct {
 	writing, reading fields
@@ -36,6 +44,8 @@ type Codec struct {
 	inputs    Inputs
 	checksums Checksums
 	verified  Verified
+	latency   Latency
+	receipt   Receipt
 }
 
 // Encode returns the message's bytes, which are valid until the next Encode.
@@ -94,6 +104,14 @@ func (c *Codec) blank(k kind) Message {
 		return new(Desync)
 	case kindWaiting:
 		return new(Waiting)
+	case kindPresence:
+		return new(Presence)
+	case kindLatency:
+		return &c.latency
+	case kindChunk:
+		return &Piece{Chunk: true}
+	case kindReceipt:
+		return &c.receipt
 	}
 	return nil
 }

@@ -19,6 +19,12 @@ type Down struct {
 	InputAck int64 // the last tick whose inputs the host has from this player
 	Frames   []byte
 	Hints    []byte // they follow the last of Frames
+
+	// The rest came with revision 1.
+	InParts  bool // Frames holds parts
+	Binding  bool // the frames after these will hold just what was hinted, and the receiver's own inputs
+	Share    int  // the input delay that this player should take, as one of two; 0 for none
+	Slowdown int  // by how many 1/SpeedSteps the clock runs slow
 }
 
 const (
@@ -27,12 +33,15 @@ const (
 	// ClockSteps divides a tick.
 	ClockSteps = 16
 	// DownRoom is how many bytes of frames and hints a datagram has room for.
-	DownRoom = transport.MaxDatagram - 24
+	DownRoom = transport.MaxDatagram - 32
+	// SpeedSteps divides the clock's full speed.
+	SpeedSteps = 256
 )
 
 // Append appends the datagram.
 func (d *Down) Append(b []byte) []byte {
-	b = appendCount(append(b, d.Sequence, d.Echo, d.Held), d.After)
+	b = appendExtras(append(b, d.Sequence, d.Echo, d.Held), uint64(d.Share)<<2|bit(d.Binding)<<1|bit(d.InParts), uint64(d.Slowdown))
+	b = appendCount(b, d.After)
 	b = binary.AppendVarint(binary.AppendVarint(b, d.Clock-d.After*ClockSteps), d.InputAck-d.After)
 	head := len(d.Frames) << 2
 	if d.Partial {
@@ -47,7 +56,11 @@ func (d *Down) Append(b []byte) []byte {
 // ParseDown reads a datagram. Its slices are parts of data.
 func ParseDown(data []byte) (Down, error) {
 	r := newReader(data)
-	d := Down{Sequence: r.Byte(), Echo: r.Byte(), Held: r.Byte(), After: r.tick()}
+	d := Down{Sequence: r.Byte(), Echo: r.Byte(), Held: r.Byte()}
+	extras := r.extras()
+	d.InParts, d.Binding = extras[0]&1 != 0, extras[0]&2 != 0
+	d.Share, d.Slowdown = int(min(extras[0]>>2, MaxDelay)), int(min(extras[1], SpeedSteps-1))
+	d.After = r.tick()
 	d.Clock, d.InputAck = d.After*ClockSteps+r.offset(), d.After+r.offset()
 	head := int(r.count(transport.MaxDatagram << 2))
 	d.Partial, d.Stopped, d.Frames = head&1 != 0, head&2 != 0, r.Bytes(head>>2)

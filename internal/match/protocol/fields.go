@@ -85,3 +85,11 @@ func (f *fields) tail(b *[]byte) {
 		f.out = append(f.out, *b...)
 	}
 }
+
+// more reports whether the fields of a later revision follow. A writer leaves them out unless they are set.
+func (f *fields) more(set bool) bool {
+	if f.reading {
+		return !f.Empty()
+	}
+	return set
+}

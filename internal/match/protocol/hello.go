@@ -30,6 +30,24 @@ type Policy struct {
 	Deadline time.Duration // how long a late input is waited for; 0 means until its player times out
 	Ticks    int64         // the length of the match; 0 means no set length
 	Recover  bool          // a player who desyncs reloads, and is not removed
+
+	Additions
+}
+
+// Additions is the part of a Policy that came with revision 1.
+type Additions struct {
+	SendEvery      int           // ticks between two packets; 0 means 1
+	SpectatorDelay time.Duration // how far behind the match spectators are kept
+	Reconnect      time.Duration // how long a silent player keeps its seat; 0 means the host's time-out
+}
+
+func (a *Additions) layout(f *fields, revision *int) {
+	if f.more(*revision != 0 || *a != Additions{}) {
+		f.serial(revision)
+		number(f, &a.SendEvery, MaxSendEvery)
+		number(f, &a.SpectatorDelay, int64(MaxSpectatorDelay))
+		number(f, &a.Reconnect, int64(MaxReconnect))
+	}
 }
 
 func (p *Policy) layout(f *fields) {
@@ -46,6 +64,7 @@ type Token [16]byte
 // Hello is the first message of a connection, from the player.
 type Hello struct {
 	Protocol int // if it is not Version, no other field was read
+	Revision int
 	Terms    Terms
 	Build    replay.Build
 	Fuses    bool // the compiler fuses products into sums
@@ -94,6 +113,7 @@ func (h *Hello) layout(f *fields) {
 	f.text(&h.Room, maxName)
 	f.text(&h.Pass, maxText)
 	h.Wishes.layout(f)
+	h.Wishes.Additions.layout(f, &h.Revision)
 	f.require(!f.reading || t.TickRate > 0 && t.Players > 0, "a game has no tick rate or no players")
 }
 

@@ -26,8 +26,31 @@ func NewRow(players int, vacant lockstep.Slots) Row {
 	return Row{Present: AllSlots(players) &^ vacant, Frame: lockstep.Frame[[]byte]{Inputs: make([][]byte, players)}}
 }
 
+// Clone returns a row that shares no memory with this one.
+func (row *Row) Clone() Row {
+	clone := *row
+	clone.Inputs = make([][]byte, len(row.Inputs))
+	for slot, input := range row.Inputs {
+		clone.Inputs[slot] = bytes.Clone(input)
+	}
+	return clone
+}
+
 // AllSlots returns the slots of a match.
 func AllSlots(players int) lockstep.Slots { return 1<<players - 1 }
+
+// appendFrame appends a frame with the inputs of some slots.
+func appendFrame(b []byte, frame *lockstep.Frame[[]byte], changed lockstep.Slots) []byte {
+	if frame.Joined|frame.Left|frame.Missed == 0 {
+		b = appendCount(b, 2*changed.Len())
+	} else {
+		b = appendCount(appendCount(appendCount(appendCount(b, 2*changed.Len()+1), frame.Joined), frame.Left), frame.Missed)
+	}
+	for slot := range changed.All() {
+		b = appendBytes(appendCount(b, slot), frame.Inputs[slot])
+	}
+	return b
+}
 
 // readHead takes all of a frame up to its changes, and returns how many of those follow.
 func readHead(r *reader) (changes int64, joined, left, missed lockstep.Slots) {
@@ -91,14 +114,7 @@ func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 			changed |= 1 << slot
 		}
 	}
-	if frame.Joined|frame.Left|frame.Missed == 0 {
-		l.data = appendCount(l.data, 2*changed.Len())
-	} else {
-		l.data = appendCount(appendCount(appendCount(appendCount(l.data, 2*changed.Len()+1), frame.Joined), frame.Left), frame.Missed)
-	}
-	for slot := range changed.All() {
-		l.data = appendBytes(appendCount(l.data, slot), frame.Inputs[slot])
-	}
+	l.data = appendFrame(l.data, frame, changed)
 	l.Advance(&l.Tail)
 }
 

@@ -13,6 +13,7 @@ type Welcome struct {
 	Room   string
 	// NextChecksum is the first tick whose checksum the host lacks, for a player who still has its state.
 	NextChecksum int64
+	Revision     int // of this connection
 }
 
 func (*Welcome) kind() kind { return kindWelcome }
@@ -23,6 +24,7 @@ func (w *Welcome) layout(f *fields) {
 	w.Policy.layout(f)
 	f.text(&w.Room, maxName)
 	number(f, &w.NextChecksum, replay.MaxTicks+1)
+	w.Policy.Additions.layout(f, &w.Revision)
 }
 
 // Start completes the setup.
@@ -43,6 +45,8 @@ type Load struct {
 	Epoch    int // counts this player's loads, from 1
 	Tick     int64
 	Checksum uint64 // that the snapshot must have
+	// Vouched says that the agreed checksums follow a Load of tick 0, for the player to compare its own with.
+	Vouched bool
 }
 
 func (*Load) kind() kind { return kindLoad }
@@ -51,6 +55,9 @@ func (l *Load) layout(f *fields) {
 	f.serial(&l.Epoch)
 	f.tick(&l.Tick)
 	f.word(&l.Checksum)
+	if f.more(l.Vouched) {
+		f.flag(&l.Vouched)
+	}
 }
 
 // Reject says that a snapshot did not load, or had the wrong checksum.
@@ -80,7 +87,7 @@ func (*Inputs) kind() kind { return kindInputs }
 
 func (m *Inputs) layout(f *fields) { f.tail(&m.Packet) }
 
-// Checksums reports the state after confirmed ticks, in order and without gaps.
+// Checksums reports the state after confirmed ticks, in order. It may pass over those that matched vouched ones.
 type Checksums struct {
 	Epoch int
 	First int64
@@ -127,3 +134,36 @@ type Waiting struct{ Slots lockstep.Slots }
 func (*Waiting) kind() kind { return kindWaiting }
 
 func (w *Waiting) layout(f *fields) { f.slots(&w.Slots) }
+
+// Presence says who is not playing as they should. Each replaces the last.
+type Presence struct {
+	Away, Disconnected, Slow lockstep.Slots
+	CatchingUp               lockstep.Slots
+	Reached, Last            int64 // the tick of the hindmost of CatchingUp, and the match's
+}
+
+func (*Presence) kind() kind { return kindPresence }
+
+func (p *Presence) layout(f *fields) {
+	f.slots(&p.Away)
+	f.slots(&p.Disconnected)
+	f.slots(&p.Slow)
+	f.slots(&p.CatchingUp)
+	f.tick(&p.Reached)
+	f.tick(&p.Last)
+}
+
+// Latency is what a player's link asks of its input delay, for two players to share.
+type Latency struct {
+	Need  int // in 1/ClockSteps of a tick: the delay with which its input would come back in time
+	Fixed bool
+	Delay int // if it is fixed
+}
+
+func (*Latency) kind() kind { return kindLatency }
+
+func (l *Latency) layout(f *fields) {
+	number(f, &l.Need, 2*MaxDelay*ClockSteps)
+	f.flag(&l.Fixed)
+	number(f, &l.Delay, MaxDelay)
+}

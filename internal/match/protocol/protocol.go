@@ -13,6 +13,9 @@ import (
 // Version changes whenever a build of one version could misread another.
 const Version = 1
 
+// Revision counts the additions to a Version. The two ends of a connection use the lower of theirs.
+const Revision = 1
+
 // Limits that both ends keep.
 const (
 	MaxInputSize = 4 << 10
@@ -26,8 +29,11 @@ const (
 	MaxLogSize = 256 << 20
 	// MaxStateSize bounds one snapshot or capture.
 	MaxStateSize = replay.MaxStateSize / 2
-	// Backlog is how many reliable bytes may be queued before a transfer pauses.
-	Backlog = 32 << 10
+	// Backlog is how many reliable bytes may be queued before a transfer pauses, at revision 0.
+	Backlog           = 32 << 10
+	MaxSendEvery      = 4
+	MaxSpectatorDelay = 10 * time.Minute
+	MaxReconnect      = 24 * time.Hour
 
 	maxName = 1 << 10
 	maxText = 8 << 10

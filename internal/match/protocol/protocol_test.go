@@ -28,16 +28,16 @@ var pinned = []struct {
 		"01020001" + "07" + zeros(15) + "030401720170" + "0c02c0843dd80401"},
 	{&Hello{Protocol: 2}, "014c534e5002"},
 	{&End{Full, "no"}, "0207026e6f"},
-	{&Welcome{Token{7}, 6, samplePolicy, "r", 300}, "0307" + zeros(15) + "06" + "0c02c0843dd80401" + "0172ac02"},
+	{&Welcome{Token{7}, 6, samplePolicy, "r", 300, 0}, "0307" + zeros(15) + "06" + "0c02c0843dd80401" + "0172ac02"},
 	{&Start{1, 4}, "0401" + zeros(7) + "04"},
-	{&Load{2, 300, 5}, "0502ac0205" + zeros(7)},
+	{&Load{2, 300, 5, false}, "0502ac0205" + zeros(7)},
 	{&Reject{2}, "0602"},
 	{&Frames{300, []byte{0, 0}}, "07ac020000"},
 	{&Inputs{[]byte{1, 2}}, "080102"},
 	{&Checksums{1, 300, Sums(nil).Append(5)}, "0901ac0205" + zeros(7)},
 	{&Verified{300}, "0aac02"},
 	{&Request{Capture, 3, 300}, "0b0203ac02"},
-	{&Piece{Snapshot, 3, 2, 0, []byte{8, 9}}, "0c010302000809"},
+	{&Piece{Content: Snapshot, ID: 3, Size: 2, Data: []byte{8, 9}}, "0c010302000809"},
 	{&Desync{1, 300, 2, true}, "0d01ac020201"},
 	{&Waiting{5}, "0e05"},
 }
@@ -64,7 +64,7 @@ func sampleDatagrams() (up, down []byte) {
 		outbox.Add(tick, 0, []byte{byte(tick / 305)})
 	}
 	outbox.Ack(301)
-	up, _, _ = outbox.Append(nil, 9, 300, Backlog)
+	up, _, _ = outbox.Append(nil, UpHead{Sequence: 9, Ack: 300}, Backlog)
 
 	log, tracks := NewLog(2, lockstep.SlotsOf(1)), make([]Track, 2)
 	log.Add(&lockstep.Frame[[]byte]{Inputs: [][]byte{nil, nil}})
@@ -72,7 +72,7 @@ func sampleDatagrams() (up, down []byte) {
 	tracks[1].Set(3, []byte{7})
 	tracks[1].Set(4, []byte{8})
 	frames, _ := log.After(Cursor{}, DownRoom)
-	d := Down{Sequence: 5, Echo: 9, Held: 3, Clock: 40, InputAck: 2, Frames: frames, Hints: AppendHints(nil, &log.Tail, tracks, 12, DownRoom)}
+	d := Down{Sequence: 5, Echo: 9, Held: 3, Clock: 40, InputAck: 2, Frames: frames, Hints: AppendHints(nil, &log.Tail, tracks, log.Tail.Present, 12, DownRoom)}
 	return up, d.Append(nil)
 }
 
@@ -96,7 +96,7 @@ func TestInputsSurviveLossDoublesAndReordering(t *testing.T) {
 				}
 				outbox.Add(tick, seat, sent[tick][seat])
 			}
-			packet, _, _ := outbox.Append(nil, 0, 0, 1+r.IntN(60))
+			packet, _, _ := outbox.Append(nil, UpHead{}, 1+r.IntN(60))
 			flying = append(flying[max(0, len(flying)-5):], packet)
 			up, _ := ParseUp(flying[r.IntN(len(flying))])
 			if _, err := inbox.Read(&up, 0, tracks); err != nil {

@@ -23,11 +23,11 @@ func (t *Track) Set(tick int64, input []byte) {
 // At returns the input of a tick.
 func (t *Track) At(tick int64) []byte { return t.ring[tick%Horizon] }
 
-// AppendHints appends the inputs that the host has for up to depth ticks after tail, in at most size bytes.
+// AppendHints appends the inputs that the host has of some slots for up to depth ticks after tail, in at most size bytes.
 // They spare a player from guessing what is only waiting for somebody else's input.
-func AppendHints(b []byte, tail *Row, tracks []Track, depth, size int) []byte {
+func AppendHints(b []byte, tail *Row, tracks []Track, slots lockstep.Slots, depth, size int) []byte {
 	limit := len(b) + size
-	for slot := range tail.Present.All() {
+	for slot := range (slots & tail.Present).All() {
 		track := &tracks[slot]
 		ticks := min(track.Last-tail.Tick, int64(depth))
 		if ticks <= 0 {

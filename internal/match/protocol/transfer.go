@@ -1,11 +1,5 @@
 package protocol
 
-import (
-	"slices"
-
-	"github.com/lockstep/lockstep/netplay/transport"
-)
-
 // Content is what a transfer holds.
 type Content uint8
 
@@ -39,76 +33,80 @@ type Piece struct {
 	ID           int // of the request, the load's epoch or the desync's serial
 	Size, Offset int
 	Data         []byte
+
+	// Chunk marks a piece of revision 1, which may be of any length, and may be a part of a compressed block.
+	Chunk      bool
+	Compressed bool // Offset is where the block begins
+	Within     int  // how much of the compressed block came before
+	More       bool // the compressed block goes on
 }
 
 const pieceSize = 16 << 10
 
-func (*Piece) kind() kind { return kindPiece }
+func (p *Piece) kind() kind {
+	if p.Chunk {
+		return kindChunk
+	}
+	return kindPiece
+}
 
 func (p *Piece) layout(f *fields) {
 	number(f, &p.Content, int64(DesyncFile))
 	f.serial(&p.ID)
 	number(f, &p.Size, MaxLogSize)
 	number(f, &p.Offset, MaxLogSize)
+	if p.Chunk {
+		f.flag(&p.Compressed)
+		number(f, &p.Within, blockSize)
+		f.flag(&p.More)
+	}
 	f.tail(&p.Data)
-	f.require(!f.reading || len(p.Data) == min(pieceSize, p.Size-p.Offset), "a piece has the wrong size")
+	f.require(!f.reading || p.wellSized(), "a piece has the wrong size")
+}
+
+func (p *Piece) wellSized() bool {
+	most := min(pieceSize, p.Size-p.Offset)
+	if !p.Chunk || most <= 0 {
+		return len(p.Data) == most && !p.Compressed
+	}
+	return len(p.Data) > 0 && len(p.Data) <= most
 }
 
 // Assembly puts a transfer together. Its memory grows with what has arrived, never with what is claimed.
 type Assembly struct {
-	head Piece
-	data []byte
+	head  Piece
+	data  []byte
+	block []byte
 }
 
 // Add takes a piece, and returns the whole once it is complete. A first piece abandons what came before.
 func (a *Assembly) Add(p *Piece) (whole []byte, complete bool, err error) {
-	if p.Offset == 0 {
+	if p.Offset == 0 && p.Within == 0 {
 		*a = Assembly{head: Piece{Content: p.Content, ID: p.ID, Size: p.Size}}
 	}
-	if p.Content != a.head.Content || p.ID != a.head.ID || p.Size != a.head.Size || p.Offset != len(a.data) {
+	if p.Content != a.head.Content || p.ID != a.head.ID || p.Size != a.head.Size || p.Offset != len(a.data) || p.Within != len(a.block) {
 		return nil, false, malformed("the pieces of a transfer are out of order")
 	}
-	a.data = append(a.data, p.Data...)
-	if len(a.data) < p.Size {
-		return nil, false, nil
+	switch {
+	case !p.Compressed:
+		a.data = append(a.data, p.Data...)
+	case p.More:
+		a.block = append(a.block, p.Data...)
+	default:
+		a.data, err = decompress(a.data, append(a.block, p.Data...), min(blockSize, p.Size-p.Offset))
+		a.block = a.block[:0]
+	}
+	if len(a.data) < p.Size || err != nil {
+		return nil, false, err
 	}
 	whole, *a = a.data, Assembly{}
 	return whole, true, nil
 }
 
-// Transfers sends transfers one after another, as fast as a connection takes them.
-type Transfers struct {
-	queue []Piece // each with all of its data, and the offset to go on from
-}
-
-// Add queues data, which must not change afterwards.
-func (t *Transfers) Add(content Content, id int, data []byte) {
-	t.queue = append(t.queue, Piece{Content: content, ID: id, Size: len(data), Data: data})
-}
-
-// Cancel drops the transfers of a content.
-func (t *Transfers) Cancel(content Content) {
-	t.queue = slices.DeleteFunc(t.queue, func(p Piece) bool { return p.Content == content })
-}
-
-// Holds reports whether a transfer of a content is queued.
-func (t *Transfers) Holds(content Content) bool {
-	return slices.ContainsFunc(t.queue, func(p Piece) bool { return p.Content == content })
-}
-
-// Len returns how many are queued.
-func (t *Transfers) Len() int { return len(t.queue) }
-
-// Pump sends pieces until the connection has enough to do.
-func (t *Transfers) Pump(conn transport.Conn, send func(Message)) {
-	for len(t.queue) > 0 && conn.Buffered() < Backlog {
-		next := &t.queue[0]
-		piece := *next
-		next.Offset = min(next.Offset+pieceSize, next.Size)
-		piece.Data = next.Data[piece.Offset:next.Offset]
-		send(&piece)
-		if next.Offset == next.Size {
-			t.queue = slices.Delete(t.queue, 0, 1)
-		}
+// Progress returns how much has arrived of a transfer of a content, or zeros if none is under way.
+func (a *Assembly) Progress(content Content) (received, size int) {
+	if a.head.Content != content {
+		return 0, 0
 	}
+	return len(a.data), a.head.Size
 }

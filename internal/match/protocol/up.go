@@ -9,16 +9,29 @@ import (
 
 // Up is a packet from a player. It names no slot, so it cannot speak for anybody else's.
 type Up struct {
-	Sequence    byte
-	Ack         int64 // the last frame that the player has
+	UpHead
 	After, Last int64 // it holds the inputs after the one tick and up to the other
 	changes     []byte
+}
+
+// UpHead is what a packet says of its sender.
+type UpHead struct {
+	Sequence byte
+	Ack      int64 // the last frame that the player has
+
+	// The rest came with revision 1.
+	Away  bool   // no inputs follow this packet's for now
+	Lag   int    // ticks that it could have run before it read these inputs, and had no time for
+	Ahead uint64 // bit i is set if it has frame Ack+1+i, which waits for an earlier one
 }
 
 // ParseUp reads a packet, which stays valid as long as data.
 func ParseUp(data []byte) (Up, error) {
 	r := newReader(data)
-	u := Up{Sequence: r.Byte(), Ack: r.tick()}
+	u := Up{UpHead: UpHead{Sequence: r.Byte()}}
+	extras := r.extras()
+	u.Away, u.Lag, u.Ahead = extras[0]&1 != 0, int(min(extras[0]>>1, Horizon)), extras[1]
+	u.Ack = r.tick()
 	u.After = u.Ack + r.offset()
 	u.Last = u.After + r.tick()
 	r.require(u.After >= 0, "inputs start before the match")
@@ -65,7 +78,7 @@ func (o *Outbox) Ack(tick int64) {
 
 // Append appends a packet with the oldest ticks, and returns the last of them and whether that is all.
 // It begins no tick once it has size bytes of changes.
-func (o *Outbox) Append(b []byte, sequence byte, ack int64, size int) (packet []byte, last int64, all bool) {
+func (o *Outbox) Append(b []byte, head UpHead, size int) (packet []byte, last int64, all bool) {
 	seats, n := int64(len(o.held)), 0
 	last = o.last
 	for taken := 0; n < len(o.changes); n++ {
@@ -75,7 +88,8 @@ func (o *Outbox) Append(b []byte, sequence byte, ack int64, size int) (packet []
 		}
 		taken += o.changes[n].size + 4
 	}
-	b = appendCount(binary.AppendVarint(appendCount(append(b, sequence), ack), o.acked-ack), last-o.acked)
+	b = appendExtras(append(b, head.Sequence), uint64(head.Lag)<<1|bit(head.Away), head.Ahead)
+	b = appendCount(binary.AppendVarint(appendCount(b, head.Ack), o.acked-head.Ack), last-o.acked)
 	next, data := o.acked*seats, o.data
 	for _, c := range o.changes[:n] {
 		b = appendBytes(appendCount(b, c.cell-next), data[:c.size])

@@ -1,0 +1,59 @@
+package host
+
+import (
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/match/protocol"
+)
+
+const (
+	disconnectedAfter = 1200 * time.Millisecond
+	progressInterval  = 250 * time.Millisecond
+	// Checksums trail the match by a round trip and a batch. A member that is farther behind than this is catching up.
+	catchingUpAfter = 2 * time.Second
+)
+
+// presence tells everybody who is away, disconnected, slow or catching up.
+type presence struct {
+	rate tickRate
+
+	told       protocol.Presence
+	progressAt time.Duration
+}
+
+func (p *presence) update(members []*member, confirmed int64, slow lockstep.Slots, now time.Duration) {
+	var news protocol.Presence
+	reached := confirmed
+	for _, m := range members {
+		switch {
+		case !m.active() || m.slots == 0:
+			continue
+		case now-m.heard > disconnectedAfter:
+			news.Disconnected |= m.slots
+		case m.away:
+			news.Away |= m.slots
+		case m.loaded && float64(confirmed-m.reported()) > p.rate.ticksIn(catchingUpAfter):
+			news.CatchingUp, reached = news.CatchingUp|m.slots, min(reached, max(0, m.reported()))
+		default:
+			news.Slow |= slow & m.slots
+		}
+	}
+	if news.CatchingUp == p.told.CatchingUp && now < p.progressAt {
+		news.Reached, news.Last = p.told.Reached, p.told.Last
+	} else if news.CatchingUp != 0 {
+		news.Reached, news.Last, p.progressAt = reached, confirmed, now+progressInterval
+	}
+	if news != p.told {
+		p.told = news
+		for _, m := range members {
+			p.tell(m)
+		}
+	}
+}
+
+func (p *presence) tell(m *member) {
+	if m.revision() > 0 {
+		m.send(&p.told)
+	}
+}

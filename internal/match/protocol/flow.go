@@ -1,0 +1,79 @@
+package protocol
+
+import (
+	"slices"
+	"time"
+)
+
+// Receipt says how many bytes of chunks and Frames have arrived on this connection.
+type Receipt struct{ Bytes int64 }
+
+func (*Receipt) kind() kind { return kindReceipt }
+
+func (r *Receipt) layout(f *fields) { number(f, &r.Bytes, 1<<62) }
+
+// Flow decides how much bulk may be on its way, from how long receipts take.
+//
+// A transport's own congestion control fills every queue on the path before it backs off, and inputs would wait in those
+// queues. So the window doubles only while the round trip stays near its least, and then settles where little is queued.
+type Flow struct {
+	window         float64 // 0 before the first send
+	sent, received int64
+	least          time.Duration
+	flying         []bulk
+}
+
+type bulk struct {
+	size   int
+	end    int64 // all that was sent, with this
+	flight int64 // what was on its way, with this
+	sentAt time.Duration
+}
+
+const (
+	firstWindow = 8 << 10
+	minWindow   = 4 << 10
+	// MaxWindow bounds what one connection has queued.
+	MaxWindow = 2 << 20
+	// Each end reads once a frame, so this much more than the least round trip is no sign of a queue.
+	frameNoise = 20 * time.Millisecond
+	// queueGoal is the delay that a transfer aims to add.
+	queueGoal = 30 * time.Millisecond
+)
+
+// Room returns how many bytes the next message should have, or 0 if it must wait.
+func (f *Flow) Room() int {
+	if f.window == 0 {
+		f.window, f.least = firstWindow, time.Hour
+	}
+	if float64(f.sent-f.received) >= f.window {
+		return 0
+	}
+	return min(int(f.window)/4, pieceSize)
+}
+
+// Sent notes a message.
+func (f *Flow) Sent(size int, now time.Duration) {
+	f.sent += int64(size)
+	if size > 0 {
+		f.flying = append(f.flying, bulk{size, f.sent, f.sent - f.received, now})
+	}
+}
+
+// Received takes a receipt.
+func (f *Flow) Received(total int64, now time.Duration) {
+	n := 0
+	for ; n < len(f.flying) && f.flying[n].end <= total; n++ {
+		b := f.flying[n]
+		trip, flight := now-b.sentAt, float64(b.flight)
+		f.received, f.least = b.end, min(f.least, trip)
+		if trip > f.least+frameNoise {
+			goal := flight * float64(f.least+queueGoal) / float64(trip)
+			f.window += (goal - f.window) * min(1, float64(b.size)/f.window) / 2
+		} else if 4*flight >= f.window {
+			f.window += float64(b.size)
+		}
+		f.window = min(max(f.window, minWindow), MaxWindow)
+	}
+	f.flying = slices.Delete(f.flying, 0, n)
+}
