@@ -15,7 +15,7 @@ import (
 // BenchmarkTransfer sends four seconds' worth of a link between two games' frames, with a datagram in each frame.
 // It reports how much longer than the link's own delay the datagrams took.
 func BenchmarkTransfer(b *testing.B) {
-	for _, c := range []struct{ megabits, roundTrip int }{{2, 40}, {10, 40}, {10, 150}, {100, 10}, {100, 100}} {
+	for _, c := range []struct{ megabits, roundTrip int }{{2, 40}, {10, 40}, {10, 150}, {100, 10}, {100, 100}, {400, 2}} {
 		b.Run(fmt.Sprintf("%dMbit-%dms", c.megabits, c.roundTrip), func(b *testing.B) {
 			var waits []time.Duration
 			size := 4 * c.megabits * 1e6 / 8
