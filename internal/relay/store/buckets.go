@@ -9,13 +9,45 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
+func streamOf(bucket jetstream.KeyValue) string { return "KV_" + bucket.Bucket() }
+
+func subjectOf(bucket jetstream.KeyValue, key string) string {
+	return "$KV." + bucket.Bucket() + "." + key
+}
+
+// deleted reports whether a bucket's message marks a deletion. Every value here is JSON, and so not empty.
+func (m message) deleted() bool { return len(m.Data) == 0 }
+
 func (s *Store) get(ctx context.Context, bucket jetstream.KeyValue, key string, into any) error {
 	return s.request(ctx, func(ctx context.Context) error {
-		entry, err := bucket.Get(ctx, key)
+		m, err := s.last(ctx, streamOf(bucket), subjectOf(bucket, key))
 		if err != nil {
 			return err
+		} else if m.deleted() {
+			return ErrNotFound
 		}
-		return json.Unmarshal(entry.Value(), into)
+		return json.Unmarshal(m.Data, into)
+	})
+}
+
+// create writes a key that has no value, or returns [ErrConflict]. The client's Create asks a replica whether it was deleted.
+func (s *Store) create(ctx context.Context, bucket jetstream.KeyValue, key string, record any) error {
+	return s.request(ctx, func(ctx context.Context) error {
+		for revision := uint64(0); ; {
+			if _, err := bucket.Update(ctx, key, encode(record), revision); !errors.Is(translate(err), ErrConflict) {
+				return err
+			}
+			switch m, err := s.last(ctx, streamOf(bucket), subjectOf(bucket, key)); {
+			case err != nil && !errors.Is(err, ErrNotFound):
+				return err
+			case !m.deleted():
+				return ErrConflict
+			case m.Sequence == revision: // another write is under way, and may yet fail
+				time.Sleep(10 * time.Millisecond)
+			default:
+				revision = m.Sequence
+			}
+		}
 	})
 }
 
@@ -26,8 +58,8 @@ func encode(record any) []byte {
 
 var errWatchEnded = errors.New("the connection to NATS was lost")
 
-// watch visits every entry of a bucket, and with follow every change after that.
-func (s *Store) watch(ctx context.Context, bucket jetstream.KeyValue, follow bool, visit func(jetstream.KeyValueEntry) error) error {
+// watch visits every entry of a bucket, and every change after that. A replica that lags only delays them.
+func (s *Store) watch(ctx context.Context, bucket jetstream.KeyValue, visit func(jetstream.KeyValueEntry) error) error {
 	ctx, cancel := s.whileConnected(ctx)
 	defer cancel()
 	if !s.Online() {
@@ -50,7 +82,7 @@ func (s *Store) watch(ctx context.Context, bucket jetstream.KeyValue, follow boo
 			if entry != nil {
 				err = visit(entry)
 			}
-			if err != nil || entry == nil && !follow {
+			if err != nil {
 				return err
 			}
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // WatchSilence watches a bucket whose client has lost the race to close the channel.
-func (s *Store) WatchSilence(ctx context.Context) error { return s.watch(ctx, silent{}, true, nil) }
+func (s *Store) WatchSilence(ctx context.Context) error { return s.watch(ctx, silent{}, nil) }
 
 type silent struct {
 	jetstream.KeyValue
@@ -26,12 +26,16 @@ var Insist = insist
 
 // DownloadAsItExpires fetches a file that loses all but its last chunks after it was found whole.
 func (s *Store) DownloadAsItExpires(ctx context.Context, id string, chunksLeft uint64) error {
-	stream, err := s.js.Stream(ctx, "OBJ_"+filesBucket)
+	stream, err := s.js.Stream(ctx, filesStream)
+	if err != nil {
+		return err
+	}
+	object, err := s.object(ctx, id)
 	if err != nil {
 		return err
 	}
 	if err := stream.Purge(ctx, jetstream.WithPurgeSubject("$O."+filesBucket+".C.>"), jetstream.WithPurgeKeep(chunksLeft)); err != nil {
 		return err
 	}
-	return s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.download(ctx, id, io.Discard) })
+	return s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.download(ctx, object, io.Discard) })
 }

@@ -1,9 +1,9 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -54,6 +55,11 @@ func ContentID(file io.Reader) (string, error) {
 const (
 	entryKey        = "entry"
 	transferTimeout = time.Minute
+
+	// These are how an object store lies in its stream.
+	filesStream   = "OBJ_" + filesBucket
+	objectsPrefix = "$O." + filesBucket + ".M."
+	chunksPrefix  = "$O." + filesBucket + ".C."
 )
 
 // PutFile stores a file and, unless it is a desync file, queues it to be verified. It is safe to repeat.
@@ -71,24 +77,39 @@ func (s *Store) PutFile(ctx context.Context, e Entry, path string) error {
 	return s.enqueue(ctx, e, jetstream.WithMsgID(e.ID))
 }
 
-// checkWhole counts a file's chunks. The client sends them and the description without waiting for each answer,
-// so a full stream can refuse a chunk and still take the description.
-func (s *Store) checkWhole(ctx context.Context, id string) error {
-	return s.request(ctx, func(ctx context.Context) error {
-		object, err := s.files.GetInfo(ctx, id)
+// object returns a file's description.
+func (s *Store) object(ctx context.Context, id string) (object jetstream.ObjectInfo, err error) {
+	err = s.request(ctx, func(ctx context.Context) error {
+		m, err := s.last(ctx, filesStream, objectsPrefix+base64.URLEncoding.EncodeToString([]byte(id)))
 		if err != nil {
 			return err
 		}
-		stream, err := s.js.Stream(ctx, "OBJ_"+filesBucket)
-		if err != nil {
-			return err
-		}
-		chunks := "$O." + filesBucket + ".C." + object.NUID
-		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(chunks))
-		if err == nil && info.State.Subjects[chunks] != uint64(object.Chunks) {
+		if err = json.Unmarshal(m.Data, &object); err == nil && object.Deleted {
 			return ErrNotFound
 		}
 		return err
+	})
+	return object, err
+}
+
+// checkWhole counts a file's chunks. The client sends them and the description without waiting for each answer,
+// so a full stream can refuse a chunk and still take the description.
+func (s *Store) checkWhole(ctx context.Context, id string) error {
+	object, err := s.object(ctx, id)
+	if err != nil {
+		return err
+	}
+	return s.request(ctx, func(ctx context.Context) error {
+		stream, err := s.js.Stream(ctx, filesStream)
+		if err != nil {
+			return err
+		}
+		chunks := chunksPrefix + object.NUID
+		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(chunks))
+		if err != nil || info.State.Subjects[chunks] == uint64(object.Chunks) {
+			return err
+		}
+		return s.download(ctx, object, io.Discard) // during an election, that count is a replica's
 	})
 }
 
@@ -106,43 +127,34 @@ func (s *Store) upload(ctx context.Context, e Entry, path string) error {
 
 // GetFile copies a stored file to a path, and checks its SHA-256.
 func (s *Store) GetFile(ctx context.Context, id, path string) error {
-	if err := s.checkWhole(ctx, id); err != nil {
+	object, err := s.object(ctx, id)
+	if err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	err = s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.download(ctx, id, file) })
+	err = s.within(ctx, transferTimeout, func(ctx context.Context) error { return s.download(ctx, object, file) })
 	return errors.Join(err, file.Close())
 }
 
-// download reads on another goroutine. The client waits until its deadline for a chunk that has expired, even if it is cancelled.
-func (s *Store) download(ctx context.Context, id string, to io.Writer) error {
-	object, err := s.files.Get(ctx, id)
-	if err != nil {
-		return err
-	}
-	copied := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(to, object)
-		copied <- errors.Join(err, object.Close())
-	}()
-	for recheck := time.Tick(time.Second); ; {
-		select {
-		case err := <-copied:
-			if errors.Is(err, jetstream.ErrDigestMismatch) {
-				return cmp.Or(s.checkWhole(ctx, id), err)
-			}
+// download takes the chunks from the leader. A file that lacks any has expired, or was never whole.
+func (s *Store) download(ctx context.Context, object jetstream.ObjectInfo, to io.Writer) (err error) {
+	hash := sha256.New()
+	var chunk message
+	for range object.Chunks {
+		if chunk, err = s.next(ctx, filesStream, chunksPrefix+object.NUID, chunk.Sequence); err != nil {
 			return err
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-recheck:
-			if err := s.checkWhole(ctx, id); errors.Is(err, ErrNotFound) {
-				return err
-			}
+		}
+		if _, err = io.MultiWriter(to, hash).Write(chunk.Data); err != nil {
+			return err
 		}
 	}
+	if jetstream.GetObjectDigestValue(hash) != object.Digest {
+		return jetstream.ErrDigestMismatch
+	}
+	return nil
 }
 
 // Listing is a stored file.
@@ -154,18 +166,21 @@ type Listing struct {
 
 // Files lists all stored files, oldest first.
 func (s *Store) Files(ctx context.Context) (list []Listing, err error) {
-	var objects []*jetstream.ObjectInfo
-	err = s.within(ctx, transferTimeout, func(ctx context.Context) (err error) {
-		objects, err = s.files.List(ctx)
-		return cmp.Or(ctx.Err(), err) // the client may take a list that was cut short for the whole
+	places := map[string]int{}
+	err = s.scan(ctx, filesStream, objectsPrefix+">", func(m message) error {
+		if i, replaced := places[m.Subject]; replaced {
+			list[i] = Listing{}
+		}
+		var object jetstream.ObjectInfo
+		if json.Unmarshal(m.Data, &object) == nil && !object.Deleted {
+			l := Listing{Entry: Entry{ID: object.Name}, Size: object.Size, Stored: m.Time.Local()}
+			_ = json.Unmarshal([]byte(object.Metadata[entryKey]), &l.Entry) // one that somebody else put there still has its name
+			places[m.Subject], list = len(list), append(list, l)
+		}
+		return nil
 	})
-	if errors.Is(err, jetstream.ErrNoObjectsFound) {
-		return nil, nil
+	if err != nil {
+		return nil, err
 	}
-	for _, object := range objects {
-		l := Listing{Entry: Entry{ID: object.Name}, Size: object.Size, Stored: object.ModTime}
-		_ = json.Unmarshal([]byte(object.Metadata[entryKey]), &l.Entry) // one that somebody else put there still has its name
-		list = append(list, l)
-	}
-	return list, err
+	return slices.DeleteFunc(list, func(l Listing) bool { return l.Stored.IsZero() }), nil
 }

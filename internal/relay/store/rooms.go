@@ -16,10 +16,7 @@ func (s *Store) ListRoom(ctx context.Context, code wire.Code, owner wire.Address
 
 // ClaimRoom is ListRoom for a new room. It returns [ErrConflict] if the code is in use.
 func (s *Store) ClaimRoom(ctx context.Context, code wire.Code, owner wire.Addresses) error {
-	return s.request(ctx, func(ctx context.Context) error {
-		_, err := s.rooms.Create(ctx, string(code), encode(owner))
-		return err
-	})
+	return s.create(ctx, s.rooms, string(code), owner)
 }
 
 // FindRoom returns the relay that owns a room.

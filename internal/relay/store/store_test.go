@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -66,6 +68,23 @@ func TestAFileThatExpiresAsItIsReadIsNotFound(t *testing.T) {
 		if err := s.DownloadAsItExpires(t.Context(), e.ID, chunksLeft); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("with %d chunks left: %v", chunksLeft, err)
 		}
+	}
+}
+
+func TestAListingOfSeveralBatchesHasEachVerdictOnceAndInOrder(t *testing.T) {
+	t.Parallel()
+	url, _ := relaytest.NATS(t, t.TempDir(), "")
+	s := relaytest.Store(t, url, &store.Layout{Replicas: 1, Retention: time.Hour, MaxBytes: -1})
+	const count = 600
+	for tick := range int64(count) {
+		if err := s.PutVerdict(t.Context(), store.Verdict{Entry: store.Entry{ID: fmt.Sprint(tick)}, Tick: tick}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var ticks []int64
+	err := s.Verdicts(t.Context(), false, func(v store.Verdict) error { ticks = append(ticks, v.Tick); return nil })
+	if err != nil || !slices.IsSorted(ticks) || len(ticks) != count || len(slices.Compact(ticks)) != count {
+		t.Errorf("%d verdicts are listed: %v", len(ticks), err)
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *Store) TakeTicket(ctx context.Context, t Ticket) error {
 
 // WatchTickets sends all tickets and then every change, until the context ends or the connection has been lost.
 func (s *Store) WatchTickets(ctx context.Context, changes chan<- Ticket) error {
-	return s.watch(ctx, s.tickets, true, func(entry jetstream.KeyValueEntry) error {
+	return s.watch(ctx, s.tickets, func(entry jetstream.KeyValueEntry) error {
 		select {
 		case changes <- parseTicket(entry.Key(), entry.Revision(), entry.Value()):
 			return nil

@@ -40,10 +40,7 @@ type Setup struct {
 
 // PutVerdict publishes a verdict, or returns [ErrConflict] if the replay has one.
 func (s *Store) PutVerdict(ctx context.Context, v Verdict) error {
-	return s.request(ctx, func(ctx context.Context) error {
-		_, err := s.verdicts.Create(ctx, v.ID, encode(v))
-		return err
-	})
+	return s.create(ctx, s.verdicts, v.ID, v)
 }
 
 // Verdict returns a replay's verdict.
@@ -54,16 +51,39 @@ func (s *Store) Verdict(ctx context.Context, id string) (v Verdict, err error) {
 
 // Verdicts visits all verdicts, oldest first. With follow it goes on with new ones, until the connection is lost.
 func (s *Store) Verdicts(ctx context.Context, follow bool, visit func(Verdict) error) error {
-	return s.watch(ctx, s.verdicts, follow, func(entry jetstream.KeyValueEntry) error {
-		if entry.Operation() != jetstream.KeyValuePut {
+	each := func(m message) error {
+		if m.deleted() {
 			return nil
 		}
 		var v Verdict
-		if err := json.Unmarshal(entry.Value(), &v); err != nil {
-			return fmt.Errorf("the verdict of %s is malformed: %w", entry.Key(), err)
+		if err := json.Unmarshal(m.Data, &v); err != nil {
+			return fmt.Errorf("the verdict at %s is malformed: %w", m.Subject, err)
+		}
+		if v.Status == SetAside { // no other can have been withdrawn
+			if current, err := s.isCurrent(ctx, m); !current {
+				return err
+			}
 		}
 		return visit(v)
+	}
+	if !follow {
+		return s.scan(ctx, streamOf(s.verdicts), subjectOf(s.verdicts, ">"), each)
+	}
+	return s.watch(ctx, s.verdicts, func(entry jetstream.KeyValueEntry) error {
+		return each(message{Subject: subjectOf(s.verdicts, entry.Key()), Sequence: entry.Revision(), Data: entry.Value()})
 	})
+}
+
+func (s *Store) isCurrent(ctx context.Context, verdict message) (current bool, err error) {
+	err = s.request(ctx, func(ctx context.Context) error {
+		m, err := s.last(ctx, streamOf(s.verdicts), verdict.Subject)
+		current = m.Sequence == verdict.Sequence
+		return err
+	})
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return current, err
 }
 
 // Attempts returns how each try at a replay has failed.
