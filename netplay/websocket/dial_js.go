@@ -15,6 +15,8 @@ import (
 const (
 	// A browser's send never waits and cannot be taken back, so it is given only this much ahead of the network.
 	maxHanded = 16 << 10
+	// That would be hundreds of datagrams, all stale by the time that they left.
+	maxHandedDatagrams = 4
 	// A browser has no event for a send buffer that has drained.
 	drainPoll = 2 * time.Millisecond
 	// A page cannot leave a socket unread to slow the sender. This is twice the largest snapshot.
@@ -31,6 +33,9 @@ type browserConn struct {
 	*pipe.Conn
 	socket js.Value
 	opened chan struct{}
+
+	sent         int64                     // bytes given to the browser
+	datagramEnds [maxHandedDatagrams]int64 // what that was after each of the last datagrams, oldest first
 
 	mu           sync.Mutex
 	arrived      []arrival
@@ -203,8 +208,18 @@ func (c *browserConn) send(message []byte) error {
 	data := uint8Array.New(len(message))
 	js.CopyBytesToJS(data, message)
 	c.socket.Call("send", data)
-	for c.handed() > maxHanded && c.Context().Err() == nil {
+	c.sent += int64(len(message))
+	if transport.Channel(message[0]) == transport.Datagram {
+		copy(c.datagramEnds[:], c.datagramEnds[1:])
+		c.datagramEnds[maxHandedDatagrams-1] = c.sent
+	}
+	for c.full() && c.Context().Err() == nil {
 		time.Sleep(drainPoll)
 	}
 	return c.Context().Err()
+}
+
+func (c *browserConn) full() bool {
+	handed := c.handed()
+	return handed > maxHanded || c.sent-int64(handed) < c.datagramEnds[0]
 }
