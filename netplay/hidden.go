@@ -14,7 +14,7 @@ type WhenHidden uint8
 const (
 	// MarkAway lets the others play on, as [Session.SetAway] does.
 	MarkAway WhenHidden = iota
-	// KeepPlaying goes on calling the input function of the last [Session.Update].
+	// KeepPlaying goes on calling the input function of the last [Session.Update]. Until there is one, it is MarkAway.
 	KeepPlaying
 	// HoldMatch gives no inputs. Everybody waits, as far as [Policy.Deadline] and the host's [Config.Timeout] allow.
 	HoldMatch
@@ -22,10 +22,11 @@ const (
 
 // background runs the session while its page is hidden.
 type background[I any] struct {
-	loop      *hidden.Loop // nil outside a browser
-	lastInput func(slot int) I
-	active    bool // the page is hidden, and the game's loop has stopped
-	unread    bool // the game has not had the events of hidden time
+	loop       *hidden.Loop // nil outside a browser
+	lastInput  func(slot int) I
+	active     bool // the page is hidden, and the game's loop has stopped
+	markedAway bool // by the background, and not by the game
+	unread     bool // the game has not had the events of hidden time
 
 	lastSeen, lastUnseen int64 // the ticks after lastSeen, up to lastUnseen, passed while the page was hidden
 }
@@ -53,6 +54,7 @@ func (s *Session[S, I]) updateInPage(now time.Time) {
 	}
 	b.active = b.loop.Active()
 	b.unread = b.unread || b.active
+	s.markAway(b.active && (s.config.WhenHidden == MarkAway || s.config.WhenHidden == KeepPlaying && b.lastInput == nil))
 	err := s.update(now, b.lastInput)
 	if b.active && s.sim != nil {
 		b.lastUnseen = max(s.head(), s.client.Log.Last())
@@ -63,9 +65,17 @@ func (s *Session[S, I]) updateInPage(now time.Time) {
 	}
 }
 
-// withholdsInputs reports whether the page is hidden, and the game wants no inputs taken then.
+// markAway leaves a player away whom the game had marked so before.
+func (s *Session[S, I]) markAway(away bool) {
+	if b := &s.background; away && !s.away || !away && b.markedAway {
+		b.markedAway = away
+		s.SetAway(away)
+	}
+}
+
+// withholdsInputs reports whether the page is hidden, and the game wants everybody to wait then.
 func (s *Session[S, I]) withholdsInputs() bool {
-	return s.background.active && s.config.WhenHidden != KeepPlaying
+	return s.background.active && s.config.WhenHidden == HoldMatch
 }
 
 // hides reports whether an effect is of hidden time. One that began before may be a sound that still has to be stopped.

@@ -53,6 +53,7 @@ func TestWhatAHiddenPageDoesToAMatch(t *testing.T) {
 		when          netplay.WhenHidden
 		goesOn, plays bool
 	}{
+		"MarkAway":    {netplay.MarkAway, true, false},
 		"KeepPlaying": {netplay.KeepPlaying, true, true},
 		"HoldMatch":   {netplay.HoldMatch, false, false},
 	} {
@@ -81,6 +82,18 @@ func TestWhatAHiddenPageDoesToAMatch(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestAPlayerWhomTheGameMarkedAwayStaysAwayOnReturn(t *testing.T) {
+	p := newPage(t, netplay.Policy{}, netplay.MarkAway)
+	p.untilTick(100)
+	p.guest.SetAway(true)
+	p.hide(time.Second)
+	p.show()
+	p.run(time.Second)
+	if got := eventsOf[netplay.Away](p.host()); len(got) != 1 || !got[0].Slots.Has(1) {
+		t.Errorf("the host was told %v", got)
 	}
 }
 

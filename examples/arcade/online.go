@@ -34,7 +34,7 @@ type online[S, I any] struct {
 	slot    int
 	file    *lateFile
 
-	trouble string // with the connection, while it lasts
+	trouble troubles
 	alert   string // about a desync, which stays
 	ending  string
 }
@@ -63,7 +63,7 @@ func (o *online[S, I]) update(a *app) {
 	stats := o.session.Stats()
 	a.barLabel(dimColor, 15, fmt.Sprintf("Ping %d ms     Delay %d ticks     Rollbacks %d, deepest %d",
 		stats.Ping.Milliseconds(), stats.Delay, stats.Rollbacks, stats.DeepestRollback))
-	a.barLabel(accentColor, 15, o.trouble)
+	a.barLabel(accentColor, 15, o.trouble.worst())
 	if o.alert != "" {
 		a.panel(badColor, box{14, stage.y + stage.h - 50, screenWidth - 28, 38})
 		a.centred(backColor, 15, vec{X: screenWidth / 2, Y: stage.y + stage.h - 31}, o.alert)
@@ -76,18 +76,15 @@ func (o *online[S, I]) update(a *app) {
 }
 
 func (o *online[S, I]) hear(a *app, event netplay.Event) {
+	before := o.trouble.worst()
+	o.trouble.hear(event, o.session.Slots())
+	if now := o.trouble.worst(); now != before && now != "" {
+		announce(now)
+	}
 	switch e := event.(type) {
 	case netplay.Started:
 		o.view.record(o.session.Sim().State())
 		o.view.cut()
-	case netplay.Interrupted:
-		o.trouble = "Reconnecting…"
-	case netplay.Resumed:
-		o.trouble = ""
-	case netplay.Waiting:
-		if o.trouble = ""; e.Slots != 0 {
-			o.trouble = "Waiting for the other player…"
-		}
 	case netplay.Left:
 		a.say(textColor, "The other player has left.")
 	case netplay.Problem:
@@ -99,7 +96,8 @@ func (o *online[S, I]) hear(a *app, event netplay.Event) {
 		announce(o.alert)
 	case netplay.Ended:
 		sim := o.session.Sim()
-		if o.trouble, o.ending = "", title(e.Err.Error())+"."; errors.Is(e.Err, netplay.ErrFinished) {
+		o.ending = title(e.Err.Error()) + "."
+		if errors.Is(e.Err, netplay.ErrFinished) {
 			result, _ := sim.Outcome()
 			o.ending = fmt.Sprintf("%s. Both machines have the checksum %016x.", title(result), sim.Checksum())
 		}
