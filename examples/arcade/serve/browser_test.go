@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,22 +95,29 @@ func (t tab) press(codes ...string) {
 	}
 }
 
-func openTab(t *testing.T, url, greeting string) tab {
+// startBrowser returns the context of a new browser's first tab.
+func startBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) context.Context {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Fatal("chromium is not on the PATH")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox,
+	ctx, cancel = chromedp.NewExecAllocator(ctx, slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(chromium), chromedp.NoSandbox,
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.WSURLReadTimeout(2*time.Minute))...)
+		chromedp.WSURLReadTimeout(2 * time.Minute),
+	}, options)...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	page := tab{t, ctx}
-	page.must(chromedp.Do(ctx, chromedp.EmulateViewport(960, 540), chromedp.Navigate(url)))
+	return ctx
+}
+
+func openTab(t *testing.T, url, greeting string) tab {
+	page := tab{t, startBrowser(t)}
+	page.must(chromedp.Do(page.ctx, chromedp.EmulateViewport(960, 540), chromedp.Navigate(url)))
 	page.await(greeting)
 	return page
 }

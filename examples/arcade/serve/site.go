@@ -79,10 +79,10 @@ func (s *site) start(ctx context.Context, listener net.Listener) (err error) {
 	return nil
 }
 
-func (s *site) startRelay(program string, pagePort int) error {
+func (s *site) startRelay(program string, pagePort int, flags ...string) error {
 	cmd := exec.Command(program, "--http", "127.0.0.1:0", "--data", filepath.Join(s.scratch, "data"), "--log-level", "warn",
 		"--origin", fmt.Sprintf("127.0.0.1:%d,localhost:%[1]d", pagePort))
-	cmd.Stderr = os.Stderr
+	cmd.Args, cmd.Stderr = append(cmd.Args, flags...), os.Stderr
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
