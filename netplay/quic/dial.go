@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/lockstep/lockstep/internal/match/pipe"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -34,7 +35,7 @@ type Dialer struct {
 	tls  *tls.Config
 
 	lookUp func(context.Context, string) ([]net.IPAddr, error)
-	known  atomic.Pointer[net.UDPAddr] // the address that worked last
+	known  atomic.Value // a memory
 }
 
 // NewDialer reads an invite, as in quic://192.0.2.7:7777#PIN. If it has no pin, the host needs a certificate
@@ -88,6 +89,7 @@ func (d *Dialer) Dial() transport.Conn {
 		}
 		go func() {
 			if p.awaitGone(c.Context()) {
+				d.known.Store(memory{p.to, time.Now(), p.conn.ConnectionStats().SmoothedRTT})
 				c.Fail(goneError(p.to))
 			}
 		}()
@@ -101,10 +103,10 @@ func (d *Dialer) connect(ctx context.Context) (*path, error) {
 	if err != nil {
 		return nil, fmt.Errorf("quic: cannot find the host; check the invite: %w", err)
 	}
-	known := d.known.Load()
-	p, err := race(ctx, candidates(found, d.port, known), known, d.tls)
+	known, _ := d.known.Load().(memory)
+	p, err := race(ctx, candidates(found, d.port, known.address), known, d.tls)
 	if err == nil {
-		d.known.Store(p.to)
+		d.known.Store(memory{address: p.to})
 	}
 	return p, err
 }

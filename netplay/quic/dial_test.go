@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lockstep/lockstep/netplay/transport"
 )
@@ -96,6 +97,25 @@ func TestAHostThatDiesIsGone(t *testing.T) {
 				t.Errorf("the next dial ends with %v", err)
 			}
 		})
+	}
+}
+
+func TestAHostThatDiedStaysGoneWhenItsMachineStopsSayingSo(t *testing.T) {
+	t.Parallel()
+	needReports(t)
+	l := listening(t, "")
+	d := must(NewDialer(l.Invite(""), nil))
+	guest := dial(t, d)
+	accept(t, l, guest)
+	_ = l.socket.Close()
+	_, _ = await(t, guest, func() { guest.Send(transport.Datagram, []byte{1}) })
+	defer must(net.ListenPacket("udp", l.Addr().String())).Close() //nolint:errcheck // the test is over
+	known := d.known.Load().(memory)
+	if known.silenceLimit(known.address, known.goneAt.Add(time.Minute)) != 0 {
+		t.Error("silence still counts as a refusal a minute later")
+	}
+	if _, err := await(t, dial(t, d), func() {}); !errors.Is(err, transport.ErrGone) {
+		t.Errorf("the next dial ends with %v", err)
 	}
 }
 

@@ -22,12 +22,20 @@ type path struct {
 }
 
 // openPath shakes hands. It calls refused when nothing listens there, and goes on trying until the context ends.
-func openPath(ctx context.Context, to *net.UDPAddr, secure *tls.Config, refused func()) (*path, error) {
+// Silence for as long as silenceLimit counts as that, unless it is 0.
+func openPath(ctx context.Context, to *net.UDPAddr, secure *tls.Config, silenceLimit time.Duration, refused func()) (*path, error) {
 	s, err := newSocket(to)
 	if err != nil {
 		return nil, explain(err)
 	}
 	p := &path{to: to, socket: s, transport: &quicgo.Transport{Conn: s}}
+	if silenceLimit > 0 {
+		defer time.AfterFunc(silenceLimit, func() {
+			if !s.heard.Load() {
+				s.noteRefusal()
+			}
+		}).Stop()
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -45,11 +45,27 @@ func candidates(found []net.IPAddr, port int, known *net.UDPAddr) (list []*net.U
 	return list[:min(len(list), maxAddresses)]
 }
 
-// race returns the first of the addresses to shake hands. known is the one that worked last, or nil.
+// memory is what a Dialer knows from its last connection.
+type memory struct {
+	address   *net.UDPAddr // nil before the first
+	goneAt    time.Time    // when that found the host gone
+	roundTrip time.Duration
+}
+
+// silenceLimit returns how much silence at an address stands for a refusal, or 0 if none does. A machine refuses only about
+// one packet a second from each address, and the connection that has just failed will have used those up.
+func (m memory) silenceLimit(to *net.UDPAddr, now time.Time) time.Duration {
+	if to != m.address || now.Sub(m.goneAt) > 2*time.Second+8*m.roundTrip {
+		return 0
+	}
+	return 100*time.Millisecond + m.roundTrip*3/2
+}
+
+// race returns the first of the addresses to shake hands.
 //
 // A host that was never reached may be about to listen, so it is tried until the handshake's time-out.
 // One that refuses at the known address has gone, unless another address answers soon.
-func race(ctx context.Context, addresses []*net.UDPAddr, known *net.UDPAddr, secure *tls.Config) (*path, error) {
+func race(ctx context.Context, addresses []*net.UDPAddr, known memory, secure *tls.Config) (*path, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	paths, errs := make([]*path, len(addresses)), make([]error, len(addresses))
@@ -58,9 +74,9 @@ func race(ctx context.Context, addresses []*net.UDPAddr, known *net.UDPAddr, sec
 		turn, next := context.WithTimeout(ctx, headStart)
 		attempts.Go(func() {
 			defer next()
-			paths[i], errs[i] = openPath(ctx, to, secure, func() {
+			paths[i], errs[i] = openPath(ctx, to, secure, known.silenceLimit(to, time.Now()), func() {
 				next()
-				if to == known {
+				if to == known.address {
 					time.AfterFunc(time.Duration(min(len(addresses)-1, 2))*headStart, func() { stop(goneError(to)) })
 				}
 			})

@@ -2,6 +2,7 @@ package quic
 
 import (
 	"net"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -13,6 +14,7 @@ type socket struct {
 	// Only these methods are passed on, or quic-go would read and write behind ours.
 	plainSocket
 	refused chan struct{}
+	heard   atomic.Bool // a packet has come
 }
 
 type plainSocket interface {
@@ -31,7 +33,7 @@ func newSocket(to *net.UDPAddr) (*socket, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &socket{udp, make(chan struct{}, 1)}
+	s := &socket{plainSocket: udp, refused: make(chan struct{}, 1)}
 	s.control(func(fd uintptr) { askForReports(fd, network == "udp6") })
 	return s, nil
 }
@@ -49,18 +51,25 @@ func (s *socket) absorb(err error) (absorbed bool) {
 	}
 	s.control(func(fd uintptr) { absorbed = takeReports(fd, err) })
 	if isRefusal(err) {
-		select {
-		case s.refused <- struct{}{}:
-		default:
-		}
+		s.noteRefusal()
 		return true
 	}
 	return absorbed
 }
 
+func (s *socket) noteRefusal() {
+	select {
+	case s.refused <- struct{}{}:
+	default:
+	}
+}
+
 func (s *socket) ReadFrom(packet []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := s.plainSocket.ReadFrom(packet)
+		if err == nil {
+			s.heard.Store(true)
+		}
 		if !s.absorb(err) {
 			return n, from, err
 		}

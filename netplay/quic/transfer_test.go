@@ -3,19 +3,21 @@
 package quic
 
 import (
+	"crypto/rand"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 
 // BenchmarkTransfer sends four seconds' worth of a link between two games' frames, with a datagram in each frame.
 // It reports how much longer than the link's own delay the datagrams took.
 func BenchmarkTransfer(b *testing.B) {
-	for _, c := range []struct{ megabits, roundTrip int }{{2, 40}, {10, 40}, {10, 150}, {100, 10}, {100, 100}, {400, 2}} {
+	for _, c := range []struct{ megabits, roundTrip int }{{2, 40}, {10, 40}, {10, 150}, {100, 10}, {100, 100}} {
 		b.Run(fmt.Sprintf("%dMbit-%dms", c.megabits, c.roundTrip), func(b *testing.B) {
 			var waits []time.Duration
 			size := 4 * c.megabits * 1e6 / 8
@@ -38,27 +40,36 @@ func BenchmarkTransfer(b *testing.B) {
 	}
 }
 
-// transfer returns the time that each datagram took, to within a millisecond.
+// transfer returns the time that each datagram took, to within a millisecond. Both ends do the rest once a frame.
 func transfer(b *testing.B, from, to transport.Conn, size int) (times []time.Duration) {
-	piece, start := make([]byte, 16<<10), time.Now()
-	for sent, received, frames := 0, 0, time.Duration(0); received < size; time.Sleep(time.Millisecond) {
-		if now := time.Since(start); now >= frames*time.Second/60 {
-			frames++
-			for ; sent < size && from.Buffered() < 2<<20; sent += len(piece) {
-				from.Send(transport.Reliable, piece)
-			}
-			from.Send(transport.Datagram, binary.AppendVarint(nil, int64(now)))
-		}
-		for channel, data, err := to.Receive(); data != nil || err != nil; channel, data, err = to.Receive() {
+	var codec protocol.Codec
+	send := func(conn transport.Conn, m protocol.Message) { conn.Send(transport.Reliable, codec.Encode(m)) }
+	read := func(conn transport.Conn, use func(protocol.Message), start time.Time) {
+		for channel, data, err := conn.Receive(); data != nil || err != nil; channel, data, err = conn.Receive() {
 			if err != nil {
 				b.Fatal(err)
 			} else if channel == transport.Reliable {
-				received += len(data)
+				use(must(codec.Decode(data)))
 			} else {
 				sentAt, _ := binary.Varint(data)
 				times = append(times, time.Since(start)-time.Duration(sentAt))
 			}
 		}
+	}
+	b.StopTimer()
+	noise, out := make([]byte, size), protocol.Transfers{Chunks: true}
+	must(rand.Read(noise))
+	out.Add(protocol.Snapshot, 1, noise)
+	b.StartTimer()
+	for start, received, frames := time.Now(), 0, time.Duration(0); received < size; time.Sleep(time.Millisecond) {
+		if now := time.Since(start); now >= frames*time.Second/60 {
+			frames++
+			read(from, func(m protocol.Message) { out.Flow.Received(m.(*protocol.Receipt).Bytes, now) }, start)
+			out.Pump(from, func(m protocol.Message) { send(from, m) }, now)
+			from.Send(transport.Datagram, binary.AppendVarint(nil, int64(time.Since(start))))
+			send(to, &protocol.Receipt{Bytes: int64(received)})
+		}
+		read(to, func(m protocol.Message) { received += len(m.(*protocol.Piece).Data) }, start)
 	}
 	return times
 }

@@ -2,7 +2,6 @@ package quic
 
 import (
 	"encoding/binary"
-	"time"
 
 	quicgo "github.com/quic-go/quic-go"
 
@@ -14,7 +13,6 @@ import (
 // may wait for flow control.
 func write(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) error {
 	var data, framed []byte
-	var pace pacer
 	for {
 		var channel transport.Channel
 		channel, data = c.Take(data, transport.Reliable, transport.Datagram)
@@ -30,31 +28,11 @@ func write(c *pipe.Conn, conn *quicgo.Conn, stream *quicgo.Stream) error {
 				framed = nil
 			}
 			framed = append(binary.AppendUvarint(framed[:0], uint64(len(data))), data...)
-			if err := writePaced(conn, stream, &pace, framed); err != nil {
+			if _, err := stream.Write(framed); err != nil {
 				return err
 			}
 		}
 	}
-}
-
-// unpaced is the size of a message that is no part of a transfer, and goes at once.
-const unpaced = 2 << 10
-
-func writePaced(conn *quicgo.Conn, stream *quicgo.Stream, pace *pacer, data []byte) (err error) {
-	if len(data) <= unpaced {
-		_, err = stream.Write(data)
-		return err
-	}
-	for err == nil && len(data) > 0 {
-		n, wait := pace.next(len(data), conn.ConnectionStats().LatestRTT, time.Now())
-		if n == 0 {
-			sleep(conn.Context(), wait)
-		}
-		// With no bytes, it still reports a connection that has ended.
-		_, err = stream.Write(data[:n])
-		data = data[n:]
-	}
-	return err
 }
 
 var neverSent = []byte{0}
