@@ -1,10 +1,12 @@
 // Package relay serves many matches, each on the same host that a player's own process runs. It knows nothing of any game.
 //
-// A match is one goroutine, which waits for neither a socket, the disk nor NATS while it plays.
+// A match is one goroutine, which waits for neither a socket nor NATS while it plays. It waits for the disk only to read
+// old ticks for somebody who is far behind.
 package relay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -91,6 +93,10 @@ func (r *Relay) openStorage(ctx context.Context) error {
 		return fmt.Errorf("cannot lock %s; give each relay a --data of its own: %w", c.Data, err)
 	}
 	r.onClose(func() { _ = lock.Close() })
+	logs := filepath.Join(c.Data, scratchDir)
+	if err := errors.Join(os.RemoveAll(logs), os.Mkdir(logs, 0o700)); err != nil {
+		return fmt.Errorf("cannot clear %s of an earlier run's files; check its permissions: %w", logs, err)
+	}
 	if c.NATS.Log = r.log; c.NATS.URL == "" {
 		server, err := broker.Start(broker.Config{Dir: filepath.Join(c.Data, "nats"), Listen: c.NATSListen, Token: c.NATS.Token, Log: r.log})
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	mathrand "math/rand/v2"
+	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -25,12 +26,13 @@ type room struct {
 	entry store.Entry
 	log   *slog.Logger
 
-	host    *host.Host
-	replay  *spool.File
-	desyncs int
-	matched bool // it was opened for a queue
-	started bool
-	startBy time.Time
+	host         *host.Host
+	replay       *spool.File
+	frames, sums scratch
+	desyncs      int
+	matched      bool // it was opened for a queue
+	started      bool
+	startBy      time.Time
 
 	arrivals chan *guest
 	taken    chan bool
@@ -44,6 +46,8 @@ func newRoom(relay *Relay, code wire.Code, hello *protocol.Hello, matched bool) 
 		arrivals: make(chan *guest), taken: make(chan bool), closed: make(chan struct{}),
 	}
 	r.log, r.replay = relay.log.With("match", r.entry.ID), relay.spool.Create(r.entry)
+	r.frames.path = filepath.Join(relay.config.Data, scratchDir, r.entry.ID+".frames")
+	r.sums.path = filepath.Join(relay.config.Data, scratchDir, r.entry.ID+".sums")
 	limits, policy := relay.config.Limits, hello.Wishes
 	if matched {
 		policy.Quorum, r.startBy = 0, time.Now().Add(limits.JoinTimeout)
@@ -51,7 +55,7 @@ func newRoom(relay *Relay, code wire.Code, hello *protocol.Hello, matched bool) 
 	r.host = host.New(host.Config{
 		Policy: policy, Seed: mathrand.Uint64(), Room: string(code), Timeout: limits.Timeout,
 		MaxLogSize: limits.MatchBytes, MaxStateSize: limits.StateBytes,
-		Record: r.replay, OnDesync: r.onDesync, OnEnd: r.onEnd,
+		FrameDisk: &r.frames, SumDisk: &r.sums, Record: r.replay, OnDesync: r.onDesync, OnEnd: r.onEnd,
 	})
 	return r
 }
@@ -72,6 +76,8 @@ func (r *room) offer(g *guest) bool {
 }
 
 func (r *room) run() {
+	defer r.frames.remove()
+	defer r.sums.remove()
 	defer r.replay.Close()
 	defer close(r.closed)
 	// A fault that one match's bytes bring out must not end the others. Its players dial again, and hear that it is over.
@@ -91,7 +97,11 @@ func (r *room) run() {
 	if err != nil {
 		r.log.Error("the replay is cut short", "error", err)
 	}
-	if status := r.host.Status(); status.Started {
+	status := r.host.Status()
+	if status.DiskErr != nil {
+		r.log.Error("the disk has failed a match's log; free some space in --data, or mend the disk", "error", status.DiskErr)
+	}
+	if status.Started {
 		r.log.Info("match ended", "ticks", status.Verified, "desyncs", status.Desyncs, "why", why)
 	}
 }
@@ -108,6 +118,8 @@ func (r *room) observe(status host.Status, took time.Duration) {
 // whyOver returns "" while the room goes on.
 func (r *room) whyOver(status host.Status) string {
 	switch {
+	case status.DiskErr != nil: // which names a path, and so is not for players
+		return "the relay's disk has failed or is full, so the match cannot go on; start another, and tell the relay's operator"
 	case status.Done:
 		return "every player has left"
 	case r.relay.hosting.Err() != nil || !r.started && r.relay.accepting.Err() != nil:

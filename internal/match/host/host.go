@@ -31,6 +31,8 @@ type Config struct {
 
 	// Record gets the replay of every verified tick, a second at a time. Its Write must not block.
 	Record io.Writer
+	// FrameDisk and SumDisk keep the older frames and agreed checksums. Without both, all stay in memory.
+	FrameDisk, SumDisk protocol.Disk
 	// OnDesync gets each desync file.
 	OnDesync func(desync *replay.Desync, file []byte)
 	// OnEnd is told why each connection was refused, and each member's part ended. Slots is empty if it had none.
@@ -66,7 +68,8 @@ type Host struct {
 	confirmedAt time.Duration
 	waiting     lockstep.Slots
 
-	codec protocol.Codec
+	codec   protocol.Codec
+	diskErr error
 }
 
 // New returns a host that waits for players.
@@ -106,6 +109,8 @@ func (h *Host) open(terms protocol.Terms) {
 // Update reads all connections, confirms what it can and sends what is due.
 // It returns how soon to call it again if nothing arrives before then.
 func (h *Host) Update(now time.Time) (next time.Duration) {
+	defer h.catchDiskError()
+	h.spill()
 	var elapsed time.Duration
 	if !h.updated.IsZero() {
 		elapsed = max(0, now.Sub(h.updated))
@@ -135,13 +140,14 @@ type Status struct {
 	Taken               lockstep.Slots
 	Spectators          int
 	Desyncs             int
+	DiskErr             error // the match cannot go on, and must be closed
 }
 
 // Status returns how far the match is.
 func (h *Host) Status() Status {
 	return Status{
 		Started: h.sequencer.started(), Done: h.admission.done(), Confirmed: h.sequencer.confirmed(), Verified: h.verifier.last(),
-		Taken: h.admission.taken(), Spectators: h.admission.spectators(), Desyncs: h.desyncs.count,
+		Taken: h.admission.taken(), Spectators: h.admission.spectators(), Desyncs: h.desyncs.count, DiskErr: h.diskErr,
 	}
 }
 
@@ -152,14 +158,16 @@ func (h *Host) Close(why string) (closing []<-chan struct{}, err error) {
 		return nil, h.recording.err
 	}
 	if h.sequencer.started() {
-		h.verify(true)
-		h.publishDesyncReport()
+		h.unlessDiskFails(func() {
+			h.verify(true)
+			h.publishDesyncReport()
+		})
 	}
 	closing = h.pending.close()
 	for _, m := range h.admission.close() {
 		h.release(m, protocol.Endf(protocol.HostClosed, "%s", why))
 		if m.conn != nil {
-			h.sender.sendRest(m)
+			h.unlessDiskFails(func() { h.sender.sendRest(m) })
 			m.send(m.end)
 			closing = append(closing, m.conn.Close())
 		}

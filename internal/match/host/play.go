@@ -30,7 +30,7 @@ func (h *Host) tryStart() {
 	for _, m := range h.admission.members {
 		m.send(&h.sequencer.start)
 	}
-	h.snapshots.serve(h.admission.members, h.verifier.agreed, &h.transfers, h.now)
+	h.snapshots.serve(h.admission.members, &h.verifier.agreed, &h.transfers, h.now)
 }
 
 // play moves a match on that has started.
@@ -52,7 +52,7 @@ func (h *Host) play(elapsed time.Duration) {
 	if h.desyncs.collected(h.now) {
 		h.publishDesyncReport()
 	}
-	h.snapshots.serve(h.admission.members, h.verifier.agreed, &h.transfers, h.now)
+	h.snapshots.serve(h.admission.members, &h.verifier.agreed, &h.transfers, h.now)
 }
 
 // verify agrees on as many checksums as it can, compares everybody's with them, and records those ticks.
@@ -73,7 +73,7 @@ func (h *Host) verify(final bool) {
 			}
 		}
 	}
-	h.recording.extend(h.replayHeader(), h.sequencer.log, h.verifier.agreed)
+	h.recording.extend(h.replayHeader(), h.sequencer.log, &h.verifier.agreed)
 }
 
 // A fault that is still there after maxReloads will not go away.
@@ -100,7 +100,7 @@ func (h *Host) publishDesyncReport() {
 	if report == nil {
 		return
 	}
-	file, ok := report.file(h.replayHeader(), h.sequencer.log, h.verifier.agreed)
+	file, ok := report.file(h.replayHeader(), h.sequencer.log, &h.verifier.agreed)
 	if !ok {
 		return // the event has told of the desync all the same
 	}

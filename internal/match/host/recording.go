@@ -17,7 +17,7 @@ type recording struct {
 }
 
 // extend brings the recording up to the last agreed checksum. The header counts only the first time.
-func (r *recording) extend(header replay.Header, log *protocol.Log, agreed protocol.Sums) {
+func (r *recording) extend(header replay.Header, log *protocol.Log, agreed protocol.SumReader) {
 	if r.to == nil || agreed.Len() == 0 {
 		return
 	}

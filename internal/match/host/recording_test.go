@@ -10,7 +10,7 @@ import (
 func TestARecordingHoldsOnlyAgreedTicks(t *testing.T) {
 	var file bytes.Buffer
 	r, log, agreed := recording{to: &file}, quietLog(5), sumsOf(1, 2, 3, 4)
-	r.extend(testHeader, log, nil)
+	r.extend(testHeader, log, sumsOf())
 	if r.finish() != nil || file.Len() != 0 {
 		t.Fatal("it began before tick 0 was agreed")
 	}

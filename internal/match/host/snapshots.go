@@ -34,7 +34,7 @@ type loadState struct {
 	reloads      int // after desyncs
 }
 
-func (s *snapshots) serve(members []*member, agreed protocol.Sums, t *transfers, now time.Duration) {
+func (s *snapshots) serve(members []*member, agreed protocol.SumReader, t *transfers, now time.Duration) {
 	needed, awaited := false, false
 	for _, m := range members {
 		if !m.loaded && m.active() && m.conn != nil {
@@ -53,7 +53,7 @@ func (s *snapshots) serve(members []*member, agreed protocol.Sums, t *transfers,
 	}
 }
 
-func (s *snapshots) serveOne(m *member, members []*member, agreed protocol.Sums, t *transfers, now time.Duration) {
+func (s *snapshots) serveOne(m *member, members []*member, agreed protocol.SumReader, t *transfers, now time.Duration) {
 	tick, delayed := agreed.Len()-1, s.feed.delays(m)
 	known := tick
 	if delayed {
@@ -107,7 +107,7 @@ func chooseDonor(m *member, members []*member, tick int64) (donor *member) {
 
 // loadStart has a member run the match from tick 0. It gets the agreed checksums up to a tick, unless that is 0, so that it
 // need not keep each state until the host has answered.
-func (m *member) loadStart(agreed protocol.Sums, vouched int64) {
+func (m *member) loadStart(agreed protocol.SumReader, vouched int64) {
 	if m.revision() == 0 {
 		vouched = 0
 	}
@@ -116,17 +116,17 @@ func (m *member) loadStart(agreed protocol.Sums, vouched int64) {
 	m.checked, m.toldVerified = -1, -1
 	m.send(&protocol.Load{Epoch: m.epoch, Vouched: vouched > 0})
 	if vouched > 0 {
-		m.outgoing.Add(protocol.AgreedSums, m.epoch, agreed.First(vouched+1))
+		m.outgoing.AddSums(m.epoch, agreed, vouched+1)
 	}
 }
 
-func (m *member) loadSnapshot(r *transferRequest, agreed protocol.Sums) {
+func (m *member) loadSnapshot(r *transferRequest, agreed protocol.SumReader) {
 	m.epoch++
 	m.loaded, m.loadedTick, m.vouched, m.donor = true, r.tick, 0, r.from
 	m.checked, m.toldVerified = r.tick, r.tick
 	m.send(&protocol.Load{Epoch: m.epoch, Tick: r.tick, Checksum: agreed.At(r.tick)})
 	if m.hello.Records {
-		m.outgoing.Add(protocol.AgreedSums, m.epoch, agreed.First(r.tick+1))
+		m.outgoing.AddSums(m.epoch, agreed, r.tick+1)
 	}
 	m.outgoing.Add(protocol.Snapshot, m.epoch, r.result)
 }

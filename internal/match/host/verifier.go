@@ -13,7 +13,7 @@ type verifier struct {
 	rate        tickRate
 	hasDeadline bool
 
-	agreed protocol.Sums // from tick 0
+	agreed protocol.SumLog // from tick 0
 }
 
 // checksums is what the verifier keeps for each member.
@@ -45,7 +45,7 @@ func (v *verifier) agree(members []*member, present lockstep.Slots, stuck time.D
 		if !ok {
 			break
 		}
-		v.agreed = v.agreed.Append(sum)
+		v.agreed.Add(sum)
 		agreed, disputed, stuck = true, !unanimous, 0
 	}
 	return agreed, disputed

@@ -33,8 +33,8 @@ func TestTheMostCommonChecksumIsAgreed(t *testing.T) {
 			m.sums = sumsOf(c.sums[i])
 		}
 		v.agree(members, c.present, 0, false)
-		if !bytes.Equal(v.agreed, sumsOf(c.want)) {
-			t.Errorf("%s: agreed on %x", name, v.agreed)
+		if !bytes.Equal(v.agreed.Range(0, v.agreed.Len()), sumsOf(c.want)) {
+			t.Errorf("%s: agreed on %x", name, v.agreed.Range(0, v.agreed.Len()))
 		}
 	}
 }

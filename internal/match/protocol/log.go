@@ -92,7 +92,7 @@ func (row *Row) apply(r *reader) {
 // An index would be larger than the frames, and every reader goes forwards, so each keeps a [Cursor].
 type Log struct {
 	Tail Row // the last frame
-	data []byte
+	data tape
 }
 
 // NewLog returns the log of a match at tick 0.
@@ -103,8 +103,8 @@ func NewLog(players int, vacant lockstep.Slots) *Log {
 // Last returns the last confirmed tick.
 func (l *Log) Last() int64 { return l.Tail.Tick }
 
-// Size returns the memory that the frames and their checksums take.
-func (l *Log) Size() int { return len(l.data) + sumSize*int(l.Last()+1) }
+// Size returns the bytes that the frames and their checksums take.
+func (l *Log) Size() int { return l.data.size() + sumSize*int(l.Last()+1) }
 
 // Add confirms the next tick. The frame must be possible.
 func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
@@ -114,7 +114,7 @@ func (l *Log) Add(frame *lockstep.Frame[[]byte]) {
 			changed |= 1 << slot
 		}
 	}
-	l.data = appendFrame(l.data, frame, changed)
+	l.data.tail = appendFrame(l.data.tail, frame, changed)
 	l.Advance(&l.Tail)
 }
 
@@ -130,8 +130,8 @@ func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
 		before := r.Peek()
 		l.Tail.apply(&r)
 		if r.require(l.Size() < MaxLogSize+len(frames), "the match is longer than the limit") {
-			l.data = append(l.data, before[:len(before)-r.Len()]...)
-			l.Tail.Cursor = Cursor{last + 1, len(l.data)}
+			l.data.tail = append(l.data.tail, before[:len(before)-r.Len()]...)
+			l.Tail.Cursor = Cursor{last + 1, l.data.size()}
 		}
 	}
 	return last, r.Err()
@@ -139,15 +139,32 @@ func (l *Log) Merge(first int64, frames []byte) (last int64, err error) {
 
 // Advance moves a row on to the next tick, which the log must have.
 func (l *Log) Advance(row *Row) {
-	r := newReader(l.data[row.offset:])
+	data := l.at(row.Cursor)
+	r := newReader(data)
 	row.apply(&r)
-	row.Cursor = Cursor{row.Tick + 1, len(l.data) - r.Len()}
+	row.Cursor = Cursor{row.Tick + 1, row.offset + len(data) - r.Len()}
+}
+
+// at returns bytes that begin with the whole frame after a cursor.
+func (l *Log) at(c Cursor) []byte {
+	for size := 1; ; {
+		data := l.data.from(c.offset, size)
+		if len(data) == l.Unread(c) {
+			return data
+		}
+		r := newReader(data)
+		if skipFrame(&r); r.Err() == nil {
+			return data
+		}
+		size = 2 * len(data)
+	}
 }
 
 func (l *Log) next(c Cursor) Cursor {
-	r := newReader(l.data[c.offset:])
+	data := l.at(c)
+	r := newReader(data)
 	skipFrame(&r)
-	return Cursor{c.Tick + 1, len(l.data) - r.Len()}
+	return Cursor{c.Tick + 1, c.offset + len(data) - r.Len()}
 }
 
 // Seek moves a cursor on to a tick that the log has, unless it is past that already.
@@ -158,9 +175,10 @@ func (l *Log) Seek(c *Cursor, tick int64) {
 }
 
 // After returns the frames that follow a cursor, as many as fit in size bytes but at least one if there is one.
+// Once the log has spilled, they are valid only until it is next used.
 func (l *Log) After(from Cursor, size int) (frames []byte, to Cursor) {
 	if l.Unread(from) <= size {
-		return l.data[from.offset:], l.Tail.Cursor
+		return l.data.from(from.offset, l.Unread(from)), l.Tail.Cursor
 	}
 	for to = l.next(from); to.Tick < l.Last(); {
 		next := l.next(to)
@@ -169,8 +187,13 @@ func (l *Log) After(from Cursor, size int) (frames []byte, to Cursor) {
 		}
 		to = next
 	}
-	return l.data[from.offset:to.offset], to
+	size = to.offset - from.offset
+	return l.data.from(from.offset, size)[:size], to
 }
 
 // Unread returns how many bytes of frames follow a cursor.
-func (l *Log) Unread(c Cursor) int { return len(l.data) - c.offset }
+func (l *Log) Unread(c Cursor) int { return l.data.size() - c.offset }
+
+// Spill moves all but the newest frames to a disk, which must be the same each time. Call it often.
+// From then on, a method that reads older frames may panic with a [DiskError].
+func (l *Log) Spill(disk Disk) error { return l.data.spill(disk) }

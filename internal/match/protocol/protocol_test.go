@@ -127,7 +127,7 @@ func TestALogIsCopiedInPartsOfAnySize(t *testing.T) {
 				t.Fatalf("size %d: %d bytes after tick %d reach tick %d, and are said to reach %d: %v", size, len(frames), acked.Tick, last, to.Tick, err)
 			}
 		}
-		if !bytes.Equal(copied.data, log.data) || copied.Last() != 300 {
+		if !bytes.Equal(copied.data.tail, log.data.tail) || copied.Last() != 300 {
 			t.Errorf("size %d: the copy differs, and ends at tick %d", size, copied.Last())
 		}
 	}

@@ -21,6 +21,8 @@ type Transfers struct {
 // outgoing is a transfer with all of its data, and the place to go on from.
 type outgoing struct {
 	Piece
+	sums     SumReader // if it is set, Data has only the block, which begins at dataAt
+	dataAt   int
 	block    []byte // the compressed form of the data at Offset, if that is smaller
 	blockEnd int
 }
@@ -31,6 +33,11 @@ const pumpSize = 4 * blockSize
 // Add queues data, which must not change afterwards.
 func (t *Transfers) Add(content Content, id int, data []byte) {
 	t.queue = append(t.queue, outgoing{Piece: Piece{Content: content, ID: id, Size: len(data), Data: data, Chunk: t.Chunks}})
+}
+
+// AddSums queues the first n agreed checksums, and reads them a block at a time.
+func (t *Transfers) AddSums(id int, agreed SumReader, n int64) {
+	t.queue = append(t.queue, outgoing{Piece: Piece{Content: AgreedSums, ID: id, Size: int(n) * sumSize, Chunk: t.Chunks}, sums: agreed})
 }
 
 // Cancel drops the transfers of a content.
@@ -89,8 +96,11 @@ func (t *Transfers) Pump(conn transport.Conn, send func(Message), now time.Durat
 
 func (o *outgoing) beginBlock(compress bool) {
 	o.blockEnd, o.Compressed = min(o.Offset+blockSize, o.Size), false
+	if o.sums != nil {
+		o.Data, o.dataAt = append(o.Data[:0], o.sums.Range(int64(o.Offset/sumSize), int64((o.blockEnd-o.Offset)/sumSize))...), o.Offset
+	}
 	if compress {
-		o.block = compressor().EncodeAll(o.Data[o.Offset:o.blockEnd], o.block[:0])
+		o.block = compressor().EncodeAll(o.Data[o.Offset-o.dataAt:o.blockEnd-o.dataAt], o.block[:0])
 		o.Compressed = len(o.block) < o.blockEnd-o.Offset
 	}
 }
@@ -100,7 +110,7 @@ func (o *outgoing) take(room int) Piece {
 	piece := o.Piece
 	if !o.Compressed {
 		o.Offset = min(o.Offset+room, o.blockEnd)
-		piece.Data = o.Data[piece.Offset:o.Offset]
+		piece.Data = o.Data[piece.Offset-o.dataAt : o.Offset-o.dataAt]
 		return piece
 	}
 	o.Within = min(o.Within+room, len(o.block))
