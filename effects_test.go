@@ -124,3 +124,24 @@ func TestKeyedEffectsAreForgottenLikeOthers(t *testing.T) {
 		t.Errorf("%d effects were kept", len(got))
 	}
 }
+
+func TestKeysOfDifferentTypesDiffer(t *testing.T) {
+	type jump struct{ who int }
+	type shot struct{ who int }
+	keys := []any{jump{1}, shot{1}, 1, nil}
+	sim := start(t, lockstep.Game[int, int]{
+		New:  func(lockstep.Setup) (*int, error) { return new(int), nil },
+		Step: func(_ *int, t *lockstep.Tick[int]) { t.EmitKeyed(keys[t.Inputs[0]], nil) },
+	}, lockstep.Setup{})
+	var before lockstep.Snapshot
+	sim.Save(&before)
+	for i, key := range keys {
+		sim.Restore(&before)
+		if err := sim.Step(i); err != nil {
+			t.Fatal(err)
+		}
+		if got := sim.Effects(nil); !slices.Equal(got, []lockstep.Effect{{Tick: 1, Key: key}}) {
+			t.Errorf("the key %#v gave %v", key, got)
+		}
+	}
+}
