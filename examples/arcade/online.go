@@ -76,9 +76,9 @@ func (o *online[S, I]) update(a *app) {
 }
 
 func (o *online[S, I]) hear(a *app, event netplay.Event) {
-	before := o.trouble.worst()
+	before := o.trouble.absence()
 	o.trouble.hear(event, o.session.Slots())
-	if now := o.trouble.worst(); now != before && now != "" {
+	if now := o.trouble.absence(); now != before && now != "" {
 		announce(now)
 	}
 	switch e := event.(type) {

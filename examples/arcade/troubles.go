@@ -15,6 +15,9 @@ func (t *troubles) worst() string {
 	return cmp.Or(t.interrupted, t.disconnected, t.catchingUp, t.away, t.waiting, t.slow)
 }
 
+// absence is the part that is worth reading aloud. The rest comes and goes too often.
+func (t *troubles) absence() string { return cmp.Or(t.disconnected, t.away) }
+
 func (t *troubles) hear(event netplay.Event, own lockstep.Slots) {
 	about := func(slots lockstep.Slots, other, you string) string {
 		switch {
