@@ -99,6 +99,7 @@ type match struct {
 	config   netplay.Config
 	machines []*machine
 	server   *host.Host
+	apart    bool // each machine has frames of its own
 }
 
 type machine struct {
@@ -110,6 +111,7 @@ type machine struct {
 	events []netplay.Event
 	shown  map[lockstep.Effect]int // deliveries less withdrawals
 	err    error
+	screen
 }
 
 func newMatch(t testing.TB, seed uint64, game ledgerGame, config netplay.Config) *match {
@@ -150,27 +152,38 @@ func with(change func(*netplay.Config)) func(*netplay.Config, *transport.Dialer)
 	return func(c *netplay.Config, _ *transport.Dialer) { change(c) }
 }
 
-func (m *match) frame(length time.Duration) {
-	now := m.network.Advance(length)
+func (m *match) serve(now time.Time) {
 	if m.server != nil {
 		for len(m.network.Incoming()) > 0 {
 			m.server.Accept(<-m.network.Incoming())
 		}
 		m.server.Update(now)
 	}
+}
+
+func (m *match) frame(length time.Duration) {
+	if m.apart {
+		m.framesApart(length)
+		return
+	}
+	now := m.network.Advance(length)
+	m.serve(now)
 	for _, p := range m.machines {
-		if p.paused {
-			continue
+		if !p.paused {
+			p.update(now)
 		}
-		p.err = p.Update(now, p.input)
-		p.events = p.Events(p.events)
-		for _, e := range p.Effects(nil) {
-			if e.Withdrawn {
-				e.Withdrawn = false
-				p.shown[e]--
-			} else {
-				p.shown[e]++
-			}
+	}
+}
+
+func (p *machine) update(now time.Time) {
+	p.err = p.Update(now, p.input)
+	p.events = p.Events(p.events)
+	for _, e := range p.Effects(nil) {
+		if e.Withdrawn {
+			e.Withdrawn = false
+			p.shown[e]--
+		} else {
+			p.shown[e]++
 		}
 	}
 }

@@ -16,6 +16,9 @@ import (
 // onServer returns a match whose host has no game, and no machines yet.
 func onServer(t testing.TB, config netplay.Config, hosting host.Config) *match {
 	hosting.Policy = protocol.Policy{Quorum: config.Policy.Quorum, Ticks: config.Policy.Ticks}
+	if config.Policy.Mode == netplay.Rollback {
+		hosting.Policy.Rollback = 12
+	}
 	return &match{t: t, network: memnet.New(1), random: rand.New(rand.NewPCG(1, 1)), config: config, server: host.New(hosting)}
 }
 

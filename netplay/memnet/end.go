@@ -9,11 +9,12 @@ import (
 
 // end is one end of a connection, and what is on its way there.
 type end struct {
-	link   *Link
-	peer   *end
-	atHost bool
-	wake   chan<- struct{}
-	err    error
+	link      *Link
+	peer      *end
+	atHost    bool
+	wake      chan<- struct{}
+	err       error
+	busyUntil time.Time // with what this end has sent, on a link with a Bandwidth
 
 	flying   [2][]packet // by channel, in the order of arrival
 	unread   int         // reliable bytes
@@ -56,9 +57,21 @@ func (e *end) copyOf(data []byte) (buffer []byte) {
 	return append(buffer[:0], data...)
 }
 
+// departure returns when the last of some bytes will have left.
+func (e *end) departure(size int) time.Time {
+	l := e.link
+	if l.Bandwidth <= 0 || e.busyUntil.Before(l.network.now) {
+		e.busyUntil = l.network.now
+	}
+	if l.Bandwidth > 0 {
+		e.busyUntil = e.busyUntil.Add(time.Duration(size) * time.Second / time.Duration(l.Bandwidth))
+	}
+	return e.busyUntil
+}
+
 func (e *end) sendDatagram(data []byte) {
 	l, queue := e.link, &e.peer.flying[transport.Datagram]
-	p := packet{l.network.now.Add(l.crossing()), e.peer.copyOf(data)}
+	p := packet{e.departure(len(data)).Add(l.crossing()), e.peer.copyOf(data)}
 	if l.chance(l.Reorder) {
 		p.arrives = p.arrives.Add(time.Duration(l.network.random.Int64N(int64(maxHeldBack))))
 	}
@@ -78,7 +91,7 @@ func (e *end) sendReliable(data []byte) {
 	for i := 0; i < maxResends && l.chance(l.Loss); i++ {
 		delay += l.RTT + resendAfter
 	}
-	*queue, e.peer.unread = append(*queue, packet{l.network.now.Add(delay), data}), e.peer.unread+len(data)
+	*queue, e.peer.unread = append(*queue, packet{e.departure(len(data)).Add(delay), data}), e.peer.unread+len(data)
 }
 
 func (e *end) Buffered() int { return e.peer.unread }

@@ -4,6 +4,7 @@ package memnet
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -17,6 +18,8 @@ type Conditions struct {
 	// These are fractions of the packets. A reliable message that is lost is sent again, and holds up those behind it.
 	Loss, Duplicate, Reorder float64
 	Down                     bool // nothing gets through
+	// Bandwidth is the bytes that cross in a second, each way; 0 means any number. Both channels wait in one queue, as in a router.
+	Bandwidth int
 }
 
 // Network is one host's address, and the links that lead to it. It is that host's [transport.Listener].
@@ -33,6 +36,7 @@ const backlog = 256
 
 var (
 	errRefused = errors.New("memnet: the connection was refused")
+	errGone    = fmt.Errorf("%w: %w", errRefused, transport.ErrGone)
 	errCut     = errors.New("memnet: the connection was cut")
 )
 
@@ -84,7 +88,12 @@ func (n *Network) Link(conditions Conditions) *Link { return &Link{conditions, n
 func (l *Link) Dial() transport.Conn {
 	n := l.network
 	near, far := &end{link: l}, &end{link: l, atHost: true}
-	if near.peer, far.peer = far, near; n.closed || len(n.incoming) == backlog {
+	near.peer, far.peer = far, near
+	if n.closed && !l.Down {
+		near.err = errGone
+		return near
+	}
+	if n.closed || len(n.incoming) == backlog {
 		near.err = errRefused
 		return near
 	}

@@ -32,6 +32,7 @@ type Pace struct {
 
 	now         time.Duration
 	elapsed     time.Duration // in this update
+	frame       time.Duration // the usual time between two updates
 	confirmedAt time.Duration
 
 	sentAt    [256]time.Duration // by sequence number; 0 if it cannot be timed
@@ -89,6 +90,7 @@ func (p *Pace) newConnection() {
 
 func (p *Pace) advance(elapsed time.Duration) {
 	p.now, p.elapsed = p.now+elapsed, elapsed
+	p.frame += (min(elapsed, 2*max(p.frame, p.period())) - p.frame) / 16
 	if elapsed > protocol.MaxStep {
 		clear(p.sentAt[:]) // their echoes have been lying in a queue
 	}
@@ -159,10 +161,11 @@ func (p *Pace) steer() {
 }
 
 // need returns the ticks that an input takes to go there and back.
-// Each loss on the way costs one more, and losses come in runs. A batch keeps it waiting each way.
+// Each loss on the way costs one more, and losses come in runs. A batch keeps it waiting each way,
+// and a frame of several ticks sends the first of them late.
 func (p *Pace) need() float64 {
 	every := float64(max(1, p.sendEvery))
-	return p.ticksIn(p.Ping+3*p.deviation) + every*(2+12*p.Loss)
+	return p.ticksIn(p.Ping+3*p.deviation) + every*(2+12*p.Loss) + max(0, p.ticksIn(p.frame)-1)
 }
 
 // wanted returns the delay that the link asks for.

@@ -155,7 +155,17 @@ func (c *Client) flushInputs(size int) {
 	if c.revision > 0 {
 		head.Away, head.Lag, head.Ahead = c.away, c.Lag, c.parts.Ahead()
 	}
+	news := int64(c.newTicks)
 	c.newTicks, c.sentAt = 0, c.now
+	// Large inputs are repeated only a few times. If they were all lost, the acknowledgement is soon overdue.
+	if overdue := c.Pace.need() * 1.5; size > 0 && float64(c.outbox.Unacked()) <= overdue {
+		var ticks int64
+		c.packet, ticks = c.outbox.AppendNewest(c.packet[:0], head, size)
+		if ticks >= min(c.outbox.Unacked(), 3*max(1, news)) {
+			c.transmit(transport.Datagram, c.packet)
+			return
+		}
+	}
 	for {
 		packet, last, all := c.outbox.Append(c.packet[:0], head, protocol.Backlog)
 		c.packet = packet

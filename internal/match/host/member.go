@@ -22,6 +22,7 @@ type member struct {
 	loadState
 	desyncNotices
 	lateness lateness
+	chase    chase
 	latency  protocol.Latency
 	seesAll  bool // the match is over, so a spectator may have the rest of it
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"math"
 	"time"
 
 	"github.com/lockstep/lockstep/internal/match/protocol"
@@ -71,7 +72,7 @@ func (p *pair) share(m *member) int {
 	sum := m.latency.Need + other.latency.Need - protocol.ClockSteps
 	share := sum / 2
 	if other.latency.Fixed {
-		share = min(m.latency.Need, sum-other.latency.Delay*protocol.ClockSteps)
+		share = min(max(m.latency.Need, share), sum-other.latency.Delay*protocol.ClockSteps)
 	}
 	return min(max(1, (share+protocol.ClockSteps-1)/protocol.ClockSteps), protocol.MaxDelay)
 }
@@ -89,4 +90,12 @@ func (p *pair) allowance(m *member) float64 {
 		delay = need
 	}
 	return (delay - need + 2) / 2
+}
+
+// trail is by how many ticks later than usual frames are confirmed, which those who only watch must allow for.
+func (p *pair) trail() int64 {
+	if p.members[0] == nil {
+		return 0
+	}
+	return int64(math.Ceil(max(0, p.allowance(p.members[0]), p.allowance(p.members[1]))))
 }

@@ -36,7 +36,7 @@ func (h *Host) tryStart() {
 // play moves a match on that has started.
 func (h *Host) play(elapsed time.Duration) {
 	if !h.clock.stopped() {
-		h.governor.update(h.admission.members, h.now, min(elapsed, protocol.MaxStep))
+		h.governor.update(h.admission.members, h.sequencer.confirmed(), h.now, min(elapsed, protocol.MaxStep))
 		h.clock.slowdown = h.governor.slowdown
 	}
 	h.clock.advance(h.now, elapsed, h.sequencer.log.Last(), h.verifier.last())

@@ -70,7 +70,8 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	if last := m.inbox.Last; last > before {
 		m.lapsed = m.lapsed && h.clock.pastDeadline(last)
 		if !m.lapsed && !h.clock.stopped() && m.seated(h.sequencer.present()) {
-			m.lateness.note(h.clock.lateness(last-int64(up.Lag)) - h.pair.allowance(m))
+			ticks := h.clock.lateness(before+1-int64(up.Lag)) - h.pair.allowance(m)
+			m.lateness.note(ticks/float64(h.rate), h.now)
 		}
 	}
 	if fresh {

@@ -11,7 +11,7 @@ const (
 	// idleInterval is the time between datagrams before the match, and to a member that has gone quiet.
 	idleInterval = 100 * time.Millisecond
 	// uploadGoal is the bytes in a second above which the host saves on repeating frames. It counts packetOverhead for each datagram.
-	uploadGoal     = 8_000_000 / 8
+	uploadGoal     = 9_500_000 / 8
 	packetOverhead = 70
 )
 
@@ -109,7 +109,10 @@ func (s *sender) sendBacklog(m *member, now time.Duration) {
 	// Until a packet says what the player has, a backlog might be one that it does not need.
 	for m.hasEcho && (m.seesAll && m.acked.Tick < end.Tick || unread(m, log, end) > protocol.DownRoom && !s.fitsParts(m)) {
 		room := m.outgoing.Room(m.conn)
-		if room == 0 {
+		if room == 0 && m.revision() > 0 && m.outgoing.Flow.Flying() < protocol.Backlog {
+			room = protocol.Backlog / 4 // frames come on at the match's rate, so they cannot give way as a transfer does
+		}
+		if room == 0 || m.conn.Buffered() >= protocol.MaxWindow {
 			return
 		}
 		m.outgoing.Sent(sendFrames(m, log, end, room), now)
@@ -163,8 +166,8 @@ func (s *sender) sendDatagrams(m *member, now time.Duration) {
 	if m.revision() > 0 {
 		down.Slowdown = s.clock.slowdownSteps()
 	}
-	if s.feed.delays(m) {
-		down.Clock -= s.feed.delay * protocol.ClockSteps
+	if m.hello.Seats == 0 {
+		down.Clock -= (s.feed.delay + s.pair.trail()) * protocol.ClockSteps
 		down.Clock, down.Stopped = max(0, down.Clock), down.Stopped || down.Clock < 0
 	}
 	if s.seq.started() {

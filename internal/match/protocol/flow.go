@@ -15,16 +15,17 @@ func (r *Receipt) layout(f *fields) { number(f, &r.Bytes, 1<<62) }
 // Flow decides how much bulk may be on its way, from how long receipts take.
 //
 // A transport's own congestion control fills every queue on the path before it backs off, and inputs would wait in those
-// queues. So the window doubles only while the round trip stays near its least, and then settles where little is queued.
+// queues. So the window grows only while the round trip stays near its least, and then settles where little is queued.
 type Flow struct {
 	window         float64 // 0 before the first send
 	sent, received int64
 	least          time.Duration
 	flying         []bulk
+	// trips is of the last receipts. A lost packet delays a few of them, and a queue delays all.
+	trips [4]time.Duration
 }
 
 type bulk struct {
-	size   int
 	end    int64 // all that was sent, with this
 	flight int64 // what was on its way, with this
 	sentAt time.Duration
@@ -38,7 +39,9 @@ const (
 	// Each end reads once a frame, so this much more than the least round trip is no sign of a queue.
 	frameNoise = 20 * time.Millisecond
 	// queueGoal is the delay that a transfer aims to add.
-	queueGoal = 30 * time.Millisecond
+	queueGoal = 25 * time.Millisecond
+	// leastGain is the share by which the window grows in a round trip when a queue may be starting.
+	leastGain = 0.25
 )
 
 // Room returns how many bytes the next message should have, or 0 if it must wait.
@@ -52,28 +55,37 @@ func (f *Flow) Room() int {
 	return min(int(f.window)/4, pieceSize)
 }
 
+// Flying returns how many bytes are on their way.
+func (f *Flow) Flying() int64 { return f.sent - f.received }
+
 // Sent notes a message.
 func (f *Flow) Sent(size int, now time.Duration) {
 	f.sent += int64(size)
 	if size > 0 {
-		f.flying = append(f.flying, bulk{size, f.sent, f.sent - f.received, now})
+		f.flying = append(f.flying, bulk{f.sent, f.sent - f.received, now})
 	}
 }
 
 // Received takes a receipt.
 func (f *Flow) Received(total int64, now time.Duration) {
 	n := 0
-	for ; n < len(f.flying) && f.flying[n].end <= total; n++ {
-		b := f.flying[n]
-		trip, flight := now-b.sentAt, float64(b.flight)
-		f.received, f.least = b.end, min(f.least, trip)
-		if trip > f.least+frameNoise {
-			goal := flight * float64(f.least+queueGoal) / float64(trip)
-			f.window += (goal - f.window) * min(1, float64(b.size)/f.window) / 2
-		} else if 4*flight >= f.window {
-			f.window += float64(b.size)
-		}
-		f.window = min(max(f.window, minWindow), MaxWindow)
+	for n < len(f.flying) && f.flying[n].end <= total {
+		n++
 	}
-	f.flying = slices.Delete(f.flying, 0, n)
+	if n == 0 {
+		return
+	}
+	newest := f.flying[n-1]
+	size, flight, trip := float64(newest.end-f.received), float64(newest.flight), now-newest.sentAt
+	f.flying, f.received, f.least = slices.Delete(f.flying, 0, n), newest.end, min(f.least, trip)
+	copy(f.trips[1:], f.trips[:])
+	f.trips[0] = trip
+	switch lasting := slices.Min(f.trips[:]); {
+	case lasting > f.least+frameNoise:
+		goal := flight * float64(f.least+queueGoal) / float64(lasting)
+		f.window += (goal - f.window) * min(1, size/f.window)
+	case trip <= f.least+frameNoise && 4*flight >= f.window:
+		f.window += size * max(leastGain, 0.75-float64(trip-f.least)/float64(frameNoise))
+	}
+	f.window = min(max(f.window, minWindow), MaxWindow)
 }

@@ -66,15 +66,26 @@ func (o *Outbox) Add(tick int64, seat int, input []byte) {
 	}
 }
 
+// before returns how many changes, and bytes of them, are of the ticks up to one.
+func (o *Outbox) before(tick int64) (n, size int) {
+	for ; n < len(o.changes) && o.changes[n].cell < tick*int64(len(o.held)); n++ {
+		size += o.changes[n].size
+	}
+	return n, size
+}
+
 // Ack forgets the inputs up to a tick.
 func (o *Outbox) Ack(tick int64) {
 	o.acked = max(o.acked, min(tick, o.last))
-	n, size := 0, 0
-	for ; n < len(o.changes) && o.changes[n].cell < o.acked*int64(len(o.held)); n++ {
-		size += o.changes[n].size
-	}
+	n, size := o.before(o.acked)
 	o.changes, o.data = o.changes[:copy(o.changes, o.changes[n:])], o.data[:copy(o.data, o.data[size:])]
 }
+
+// Unacked returns how many ticks the host has not acknowledged.
+func (o *Outbox) Unacked() int64 { return o.last - o.acked }
+
+// changeOverhead is the most that a change takes beside its input, in any packet that could be sent.
+const changeOverhead = 4
 
 // Append appends a packet with the oldest ticks, and returns the last of them and whether that is all.
 // It begins no tick once it has size bytes of changes.
@@ -86,16 +97,34 @@ func (o *Outbox) Append(b []byte, head UpHead, size int) (packet []byte, last in
 			last = before
 			break
 		}
-		taken += o.changes[n].size + 4
+		taken += o.changes[n].size + changeOverhead
 	}
+	return o.appendPacket(b, head, o.acked, last, o.changes[:n], o.data), last, last == o.last
+}
+
+// AppendNewest appends a packet with the newest ticks that fit in size bytes, and returns how many those are.
+// It is of use to a host that has the ticks before them, which it most often does.
+func (o *Outbox) AppendNewest(b []byte, head UpHead, size int) (packet []byte, ticks int64) {
+	const headSize = 40
+	seats, after, room := int64(len(o.held)), o.acked, size-headSize
+	for i := len(o.changes) - 1; i >= 0 && after == o.acked; i-- {
+		if room -= o.changes[i].size + changeOverhead; room < 0 {
+			after = o.changes[i].cell/seats + 1
+		}
+	}
+	n, skipped := o.before(after)
+	return o.appendPacket(b, head, after, o.last, o.changes[n:], o.data[skipped:]), o.last - after
+}
+
+func (o *Outbox) appendPacket(b []byte, head UpHead, after, last int64, changes []change, data []byte) []byte {
 	b = appendExtras(append(b, head.Sequence), uint64(head.Lag)<<1|bit(head.Away), head.Ahead)
-	b = appendCount(binary.AppendVarint(appendCount(b, head.Ack), o.acked-head.Ack), last-o.acked)
-	next, data := o.acked*seats, o.data
-	for _, c := range o.changes[:n] {
+	b = appendCount(binary.AppendVarint(appendCount(b, head.Ack), after-head.Ack), last-after)
+	next := after * int64(len(o.held))
+	for _, c := range changes {
 		b = appendBytes(appendCount(b, c.cell-next), data[:c.size])
 		next, data = c.cell+1, data[c.size:]
 	}
-	return b, last, last == o.last
+	return b
 }
 
 // Inbox is the host's end of an [Outbox].
