@@ -16,15 +16,16 @@ type bot struct {
 	dialer transport.Dialer
 	wake   chan<- struct{}
 
-	loaded          bool
-	sent, confirmed int64
+	loaded                 bool
+	given, sent, confirmed int64 // ticks
 }
 
 func newBot(dialer transport.Dialer, room string, wake chan<- struct{}) *bot {
 	b := &bot{dialer: dialer, wake: wake}
 	b.Client = client.New(protocol.Hello{
-		Protocol: protocol.Version, Seats: 1, Room: room, Wishes: protocol.Policy{Rollback: 12},
-		Terms: protocol.Terms{Game: "load", TickRate: tickRate, Players: 2, Level: sha256.Sum256(nil)},
+		Protocol: protocol.Version, Seats: 1, Room: room,
+		Wishes: protocol.Policy{Rollback: 12, Additions: protocol.Additions{SendEvery: *every}},
+		Terms:  protocol.Terms{Game: "load", TickRate: tickRate, Players: 2, Level: sha256.Sum256(nil)},
 	}, b, b, 0, host.DefaultTimeout)
 	return b
 }

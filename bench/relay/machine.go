@@ -24,3 +24,13 @@ func (s sample) addMachine() {
 		s["generator"] = (user + system) / clockTicks
 	}
 }
+
+// addPackets adds how many UDP packets the machine has received, which on loopback counts both directions.
+func (s sample) addPackets() {
+	text, _ := os.ReadFile("/proc/net/snmp")
+	if at := strings.LastIndex(string(text), "\nUdp: "); at >= 0 { // the line before it has the columns' names
+		var packets float64
+		_, _ = fmt.Sscanf(string(text[at+1:]), "Udp: %f", &packets)
+		s["udp"] = packets
+	}
+}

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/quic"
 	"github.com/lockstep/lockstep/netplay/transport"
 	"github.com/lockstep/lockstep/netplay/websocket"
@@ -27,6 +28,7 @@ var (
 	program = flag.String("relay", "lockstep-relay", "the relay's `program`; arguments after the flags are passed to it")
 	matches = flag.Int("matches", 100, "how many matches, up to 2000")
 	kind    = flag.String("transport", "quic", "quic, websocket, or mixed for one player on each")
+	every   = flag.Int("send-every", 1, "the policy's SendEvery: how many ticks go in one packet, up to 4")
 	length  = flag.Duration("for", 20*time.Second, "how long to measure, up to 10m")
 )
 
@@ -36,6 +38,9 @@ func main() {
 	log.SetFlags(0)
 	if flag.Parse(); *matches < 1 || *matches > 2000 || *length < time.Second || *length > 10*time.Minute {
 		log.Fatal("-matches must be from 1 to 2000, and -for from 1s to 10m")
+	}
+	if *every < 1 || *every > protocol.MaxSendEvery {
+		log.Fatal("-send-every must be from 1 to 4")
 	}
 	// So that the generator leaves the relay a core of its own on a machine with two, and its pauses out of the figures.
 	runtime.GOMAXPROCS(max(1, runtime.NumCPU()-1))
@@ -102,15 +107,12 @@ func run() error {
 }
 
 func report(all []*match, idle, first, last sample) error {
-	var trips []time.Duration
+	var trips, waits []time.Duration
 	for _, m := range all {
-		trips = append(trips, m.trips...)
+		trips, waits = append(trips, m.trips...), append(waits, m.waits...)
 	}
-	if slices.Sort(trips); len(trips) == 0 {
+	if len(trips) == 0 {
 		return errors.New("no tick was confirmed")
-	}
-	at := func(share float64) time.Duration {
-		return trips[int(share*float64(len(trips)-1))].Round(time.Microsecond)
 	}
 	grown := func(name string, since sample) float64 { return last[name] - since[name] }
 	players, cpu := float64(2*len(all)), grown("process_cpu_seconds_total", first)
@@ -118,12 +120,22 @@ func report(all []*match, idle, first, last sample) error {
 
 	fmt.Printf("%d matches over %s for %v; load average %.14s\n", len(all), *kind, *length, strings.TrimSpace(string(load)))
 	fmt.Printf("ticks       %.1f a second\n", float64(len(trips))/players/length.Seconds())
-	fmt.Printf("round trip  p50 %v  p90 %v  p99 %v  p99.9 %v\n", at(0.5), at(0.9), at(0.99), at(0.999))
+	fmt.Printf("round trip  %s\n", percentiles(trips))
+	fmt.Printf("from input  %s\n", percentiles(waits))
 	fmt.Printf("CPU         %.0f%% of a core, %.1f µs a player a tick\n", 100*cpu/length.Seconds(), 1e6*cpu/float64(len(trips)))
 	fmt.Printf("beside it   generator %.0f%% of a core, other programs %.0f%%\n", 100*grown("generator", first)/length.Seconds(),
 		100*max(0, grown("machine", first)-grown("generator", first)-cpu)/length.Seconds())
+	fmt.Printf("UDP         %.2f packets a player a tick, both ways, on the whole machine\n", grown("udp", first)/float64(len(trips)))
 	fmt.Printf("host        %.1f µs an update\n", 1e6*grown("lockstep_relay_update_seconds_sum", first)/grown("lockstep_relay_update_seconds_count", first))
 	fmt.Printf("memory      %.0f KB a player, over %.0f MB when idle\n", grown("process_resident_memory_bytes", idle)/players/1e3, idle["process_resident_memory_bytes"]/1e6)
 	fmt.Printf("garbage     %.0f bytes a player a tick, %.0f collections\n", grown("go_memstats_alloc_bytes_total", first)/float64(len(trips)), grown("go_gc_duration_seconds_count", first))
 	return nil
+}
+
+func percentiles(times []time.Duration) string {
+	slices.Sort(times)
+	at := func(share float64) time.Duration {
+		return times[int(share*float64(len(times)-1))].Round(time.Microsecond)
+	}
+	return fmt.Sprintf("p50 %v  p90 %v  p99 %v  p99.9 %v", at(0.5), at(0.9), at(0.99), at(0.999))
 }

@@ -22,15 +22,22 @@ type match struct {
 	from, until time.Time
 
 	bots   [2]*bot
-	sentAt [2 * ahead]time.Time // when each tick's last input left
-	// trips has, for each tick and player, the time from then until the confirmed tick arrived.
-	// It includes the kernel and both ends' transports, so the relay adds less.
-	trips []time.Duration
+	stamps [2 * ahead]stamp
+	// trips and waits have, for each tick and player, the time until the confirmed tick arrived: from its last input
+	// leaving, and from that input being given, which adds its wait for the rest of its packet.
+	// They include the kernel and both ends' transports, so the relay adds less.
+	trips, waits []time.Duration
 }
+
+// stamp is when a tick's last input was given, and when it left.
+type stamp struct{ given, sent time.Time }
+
+func (m *match) stamp(tick int64) *stamp { return &m.stamps[tick%int64(len(m.stamps))] }
 
 func (m *match) play(ctx context.Context) error {
 	wake := make(chan struct{}, 1)
 	m.trips = make([]time.Duration, 0, 2*m.until.Sub(m.from)/period+2*ahead)
+	m.waits = make([]time.Duration, 0, cap(m.trips))
 	time.Sleep(rand.N(period))
 	half := time.NewTicker(period / 2)
 	defer half.Stop()
@@ -68,8 +75,8 @@ func (m *match) receive(b *bot) error {
 	for b.loaded && b.confirmed < b.Log.Last() {
 		b.confirmed++
 		b.Report(checksum(b.confirmed))
-		if sent := m.sentAt[b.confirmed%int64(len(m.sentAt))]; sent.After(m.from) && sent.Before(m.until) {
-			m.trips = append(m.trips, now.Sub(sent))
+		if s := m.stamp(b.confirmed); s.sent.After(m.from) && s.sent.Before(m.until) {
+			m.trips, m.waits = append(m.trips, now.Sub(s.sent)), append(m.waits, now.Sub(s.given))
 		}
 	}
 	return nil
@@ -78,17 +85,22 @@ func (m *match) receive(b *bot) error {
 // send gives a 4-byte input that changes every tenth tick.
 func (m *match) send(b, other *bot) {
 	if b.loaded && b.Current {
-		if tick := b.LastInput() + 1; tick <= b.confirmed+ahead && tick <= other.sent+1 {
+		if tick := b.LastInput() + 1; tick <= b.confirmed+ahead && tick <= other.given+1 {
 			var input [4]byte
 			binary.LittleEndian.PutUint32(input[:], uint32(checksum(tick/10)))
 			for slot := range b.Welcome.Slots.All() {
 				b.Tracks[slot].Set(tick, input[:])
 			}
 			b.Submit(tick)
-			b.sent, m.sentAt[tick%int64(len(m.sentAt))] = tick, time.Now()
+			b.given, m.stamp(tick).given = tick, time.Now()
 		}
 	}
+	now, before := time.Now(), b.BytesSent
 	b.Flush()
+	for b.BytesSent > before && b.sent < b.given {
+		b.sent++
+		m.stamp(b.sent).sent = now
+	}
 }
 
 // checksum does not compress, as a real one does not.

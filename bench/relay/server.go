@@ -68,5 +68,6 @@ func (s *server) sample() (sample, error) {
 		}
 	}
 	values.addMachine()
+	values.addPackets()
 	return values, lines.Err()
 }
