@@ -64,7 +64,12 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 		lead = 0
 	}
 	c.Lag = int(max(0, min(lead, s.reach()-s.head())))
-	return s.readInputs(s.head()+lead+delay, input)
+	last := s.head() + lead + delay
+	// Others with a longer delay confirm ticks before this machine is due to read for them. The host waits once it has an input.
+	if unseated := c.Log.Tail.Present&c.Welcome.Slots == 0; unseated && s.head() >= due {
+		last = max(last, c.Log.Last()+1)
+	}
+	return s.readInputs(last, input)
 }
 
 // hasTime reports whether this Update may run another new tick. It always runs one, whatever a rollback has cost.

@@ -8,6 +8,7 @@ import "math"
 //
 // A host of the first release knows nothing of this, and is sent zero inputs instead.
 func (s *Session[S, I]) SetAway(away bool) {
+	s.background.markedAway = false // from now on it is the game's to undo
 	if away == s.away {
 		return
 	}

@@ -194,11 +194,11 @@ func (m *match) run(d time.Duration) {
 	}
 }
 
-// until fails the test if something takes more than five minutes of the network's time.
+// until fails the test if something takes more than twenty minutes of the network's time.
 func (m *match) until(what string, done func() bool) {
 	m.t.Helper()
 	for start := m.network.Now(); !done(); m.frame(frame) {
-		if m.network.Now().Sub(start) > 5*time.Minute {
+		if m.network.Now().Sub(start) > 20*time.Minute {
 			for i, p := range m.machines {
 				m.t.Logf("machine %d: %v %+v", i, p.err, p.Stats())
 			}

@@ -68,8 +68,8 @@ func (s *Session[S, I]) updateInPage(now time.Time) {
 // markAway leaves a player away whom the game had marked so before.
 func (s *Session[S, I]) markAway(away bool) {
 	if b := &s.background; away && !s.away || !away && b.markedAway {
-		b.markedAway = away
 		s.SetAway(away)
+		b.markedAway = away
 	}
 }
 

@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 	"time"
@@ -224,4 +225,36 @@ func TestAFreshSeedIsOnlyForThoseWhoAsk(t *testing.T) {
 	if a, b := seed(true), seed(true); a == b || seed(false) != 7 {
 		t.Errorf("the seeds are %d, %d and %d", a, b, seed(false))
 	}
+}
+
+func TestANewcomerWithLessDelayThanTheOthersGetsItsSeat(t *testing.T) {
+	config := withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Quorum: 1})
+	config.Delay = 9
+	m := newMatchApart(t, 1, plainLedger, config)
+	m.run(3 * time.Second)
+	m.join(plainLedger, near, with(func(c *netplay.Config) { c.Delay = netplay.NoDelay }))
+	m.run(2 * time.Second)
+	if present := m.host().Sim().Present(); present.Len() != 2 {
+		t.Errorf("%v are present", present)
+	}
+}
+
+func TestALargeInputIsSentAgainWhenTheMatchHasStoppedForIt(t *testing.T) {
+	m := newMatchApart(t, 1, plainLedger, withPolicy(2, netplay.Policy{}))
+	guest := m.join(plainLedger, memnet.Conditions{RTT: 300 * ms}, with(func(c *netplay.Config) { c.Delay = 20 }))
+	m.run(3 * time.Second)
+	steer, left := m.noise(20), 1
+	guest.input = func(slot int) order {
+		if left--; left == 0 {
+			return order{Cargo: bytes.Repeat([]byte{1}, 970)}
+		}
+		return steer(slot)
+	}
+	guest.link.Loss = 1
+	m.run(90 * ms)
+	guest.link.Loss = 0
+	m.run(5 * time.Second)
+	m.watch()
+	m.run(time.Second)
+	m.expect(showing{speed: 0.5, frozen: 0.5, longestFreeze: 500 * ms}, guest)
 }

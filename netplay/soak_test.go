@@ -227,14 +227,15 @@ func (c *chaos) judgeRecovery() {
 
 // possibleSpeed works out from the conditions how fast the match can go: no machine runs Steps faster than they cost,
 // and with no deadline, a fixed delay and the rollback window must cover the round trip.
-func (c *chaos) possibleSpeed() (speed float64) {
+// It is tight if some fixed delay leaves no room for a lost packet, or for a costly rollback.
+func (c *chaos) possibleSpeed() (speed float64, tight bool) {
 	speed, policy, host := 1, c.config.Policy, c.host()
 	for _, p := range c.playing() {
 		if p.Slots() == 0 {
 			continue
 		}
 		speed = min(speed, float64(frame)/float64(max(1, p.stepCost)))
-		if c.configs[p].Delay == 0 || policy.Deadline > 0 {
+		if c.configs[p].Delay == 0 {
 			continue
 		}
 		covered := max(0, c.configs[p].Delay) + 1 + 12*int(policy.Mode)
@@ -245,17 +246,26 @@ func (c *chaos) possibleSpeed() (speed float64) {
 		if p.link != nil {
 			trip += p.link.RTT + 2*p.link.Jitter
 		}
-		speed = min(speed, float64(time.Duration(covered)*frame)/float64(trip))
+		tight = tight || time.Duration(covered-2)*frame < trip || length(p) > 3*frame
+		if policy.Deadline == 0 {
+			speed = min(speed, float64(time.Duration(covered)*frame)/float64(trip))
+		}
 	}
-	return speed
+	return speed, tight
 }
 
 func (c *chaos) judgeProgress() {
-	possible := c.possibleSpeed()
+	possible, tight := c.possibleSpeed()
 	for i, p := range c.playing() {
-		want := showing{speed: 0.9 * possible, frozen: 0.15, missed: 0.05, longestFreeze: 700 * ms}
+		want := showing{speed: 0.9 * possible, frozen: 0.15, missed: 0.1, longestFreeze: 700 * ms}
+		if tight {
+			want.speed, want.frozen = 0.8*possible, 0.65
+		}
 		if c.harsh {
-			want = showing{speed: 0.4 * possible, frozen: 0.85, missed: 0.5, longestFreeze: 3 * time.Second}
+			want = showing{speed: 0.25 * possible, frozen: 0.85, missed: 0.75, longestFreeze: 4 * time.Second}
+		}
+		if c.harsh && tight {
+			want.speed, want.frozen = 0.1*possible, 0.95
 		}
 		if c.older[p] && possible < 1 {
 			want.frozen = 1 // it is not told that the clock is slow

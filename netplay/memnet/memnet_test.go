@@ -1,6 +1,7 @@
 package memnet_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -54,4 +55,32 @@ func ExampleLink() {
 	_, after, _ := host.Receive()
 	fmt.Printf("%q %q\n", during, after)
 	// Output: "" "still there?"
+}
+
+func TestBandwidthQueuesBothChannelsTogether(t *testing.T) {
+	network := memnet.New(1)
+	near := network.Link(memnet.Conditions{RTT: 100 * time.Millisecond, Bandwidth: 100_000}).Dial()
+	far, start := <-network.Incoming(), network.Now()
+	near.Send(transport.Reliable, make([]byte, 50_000))
+	near.Send(transport.Datagram, []byte{1})
+	for channel, data := transport.Reliable, []byte(nil); data == nil || channel != transport.Datagram; channel, data, _ = far.Receive() {
+		if network.Advance(time.Millisecond).Sub(start) > time.Minute {
+			t.Fatal("the datagram never came")
+		}
+	}
+	if took := network.Now().Sub(start); took < 550*time.Millisecond || took > 580*time.Millisecond {
+		t.Errorf("it took %v to wait for half a second of bytes and to cross", took)
+	}
+}
+
+func TestAClosedNetworkIsGoneUnlessTheLinkIsDown(t *testing.T) {
+	network := memnet.New(1)
+	if err := network.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for _, down := range []bool{false, true} {
+		if _, _, err := network.Link(memnet.Conditions{Down: down}).Dial().Receive(); err == nil || errors.Is(err, transport.ErrGone) == down {
+			t.Errorf("with Down %v: %v", down, err)
+		}
+	}
 }

@@ -157,11 +157,12 @@ func (c *Client) flushInputs(size int) {
 	}
 	news := int64(c.newTicks)
 	c.newTicks, c.sentAt = 0, c.now
-	// Large inputs are repeated only a few times. If they were all lost, the acknowledgement is soon overdue.
-	if overdue := c.Pace.need() * 1.5; size > 0 && float64(c.outbox.Unacked()) <= overdue {
+	// Large inputs are repeated only a few times. If they were all lost, the acknowledgement is soon overdue,
+	// or the match has stopped for them and there is no news.
+	if overdue := c.Pace.need() * 1.5; size > 0 && news > 0 && float64(c.outbox.Unacked()) <= overdue {
 		var ticks int64
 		c.packet, ticks = c.outbox.AppendNewest(c.packet[:0], head, size)
-		if ticks >= min(c.outbox.Unacked(), 3*max(1, news)) {
+		if ticks >= min(c.outbox.Unacked(), 3*news) {
 			c.transmit(transport.Datagram, c.packet)
 			return
 		}

@@ -30,7 +30,7 @@ const (
 	maxSlowdown = 0.85
 	// mildSlowdown is hardly seen. It is the most for a player whom the match need not wait for.
 	mildSlowdown = 0.2
-	// Players are told who is slow after slowNotice of more than noticeable, and that nobody is after twice that of less.
+	// Players are told who is slow after slowNotice of more than noticeable, and that nobody is after twice that of far less.
 	noticeable = 0.03
 	slowNotice = time.Second
 )
@@ -65,15 +65,17 @@ func (g *governor) update(members []*member, confirmed int64, now, elapsed time.
 	goal := min(max(0, g.integral+proportionalGain*worst), g.most)
 	if straggling != 0 && goal < mildSlowdown {
 		goal, latest, worst = mildSlowdown, straggling, 0
+		g.integral = max(g.integral, mildSlowdown/2) // or it would fall behind again as soon as it is back
 	}
 	g.slowdown += (goal - g.slowdown) * min(1, 8*dt)
 	g.blame(latest, worst >= 0, elapsed)
 }
 
 func (g *governor) blame(latest lockstep.Slots, isLate bool, elapsed time.Duration) {
-	if g.slowdown > noticeable {
+	switch {
+	case g.slowdown > noticeable:
 		g.slowFor = max(0, g.slowFor) + elapsed
-	} else {
+	case g.slowdown < noticeable/3:
 		g.slowFor = min(0, g.slowFor) - elapsed
 	}
 	if g.slowFor > slowNotice && isLate {

@@ -58,7 +58,7 @@ func (c *chase) needsHelp(reached, confirmed int64, rate tickRate, now time.Dura
 	}
 	speed, behind := float64(reached-c.from)/rate.ticksIn(took), float64(confirmed-reached)
 	alone, helped := (speed-1)*rate.ticksIn(shortChase), (speed-1+mildSlowdown)*rate.ticksIn(longestHelp)
-	c.help = took < 2*chasePeriod && behind > alone && behind < helped
+	c.help = took < 2*chasePeriod && (c.help || behind > alone) && behind < helped
 	c.since, c.from = now, reached
 	return c.help
 }
