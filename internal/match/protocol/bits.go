@@ -38,7 +38,7 @@ func (w *bitWriter) golomb(value byte, order int) {
 	}
 }
 
-// bitReader reads what a bitWriter wrote. Past the end, or at a code that is too long, it sets broken.
+// bitReader reads what a bitWriter wrote. Past the end, or at a code of no byte, it sets broken.
 type bitReader struct {
 	bytes  []byte
 	next   int
@@ -66,5 +66,7 @@ func (r *bitReader) golomb(order int) byte {
 		length++
 		r.broken = r.broken || length > 8
 	}
-	return byte(1<<length + r.read(length) - 1<<order)
+	value := 1<<length + r.read(length) - 1<<order
+	r.broken = r.broken || value > 255
+	return byte(value)
 }

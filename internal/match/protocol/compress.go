@@ -15,6 +15,7 @@ const blockSize = 256 << 10
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
 		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(blockSize),
+			zstd.WithAllLitEntropyCompression(true), // or else small numbers that never repeat would go as they are
 			zstd.WithEncoderConcurrency(min(4, runtime.GOMAXPROCS(0))))
 		return e
 	})

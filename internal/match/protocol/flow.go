@@ -23,6 +23,11 @@ type Flow struct {
 	flying         []bulk
 	// trips is of the last receipts. A lost packet delays a few of them, and a queue delays all.
 	trips [4]time.Duration
+
+	// A path that has grown longer looks like a queue that never drains. So when the smallest window does not help,
+	// one message goes alone, and its round trip becomes the least.
+	probing  bool
+	probedAt time.Duration
 }
 
 type bulk struct {
@@ -42,6 +47,8 @@ const (
 	queueGoal = 25 * time.Millisecond
 	// leastGain is the share by which the window grows in a round trip when a queue may be starting.
 	leastGain = 0.25
+	// probeInterval is the time between probes, and after which one is given up. Each idles the link for a round trip or two.
+	probeInterval = 3 * time.Second
 )
 
 // Room returns how many bytes the next message should have, or 0 if it must wait.
@@ -49,7 +56,7 @@ func (f *Flow) Room() int {
 	if f.window == 0 {
 		f.window, f.least = firstWindow, time.Hour
 	}
-	if float64(f.sent-f.received) >= f.window {
+	if float64(f.sent-f.received) >= f.window || f.probing && f.sent > f.received {
 		return 0
 	}
 	return min(int(f.window)/4, pieceSize)
@@ -80,7 +87,11 @@ func (f *Flow) Received(total int64, now time.Duration) {
 	f.flying, f.received, f.least = slices.Delete(f.flying, 0, n), newest.end, min(f.least, trip)
 	copy(f.trips[1:], f.trips[:])
 	f.trips[0] = trip
-	switch lasting := slices.Min(f.trips[:]); {
+	switch lasting, due := slices.Min(f.trips[:]), now-f.probedAt >= probeInterval; {
+	case f.probing && n == 1 && flight == size:
+		f.probing, f.probedAt, f.least = false, now, trip
+	case due && (f.probing || f.window == minWindow && lasting > f.least+frameNoise):
+		f.probing, f.probedAt = !f.probing, now
 	case lasting > f.least+frameNoise:
 		goal := flight * float64(f.least+queueGoal) / float64(lasting)
 		f.window += (goal - f.window) * min(1, size/f.window)

@@ -137,6 +137,9 @@ func FuzzMessage(f *testing.F) {
 	for _, p := range pinned {
 		f.Add(bytes.Clone(new(Codec).Encode(p.message)))
 	}
+	for _, p := range pinnedAtRevision1 {
+		f.Add(unhex(p.hex))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := new(Codec).Decode(data)
 		if m == nil {

@@ -62,6 +62,7 @@ func (p *Piece) layout(f *fields) {
 	}
 	f.tail(&p.Data)
 	f.require(!f.reading || p.wellSized(), "a piece has the wrong size")
+	f.require(!f.reading || p.Compressed || p.Within == 0 && !p.More, "a plain piece claims to be a part of a compressed block")
 }
 
 func (p *Piece) wellSized() bool {
