@@ -53,6 +53,11 @@ func (v version) program(t *testing.T, name, dir string) rig.Program {
 
 func (v version) player(t *testing.T) rig.Program { return v.program(t, "player", v.game(t)) }
 
+func (v version) longMatch(t *testing.T) rig.Program {
+	module := v.made("longmatch-source", func(dir string) { rig.Module(t, dir, "guard/release/longmatch", v.source(t)) })
+	return v.program(t, "longmatch", module)
+}
+
 func (v version) lockstep(t *testing.T) rig.Program {
 	return v.program(t, "lockstep", filepath.Join(v.source(t), "cmd/lockstep"))
 }

@@ -42,10 +42,18 @@ func TestARoomInTheNewRelayTakesTheReleasesPass(t *testing.T) {
 	})
 }
 
-func TestAQueueInTheNewRelayMatchesBothVersions(t *testing.T) {
+func TestAQueueInEitherRelayMatchesBothVersions(t *testing.T) {
 	old, now := release.player(t), tree.player(t)
-	s := serve(t, tree, t.TempDir())
-	first := old.Start(t, "queue", s.QUIC)
-	first.Lines(1)
-	rig.Finish(t, rig.InSync, first, now.Start(t, "queue", s.WebSocket))
+	for _, v := range []version{tree, release} {
+		t.Run(string(v), func(t *testing.T) {
+			s := serve(t, v, t.TempDir())
+			first, second := old, now
+			if v == release {
+				first, second = now, old // the one who waits sends heartbeats
+			}
+			waiting := first.Start(t, "queue", s.QUIC)
+			waiting.Lines(1)
+			rig.Finish(t, rig.InSync, waiting, second.Start(t, "queue", s.WebSocket))
+		})
+	}
 }
