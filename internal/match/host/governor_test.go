@@ -51,6 +51,9 @@ func TestTheMatchSettlesAtASlowPlayersSpeedAndRecovers(t *testing.T) {
 		if least, most := g.run(10*time.Second, speed); math.Abs(1-least-speed) > 0.03 || math.Abs(1-most-speed) > 0.03 || g.slow != lockstep.SlotsOf(1) {
 			t.Errorf("for speed %.2f, the slowdown is from %.3f to %.3f, and %v is blamed", speed, least, most, g.slow)
 		}
+		if late := g.late[0]; late > 0.04 {
+			t.Errorf("at speed %.2f, its inputs stay %.3f s late", speed, late)
+		}
 		if g.run(30*time.Second, 2); g.slowdown > 0.005 || g.slow != 0 {
 			t.Errorf("after speed %.2f, the slowdown stays at %.3f, and %v is blamed", speed, g.slowdown, g.slow)
 		}
