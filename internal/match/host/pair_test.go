@@ -17,18 +17,18 @@ func revisedPlayers(count int) []*member {
 	return members
 }
 
-// pairMatch has two seated players, and a third slot that is vacant.
+// pairMatch has two seated players, who need delays of 2 and 22 ticks, and a third slot that is vacant.
 type pairMatch struct {
 	pair
 	seq          sequencer
 	a, b, others *member
 }
 
-func newPairMatch(needA, needB int) *pairMatch {
+func newPairMatch() *pairMatch {
 	members := revisedPlayers(3)
 	p := &pairMatch{pair: pair{allowed: true}, seq: newSequencer(3, testRate, 0, protocol.MaxLogSize), a: members[0], b: members[1], others: members[2]}
 	p.seq.begin(protocol.Start{Vacant: lockstep.SlotsOf(2)})
-	p.a.latency.Need, p.b.latency.Need, p.others.slots = needA*protocol.ClockSteps, needB*protocol.ClockSteps, 0
+	p.a.latency.Need, p.b.latency.Need, p.others.slots = 2*protocol.ClockSteps, 22*protocol.ClockSteps, 0
 	p.updateAt(0)
 	return p
 }
@@ -38,7 +38,7 @@ func (p *pairMatch) updateAt(now time.Duration) {
 }
 
 func TestTwoPlayersShareTheRoundTripEvenly(t *testing.T) {
-	p := newPairMatch(2, 22)
+	p := newPairMatch()
 	if p.partner(p.a) != p.b || p.partner(p.b) != p.a || p.partner(p.others) != nil || p.share(p.others) != 0 {
 		t.Fatal("the two are not partners, or the spectator has one")
 	}
@@ -52,7 +52,7 @@ func TestTwoPlayersShareTheRoundTripEvenly(t *testing.T) {
 
 func TestAPartnerMakesUpForAFixedDelay(t *testing.T) {
 	for _, fixed := range []int{12, 16, 20, protocol.MaxDelay} {
-		p := newPairMatch(2, 22)
+		p := newPairMatch()
 		even := p.share(p.a) + p.share(p.b)
 		p.b.latency.Fixed, p.b.latency.Delay = true, fixed
 		if share, want := p.share(p.a), max(1, even-fixed); share < max(1, want-1) || share > want+1 {
@@ -72,7 +72,7 @@ func TestNoPromiseIsGivenThatCouldBeBroken(t *testing.T) {
 		"a third is seated":         func(p *pairMatch) { p.others.slots, p.seq.log = 4, protocol.NewLog(3, 0) },
 		"a third is about to enter": func(p *pairMatch) { p.others.slots, p.others.inbox.Last, p.others.checked = 4, 1, 0 },
 	} {
-		p := newPairMatch(2, 22)
+		p := newPairMatch()
 		change(p)
 		if p.updateAt(0); p.partner(p.a) != nil || p.share(p.a) != 0 || p.trail() != 0 {
 			t.Errorf("%s, and the pair holds", name)
@@ -85,7 +85,7 @@ func TestTheDelayIsSharedOnlyWhileThePromiseWillLast(t *testing.T) {
 		"a third is catching up": func(p *pairMatch) { p.others.slots = 4 },
 		"a link is not measured": func(p *pairMatch) { p.b.latency.Need = 0 },
 	} {
-		p := newPairMatch(2, 22)
+		p := newPairMatch()
 		change(p)
 		if p.updateAt(0); p.partner(p.a) != p.b || p.share(p.a) != 0 {
 			t.Errorf("%s: the promise is %t, and the share is %d", name, p.partner(p.a) != nil, p.share(p.a))
@@ -94,7 +94,7 @@ func TestTheDelayIsSharedOnlyWhileThePromiseWillLast(t *testing.T) {
 }
 
 func TestManyLargeInputsEndTheSharingForAWhile(t *testing.T) {
-	p := newPairMatch(2, 22)
+	p := newPairMatch()
 	for _, step := range []struct {
 		overflows int
 		now       time.Duration
