@@ -240,7 +240,8 @@ func TestANewcomerWithLessDelayThanTheOthersGetsItsSeat(t *testing.T) {
 }
 
 func TestALargeInputIsSentAgainWhenTheMatchHasStoppedForIt(t *testing.T) {
-	m := newMatchApart(t, 1, plainLedger, withPolicy(2, netplay.Policy{}))
+	m := newMatchApart(t, 1, plainLedger, withPolicy(3, netplay.Policy{}))
+	m.join(plainLedger, near)
 	guest := m.join(plainLedger, memnet.Conditions{RTT: 300 * ms}, with(func(c *netplay.Config) { c.Delay = 20 }))
 	m.run(3 * time.Second)
 	steer, left := m.noise(20), 1
