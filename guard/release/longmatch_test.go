@@ -74,6 +74,7 @@ func playAll(t *testing.T, play func(*testing.T, mix), mixes ...mix) {
 			m.relay.relay(t)
 		}
 	}
+	t.Parallel()
 	var all sync.WaitGroup
 	for _, m := range mixes {
 		all.Go(func() { t.Run(fmt.Sprint(m.opener, " opens for ", m.guest), func(t *testing.T) { play(t, m) }) })

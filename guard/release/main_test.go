@@ -9,7 +9,7 @@ import (
 	"github.com/lockstep/lockstep/guard/internal/rig"
 )
 
-// scratch holds the programs, which the tests share. So no test is parallel.
+// scratch holds the programs, which the tests share. So a test may be parallel only once it has built its own.
 var scratch string
 
 func TestMain(m *testing.M) {
