@@ -93,13 +93,7 @@ func comeAndGo(t *testing.T, m mix) {
 	link.cut()
 	after(guest, "resumed")
 	delayed := strings.Contains(m.policy, "SpectatorDelay") && m.relay != release
-	if delayed && m.spectator == release {
-		// It stops where it is when the match ends. Up to there the host has compared its checksums.
-		spectator.Exits(0)
-		finishAlike(t, "11", opener, guest)
-	} else {
-		finishAlike(t, "11", opener, guest, spectator)
-	}
+	finishAlike(t, "11", opener, guest, spectator)
 
 	if after(guest, "started at ") == "0" || after(spectator, "started at ") == "0" {
 		t.Error("the guest or the spectator got no snapshot")

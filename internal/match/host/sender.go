@@ -96,6 +96,8 @@ func (s *sender) sendReliable(m *member, fileComing bool, now time.Duration) {
 		m.outgoing.Pump(m.conn, m.send, now)
 	}
 	owed := m.outgoing.Len() > 0 || fileComing && m.desync != nil || m.seesAll && m.acked.Tick < s.seq.log.Last()
+	// A delayed spectator of the first release stops at the last word, and so must have run the rest by then.
+	owed = owed || m.seesAll && m.revision() == 0 && m.loaded && m.reported() < s.seq.log.Last()
 	if !m.active() && !owed {
 		m.send(m.end)
 		m.sentEnd = true
