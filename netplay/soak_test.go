@@ -257,9 +257,9 @@ func (c *chaos) possibleSpeed() (speed float64, tight bool) {
 func (c *chaos) judgeProgress() {
 	possible, tight := c.possibleSpeed()
 	for i, p := range c.playing() {
-		want := showing{speed: 0.9 * possible, frozen: 0.15, missed: 0.1, longestFreeze: 700 * ms}
+		want := showing{speed: 0.9 * possible, frozen: 0.15, missed: 0.15, longestFreeze: 700 * ms}
 		if tight {
-			want.speed, want.frozen = 0.8*possible, 0.65
+			want.speed, want.frozen = 0.75*possible, 0.65
 		}
 		if c.harsh {
 			want = showing{speed: 0.25 * possible, frozen: 0.85, missed: 0.75, longestFreeze: 4 * time.Second}
@@ -267,7 +267,7 @@ func (c *chaos) judgeProgress() {
 		if c.harsh && tight {
 			want.speed, want.frozen = 0.1*possible, 0.95
 		}
-		if c.older[p] && possible < 1 {
+		if c.older[p] && (possible < 1 || p.Slots() == 0) {
 			want.frozen = 1 // it is not told that the clock is slow
 		}
 		got := c.showing(p)

@@ -28,14 +28,18 @@ func pinOf(certificate []byte) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:])
 }
 
+type resolver interface {
+	LookupIPAddr(context.Context, string) ([]net.IPAddr, error)
+}
+
 // Dialer is a [transport.Dialer] for one host.
 type Dialer struct {
 	host string
 	port int
 	tls  *tls.Config
 
-	lookUp func(context.Context, string) ([]net.IPAddr, error)
-	known  atomic.Value // a memory
+	resolver resolver
+	known    atomic.Value // a memory
 }
 
 // NewDialer reads an invite, as in quic://192.0.2.7:7777#PIN. If it has no pin, the host needs a certificate
@@ -64,7 +68,7 @@ func NewDialer(invite string, secure *tls.Config) (*Dialer, error) {
 			return nil
 		}
 	}
-	return &Dialer{host: host, port: int(port), tls: secure, lookUp: net.DefaultResolver.LookupIPAddr}, nil
+	return &Dialer{host: host, port: int(port), tls: secure, resolver: net.DefaultResolver}, nil
 }
 
 // Dial implements [transport.Dialer]. If the host has several addresses, such as IPv4 and IPv6, the first to answer is taken.
@@ -99,7 +103,7 @@ func (d *Dialer) Dial() transport.Conn {
 }
 
 func (d *Dialer) connect(ctx context.Context) (*path, error) {
-	found, err := d.lookUp(ctx, d.host)
+	found, err := d.resolver.LookupIPAddr(ctx, d.host)
 	if err != nil {
 		return nil, fmt.Errorf("quic: cannot find the host; check the invite: %w", err)
 	}

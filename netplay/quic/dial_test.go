@@ -26,7 +26,7 @@ func addresses(ips ...string) (found []net.IPAddr) {
 func dualStack(l *Listener) *Dialer {
 	_, port, _ := net.SplitHostPort(l.Addr().String())
 	d := must(NewDialer(l.Invite("host.test:"+port), nil))
-	d.lookUp = func(context.Context, string) ([]net.IPAddr, error) { return addresses("::1", "127.0.0.1"), nil }
+	d.resolver = fixedNames(addresses("::1", "127.0.0.1"))
 	return d
 }
 
@@ -165,3 +165,8 @@ func TestAHostThatNeverListensIsNamedAsGoneUnlessItMayBeSilent(t *testing.T) {
 		t.Errorf("with one address silent: %v", err)
 	}
 }
+
+// fixedNames gives every name the same addresses.
+type fixedNames []net.IPAddr
+
+func (f fixedNames) LookupIPAddr(context.Context, string) ([]net.IPAddr, error) { return f, nil }

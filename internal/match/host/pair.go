@@ -12,7 +12,8 @@ import (
 //
 // The promise can be kept only while nothing else can get into a frame: no deadline, no absence, and no join.
 type pair struct {
-	allowed bool // by the policy
+	allowed  bool    // by the policy
+	slowdown float64 // of the clock, which makes a round trip fewer ticks
 
 	members  [2]*member // nil unless the promise is given
 	shares   bool       // and will go on being given, so the two may count on it
@@ -89,7 +90,7 @@ func (p *pair) allowance(m *member) float64 {
 	} else if delay == 0 {
 		delay = need
 	}
-	return (delay - need + 2) / 2
+	return (delay - need*(1-p.slowdown) + 2) / 2
 }
 
 // trail is by how many ticks later than usual frames are confirmed, which those who only watch must allow for.

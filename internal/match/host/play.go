@@ -37,7 +37,7 @@ func (h *Host) tryStart() {
 func (h *Host) play(elapsed time.Duration) {
 	if !h.clock.stopped() {
 		h.governor.update(h.admission.members, h.sequencer.confirmed(), h.now, min(elapsed, protocol.MaxStep))
-		h.clock.slowdown = h.governor.slowdown
+		h.clock.slowdown, h.pair.slowdown = h.governor.slowdown, h.governor.slowdown
 	}
 	h.clock.advance(h.now, elapsed, h.sequencer.log.Last(), h.verifier.last())
 	for h.sequencer.confirmNext(h.admission.members, &h.clock, h.verifier.last()) {

@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"io"
+	"slices"
 )
 
 // Disk keeps the older part of a [Log] or a [SumLog]. It is written in order, and may keep the bytes that it is given.
@@ -44,7 +45,7 @@ func (t *tape) from(offset, size int) []byte {
 }
 
 func (t *tape) load(offset, size int) {
-	data, old := append(t.cache[:0], make([]byte, size)...), min(size, t.spilled-offset)
+	data, old := slices.Grow(t.cache[:0], size)[:size], min(size, t.spilled-offset)
 	t.cache = nil
 	if n, err := t.disk.ReadAt(data[:old], int64(offset)); n < old {
 		panic(DiskError{err})
