@@ -37,7 +37,10 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 	}
 	delay := int64(c.Pace.Delay)
 	if !s.away && (s.returning || c.Log.Last() > c.LastInput()) {
-		s.returning, s.resumeAt, s.excusedUntil = false, due+delay, min(s.excusedUntil, due+delay)
+		if s.returning {
+			s.excusedUntil = due + delay
+		}
+		s.returning, s.resumeAt = false, due+delay
 	}
 	for ran := 0; s.head() < due && s.hasTime(ran); ran++ {
 		next := s.head() + 1

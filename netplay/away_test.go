@@ -99,3 +99,26 @@ func TestAHostWhoseProcessHasGoneIsLostWithinTwoSeconds(t *testing.T) {
 		t.Errorf("the guest was told %v", guest.events)
 	}
 }
+
+func TestAMatchFinishesPromptlyWithoutThoseWhoHaveGone(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(3, netplay.Policy{Deadline: 100 * ms, Ticks: 900}))
+	stays, goes := m.join(plainLedger, near), m.join(plainLedger, near)
+	watcher := m.join(plainLedger, near, with(func(c *netplay.Config) { c.Spectate = true }))
+	m.run(2 * time.Second)
+	goes.paused, watcher.paused = true, true
+	m.run(15 * time.Second)
+	failsWith(t, m.host().err, netplay.ErrFinished)
+	failsWith(t, stays.err, netplay.ErrFinished)
+}
+
+func TestASeatIsGivenUpBeforeTheStartToo(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(3, netplay.Policy{Reconnect: 2 * time.Second}))
+	gone := m.join(plainLedger, near)
+	m.run(time.Second)
+	gone.paused = true
+	m.run(5 * time.Second)
+	m.join(plainLedger, near)
+	if m.run(2 * time.Second); m.host().Sim() != nil {
+		t.Error("the match started with a player who had gone")
+	}
+}

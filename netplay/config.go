@@ -51,7 +51,7 @@ type Config struct {
 	// Delay is how many ticks after it is read an input takes effect, up to 120. 0 adapts it to the link. See [NoDelay].
 	// In a match with a Deadline, a Delay that the link cannot meet is raised, since its inputs would be lost.
 	Delay int
-	// CatchUp is the most new ticks that one Update runs; 0 means as many as fit in FrameBudget.
+	// CatchUp is the most new ticks that one Update runs, at least 2; 0 means as many as fit in FrameBudget.
 	CatchUp int
 	// FrameBudget is how long a frame may take while this machine catches up; 0 means 40 ms. The session
 	// measures it from one Update's time to the next, and allows twice the game's usual frame if that is more.

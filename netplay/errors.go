@@ -11,9 +11,9 @@ import (
 // The error from [Session.Update] wraps one of these, unless the game is at fault:
 // its New failed, or its inputs need a state.Register rule.
 var (
-	ErrFinished = errors.New("the match is finished") // it has run [Policy.Ticks], and all of them are verified
-	ErrClosed   = errors.New("the match was closed")  // by the host, or by [Session.Close]
-	ErrRefused  = errors.New("the host refused this player")
+	ErrFinished = errors.New("the match is finished")        // it has run [Policy.Ticks], and all of them are verified
+	ErrClosed   = errors.New("the match was closed")         // by the host, or by [Session.Close]
+	ErrRefused  = errors.New("the host refused this player") // also one who comes back after its seat was given up
 	ErrRemoved  = errors.New("the host removed this player") // for silence, or for passing a limit
 	ErrDesync   = errors.New("this player is out of sync")
 	ErrHostLost = client.ErrHostLost // it cannot be reached, or breaks the protocol

@@ -52,6 +52,7 @@ type Slow struct{ Slots lockstep.Slots }
 type Missed struct{ Tick int64 }
 
 // Downloading says how many bytes have arrived of the snapshot that this machine will start from, four times a second.
+// In the last, Received is Size.
 type Downloading struct{ Received, Size int }
 
 // CatchingUp says how far a machine has got that is seconds behind the match, four times a second. In the last, Tick is Last.

@@ -126,3 +126,12 @@ func TestTheHostSendsASpectatorNothingOfTheLastSeconds(t *testing.T) {
 		})
 	}
 }
+
+func TestALateSpectatorNeedNotWaitOutTheDelay(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(1, netplay.Policy{SpectatorDelay: 10 * time.Second}))
+	m.run(20 * time.Second)
+	watcher := m.join(plainLedger, near, with(func(c *netplay.Config) { c.Spectate = true }))
+	if m.run(time.Second); watcher.Stats().Confirmed < 600 {
+		t.Errorf("it has %+v", watcher.Stats())
+	}
+}

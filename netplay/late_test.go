@@ -259,3 +259,16 @@ func TestALargeInputIsSentAgainWhenTheMatchHasStoppedForIt(t *testing.T) {
 	m.run(time.Second)
 	m.expect(showing{speed: 0.5, frozen: 0.5, longestFreeze: 500 * ms}, guest)
 }
+
+func TestNeitherTheStartNorTheHostsPauseCostsAnInput(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Deadline: 50 * ms}))
+	guest := m.join(plainLedger, memnet.Conditions{RTT: 250 * ms})
+	m.run(5 * time.Second)
+	m.host().paused = true
+	m.run(2 * time.Second)
+	m.host().paused = false
+	m.run(3 * time.Second)
+	if own, its := m.host().Stats().Missed, guest.Stats().Missed; own > 0 || its > 0 {
+		t.Errorf("the host missed %d inputs, and the guest %d: %v", own, its, guest.events)
+	}
+}

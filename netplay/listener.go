@@ -22,6 +22,9 @@ func (l *listener[S, I]) Admitted() {
 }
 
 func (l *listener[S, I]) Load(at protocol.Load, snapshot []byte, sums protocol.Sums) {
+	if len(snapshot) > 0 {
+		l.session().emit(Downloading{len(snapshot), len(snapshot)})
+	}
 	l.pending, l.halted = &load{at, snapshot, sums}, true
 }
 

@@ -17,7 +17,8 @@ const progressInterval = 250 * time.Millisecond
 
 func (s *Session[S, I]) tellPresence() {
 	news, old := s.client.Presence, s.progress.presence
-	news.CatchingUp &^= s.Slots() // this machine knows its own progress better
+	// This machine knows best how it is.
+	news.CatchingUp, news.Disconnected = news.CatchingUp&^s.Slots(), news.Disconnected&^s.Slots()
 	s.progress.presence = news
 	if news.Away != old.Away {
 		s.emit(Away{news.Away})

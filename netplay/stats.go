@@ -16,7 +16,7 @@ type Stats struct {
 	RollbackTicks   int64 // run again
 	DeepestRollback int
 	Stalls          int64 // ticks that were due and had to wait
-	Missed          int64 // ticks that went on without this machine's inputs
+	Missed          int64 // ticks that went on without this machine's inputs, those for which it was away too
 
 	BytesSent, BytesReceived int64 // before the transport adds its own
 }

@@ -34,6 +34,9 @@ func (c *clock) advance(now, elapsed time.Duration, confirmed, verified int64) {
 		c.running = verified >= 0 || c.deadline > 0 && now-c.startedAt > startGrace
 		return
 	}
+	if elapsed > protocol.MaxStep && c.deadline > 0 { // the host's own pause must make nobody late
+		elapsed = 2 * c.rate.period()
+	}
 	if !c.held {
 		c.ticks += c.rate.ticksIn(min(elapsed, protocol.MaxStep)) * (1 - float64(c.slowdownSteps())/protocol.SpeedSteps)
 	}
@@ -75,3 +78,6 @@ func (c *clock) pastDeadline(tick int64) bool {
 func (c *clock) waitsForJoiner(tick int64) bool {
 	return !c.held && c.ticks < float64(tick)+c.allowance()+c.rate.ticksIn(clockSlack/4)
 }
+
+// starting reports whether the deadline does not count yet, since the players are still measuring their links.
+func (c *clock) starting() bool { return c.ticks < c.rate.ticksIn(clockSlack) }

@@ -28,9 +28,9 @@ func (h *Host) expire() {
 			}
 		case h.now-m.heard > timeout:
 			h.expel(m, protocol.Endf(protocol.TimedOut, "the host heard nothing from this player for %v; join again", timeout))
-		case !h.sequencer.started():
 		case reconnect > 0 && m.slots != 0 && h.now-m.heard > reconnect:
 			h.expel(m, protocol.Endf(protocol.TimedOut, "the host kept this player's seat for %v, and heard nothing; join again", reconnect))
+		case !h.sequencer.started():
 		case h.sequencer.over() && h.hasFinished(m):
 			h.release(m, h.ending())
 		case players == 0 && (m.reported() == h.sequencer.log.Last() || stuck > timeout || h.feed.delays(m)):
@@ -54,9 +54,10 @@ func (h *Host) expire() {
 	}
 }
 
-// hasFinished reports whether a member's last tick is verified. A delayed spectator plays its last ticks by itself.
+// hasFinished reports whether a member's last tick is verified. A delayed spectator plays its last ticks by itself,
+// and one who has gone silent is not waited for once the others agree.
 func (h *Host) hasFinished(m *member) bool {
-	if h.feed.delays(m) {
+	if h.feed.delays(m) || h.now-m.heard > lingerTimeout/2 {
 		return h.verifier.last() == h.sequencer.log.Last()
 	}
 	return m.loaded && m.checked == h.sequencer.log.Last()

@@ -50,7 +50,7 @@ func (g *governor) update(members []*member, confirmed int64, now, elapsed time.
 		}
 		if seconds, ok := m.lateness.usual(now); ok && seconds > worst {
 			worst, latest = seconds, m.slots
-		} else if !ok && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
+		} else if !ok && m.reported() > m.loadedTick && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
 			straggling |= m.slots
 		}
 	}

@@ -102,7 +102,7 @@ func (h *Host) open(terms protocol.Terms) {
 	h.sender.rate = h.rate
 	h.governor = newGovernor(h.rate, policy.Deadline > 0)
 	h.pair = pair{allowed: policy.Rollback == 0 && policy.Deadline == 0}
-	h.presence = presence{rate: h.rate}
+	h.presence = presence{rate: h.rate, delayed: policy.SpectatorDelay > 0}
 	h.feed = newFeed(h.rate, policy)
 }
 
@@ -119,6 +119,7 @@ func (h *Host) Update(now time.Time) (next time.Duration) {
 	h.pending.poll(h.now, func(conn transport.Conn, hello *protocol.Hello) { h.Admit(conn, hello) }, h.refuse)
 	for _, m := range h.admission.members {
 		h.receive(m, elapsed)
+		m.silent = h.now-m.heard > disconnectedAfter
 	}
 	if h.sequencer.started() {
 		h.play(elapsed)

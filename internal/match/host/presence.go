@@ -16,7 +16,8 @@ const (
 
 // presence tells everybody who is away, disconnected, slow or catching up.
 type presence struct {
-	rate tickRate
+	rate    tickRate
+	delayed bool // spectators are, so the present is none of their business
 
 	told       protocol.Presence
 	progressAt time.Duration
@@ -26,13 +27,16 @@ func (p *presence) update(members []*member, confirmed int64, slow lockstep.Slot
 	var news protocol.Presence
 	reached := confirmed
 	for _, m := range members {
-		switch {
-		case !m.active() || m.slots == 0:
+		if !m.active() || m.slots == 0 {
 			continue
+		}
+		if m.away {
+			news.Away |= m.slots
+		}
+		switch {
 		case now-m.heard > disconnectedAfter:
 			news.Disconnected |= m.slots
 		case m.away:
-			news.Away |= m.slots
 		case m.loaded && float64(confirmed-m.reported()) > p.rate.ticksIn(catchingUpAfter):
 			news.CatchingUp, reached = news.CatchingUp|m.slots, min(reached, max(0, m.reported()))
 		default:
@@ -53,7 +57,7 @@ func (p *presence) update(members []*member, confirmed int64, slow lockstep.Slot
 }
 
 func (p *presence) tell(m *member) {
-	if m.revision() > 0 {
+	if m.revision() > 0 && (m.hello.Seats > 0 || !p.delayed) {
 		m.send(&p.told)
 	}
 }

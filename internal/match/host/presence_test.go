@@ -7,7 +7,7 @@ import (
 	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
-func TestEachPlayerHasOnlyItsGravestTrouble(t *testing.T) {
+func TestEachPlayerHasItsGravestTroubleAndMayBeAwayToo(t *testing.T) {
 	const now, confirmed = time.Minute, 5000
 	p, members := presence{rate: testRate}, revisedPlayers(7)
 	for _, m := range members {
@@ -18,7 +18,7 @@ func TestEachPlayerHasOnlyItsGravestTrouble(t *testing.T) {
 	members[3].checked, members[4].checked = 700, 300
 	members[6].heard, members[6].end = 0, new(protocol.End)
 	p.update(members, confirmed, 0b1111110, now)
-	want := protocol.Presence{Disconnected: 0b10, Away: 0b100, CatchingUp: 0b11000, Slow: 0b100000, Reached: 300, Last: confirmed}
+	want := protocol.Presence{Disconnected: 0b10, Away: 0b110, CatchingUp: 0b11000, Slow: 0b100000, Reached: 300, Last: confirmed}
 	if told := sent[*protocol.Presence](members[0]); len(told) != 1 || *told[0] != want {
 		t.Errorf("%d messages, and the news is %+v", len(told), p.told)
 	}

@@ -138,7 +138,7 @@ func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 			if c.waitsForJoiner(tick) {
 				return false
 			}
-		case c.pastDeadline(tick) || (m.lapsed || m.awayAt(tick)) && c.lateness(tick) >= 0:
+		case c.pastDeadline(tick) && !c.starting() || (m.lapsed || m.awayAt(tick)) && c.lateness(tick) >= 0:
 			f.Missed |= m.slots
 		default:
 			s.hasAbsent = m.away

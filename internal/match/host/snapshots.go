@@ -9,6 +9,9 @@ import (
 const (
 	// rerunBelow is the length of match that is quicker to run again than to fetch.
 	rerunBelow = 2 * time.Second
+	// rerunSpeed is a guess at how many times faster than real time a match can be run again.
+	// A delayed spectator does that if it should be quicker than waiting until it may see a snapshot.
+	rerunSpeed = 20
 	// maxDonors is how many may fail a member before it runs the match again.
 	maxDonors = 3
 )
@@ -63,7 +66,7 @@ func (s *snapshots) serveOne(m *member, members []*member, agreed protocol.SumRe
 	switch r := s.shared; {
 	case known <= 0 || short && m.reloads == 0:
 		m.loadStart(agreed, 0)
-	case m.hello.Rerun || len(m.failedDonors) >= maxDonors:
+	case m.hello.Rerun || len(m.failedDonors) >= maxDonors || delayed && known < rerunSpeed*s.feed.delay:
 		m.loadStart(agreed, known)
 	case delayed && s.aging != nil:
 		if m.failedDonors[s.aging.from] {

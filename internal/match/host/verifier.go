@@ -64,7 +64,8 @@ func (v *verifier) vote(members []*member, present lockstep.Slots, stuck time.Du
 		if m.votes(tick, present) {
 			voters, newest = voters+1, max(newest, m.reported())
 		} else if m.loaded && m.active() && m.seated(present) {
-			awaited, needed = true, needed || !v.hasDeadline && !m.away
+			needed = needed || !v.hasDeadline && !m.away
+			awaited = awaited || needed || !m.silent
 		}
 	}
 	// One whose inputs are not waited for may not hold up checksums either. Its own are compared when they come.
