@@ -1,8 +1,6 @@
 package lockstep
 
 import (
-	"slices"
-
 	"github.com/lockstep/lockstep/internal/input"
 	"github.com/lockstep/lockstep/state"
 )
@@ -18,7 +16,7 @@ func (s *Sim[S, I]) decode(v *S, setup Setup, tick int64, body []byte) error {
 	if s.game.Migrate == nil {
 		return s.schema.Unmarshal(body, v)
 	}
-	setup.Level = slices.Clone(setup.Level)
+	setup = setup.clone()
 	return s.schema.Migrate(body, v, s.game.Version, func(v *S, old *state.Old) (err error) {
 		s.aside(setup, tick, func() { err = s.game.Migrate(v, old, setup) })
 		return err

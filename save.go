@@ -49,8 +49,12 @@ func (s *Sim[S, I]) restored(v *S, setup Setup, tick int64) {
 	}
 }
 
-// A save is saveMagic, the length of the encoded saveHeader in four bytes, that header, and the encoded state.
-const saveMagic = "LSSV\x01"
+// A save is saveMagic, its version, the length of the encoded header in four bytes, that header, and the encoded state.
+const (
+	saveMagic = "LSSV"
+	// A match without profiles keeps the first version, which every build reads.
+	plainSave, profileSave = 1, 2
+)
 
 type saveHeader struct {
 	Game     string
@@ -68,6 +72,33 @@ var headerSchema = sync.OnceValue(func() *state.Schema[saveHeader] {
 	return schema
 })
 
+// profileHeader is the header of a profileSave.
+type profileHeader struct {
+	Match    saveHeader
+	Profiles [][]byte
+}
+
+var profileHeaderSchema = sync.OnceValue(func() *state.Schema[profileHeader] {
+	schema, _ := state.NewSchema[profileHeader]() // likewise
+	return schema
+})
+
+func (h *profileHeader) marshal() (version byte, data []byte, err error) {
+	if h.Profiles == nil {
+		data, err = headerSchema().Marshal(&h.Match)
+		return plainSave, data, err
+	}
+	data, err = profileHeaderSchema().Marshal(h)
+	return profileSave, data, err
+}
+
+func (h *profileHeader) unmarshal(version byte, data []byte) error {
+	if version == plainSave {
+		return headerSchema().Unmarshal(data, &h.Match)
+	}
+	return profileHeaderSchema().Unmarshal(data, h)
+}
+
 // Marshal encodes the match, with its setup and tick, for any Sim of the same game on any CPU.
 // It keeps the capacities of slices, so equal states can give different bytes: compare checksums.
 // The error wraps [state.ErrNotEncodable] if the state holds something such as a callback.
@@ -75,13 +106,14 @@ func (s *Sim[S, I]) Marshal() (data []byte, err error) {
 	if s.With(func(v *S) { data, err = s.schema.MarshalVersion(v, s.game.Version) }); err != nil {
 		return nil, err
 	}
-	header, err := headerSchema().Marshal(&saveHeader{
+	h := profileHeader{Profiles: s.setup.Profiles, Match: saveHeader{
 		s.game.Name, s.setup.Seed, s.setup.Players, uint64(s.setup.Vacant), string(s.setup.Level), s.setup.TickRate, s.number, uint64(s.present),
-	})
+	}}
+	version, header, err := h.marshal()
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(binary.LittleEndian.AppendUint32([]byte(saveMagic), uint32(len(header))), header, data), nil
+	return slices.Concat(binary.LittleEndian.AppendUint32(append([]byte(saveMagic), version), uint32(len(header))), header, data), nil
 }
 
 // Unmarshal makes this Sim the match that data holds, and then calls the game's Restored and Loaded.
@@ -101,19 +133,20 @@ func (s *Sim[S, I]) Unmarshal(data []byte) (err error) {
 }
 
 func (s *Sim[S, I]) readHeader(data []byte) (setup Setup, at position, body []byte, err error) {
-	const start = len(saveMagic) + 4
+	const start = len(saveMagic) + 1 + 4
 	switch {
-	case len(data) < start || string(data[:4]) != saveMagic[:4]:
+	case len(data) < start || string(data[:4]) != saveMagic:
 		return setup, at, nil, errors.New("the data is not a saved match")
-	case data[4] != saveMagic[4]:
-		return setup, at, nil, fmt.Errorf("the save has format version %d and this build reads version %d; update Lockstep", data[4], saveMagic[4])
+	case data[4] != plainSave && data[4] != profileSave:
+		return setup, at, nil, fmt.Errorf("the save has format version %d and this build reads up to version %d; update Lockstep", data[4], profileSave)
 	}
-	end := start + int(min(int64(binary.LittleEndian.Uint32(data[len(saveMagic):])), int64(len(data)-start)))
-	var h saveHeader
-	if err := headerSchema().Unmarshal(data[start:end], &h); err != nil {
+	end := start + int(min(int64(binary.LittleEndian.Uint32(data[start-4:])), int64(len(data)-start)))
+	var whole profileHeader
+	if err := whole.unmarshal(data[4], data[start:end]); err != nil {
 		return setup, at, nil, err
 	}
-	setup, err = s.complete(Setup{Seed: h.Seed, Players: h.Players, Vacant: Slots(h.Vacant), Level: []byte(h.Level), Headless: s.setup.Headless})
+	h := &whole.Match
+	setup, err = s.complete(Setup{Seed: h.Seed, Players: h.Players, Vacant: Slots(h.Vacant), Level: []byte(h.Level), Profiles: whole.Profiles, Headless: s.setup.Headless})
 	switch {
 	case h.Game != s.game.Name:
 		err = fmt.Errorf("the save is of the game %q", h.Game)
@@ -140,7 +173,7 @@ func (s *Sim[S, I]) load(v *S, setup Setup, tick int64, body []byte) (err error)
 	if s.game.Loaded == nil {
 		return nil
 	}
-	setup.Level = slices.Clone(setup.Level)
+	setup = setup.clone()
 	if s.aside(setup, tick, func() { err = s.game.Loaded(v, setup) }); err != nil {
 		s.restore(v, &before)
 		return fmt.Errorf("its Loaded: %w", err)

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"github.com/lockstep/lockstep/internal/floatmode"
 	"github.com/lockstep/lockstep/internal/input"
 	"github.com/lockstep/lockstep/internal/seal"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/probe"
 	"github.com/lockstep/lockstep/state"
 )
@@ -33,6 +33,7 @@ type Sim[S, I any] struct {
 	state *S
 	position
 	tick    Tick[I]
+	joiners joiners `lockstep:"-"`
 	copies  slab[I]
 	emit    func(any)
 	effects effectLog
@@ -98,14 +99,17 @@ func (s *Sim[S, I]) complete(setup Setup) (Setup, error) {
 	if setup.Players < 0 || setup.Players > MaxPlayers {
 		return setup, fmt.Errorf("the setup has %d players; a match has 1 to %d", setup.Players, MaxPlayers)
 	}
-	setup.Players, setup.TickRate, setup.Level = max(1, setup.Players), s.game.TickRate, slices.Clone(setup.Level)
+	setup.Players, setup.TickRate = max(1, setup.Players), s.game.TickRate
 	if setup.TickRate == 0 {
 		setup.TickRate = defaultTickRate
 	}
 	if setup.Vacant&^firstSlots(setup.Players) != 0 {
 		return setup, fmt.Errorf("the setup lists a vacant slot beyond its %d players", setup.Players)
 	}
-	return setup, nil
+	if err := seats.CheckProfiles(setup.Players, ^setup.Vacant, setup.Profiles); err != nil {
+		return setup, fmt.Errorf("in the setup, %w", err)
+	}
+	return setup.clone(), nil
 }
 
 // Reset starts the match again from a new state, made by the game's New. If that fails, nothing changes.
@@ -132,11 +136,7 @@ func (s *Sim[S, I]) Game() Game[S, I] { return s.game }
 func (s *Sim[S, I]) State() *S { return s.state }
 
 // Setup returns the match's setup, with its defaults filled in.
-func (s *Sim[S, I]) Setup() Setup {
-	setup := s.setup
-	setup.Level = slices.Clone(setup.Level) // a game may keep the level in its state, and change it
-	return setup
-}
+func (s *Sim[S, I]) Setup() Setup { return s.setup.clone() }
 
 // Tick returns the number of the last tick that was run.
 func (s *Sim[S, I]) Tick() int64 { return s.number }

@@ -17,6 +17,9 @@ type Frame[I any] struct {
 	Joined Slots
 	Left   Slots
 	Missed Slots
+
+	// Profiles has the profiles of those in Joined, by slot. It may be nil or short. It is not saved as part of a state.
+	Profiles [][]byte `lockstep:"-"`
 }
 
 // Step runs the next tick with one input a slot, and nobody joining or leaving.
@@ -30,6 +33,8 @@ func (s *Sim[S, I]) StepFrame(frame Frame[I]) error {
 	if err := s.fillTick(frame); err != nil {
 		return fmt.Errorf("lockstep: tick %d: %w", s.number+1, err)
 	}
+	s.joiners = joiners{s.tick.Number, frame.Profiles}
+	defer func() { s.joiners = joiners{} }()
 	if s.twice != nil {
 		return s.runTwice(frame)
 	}
@@ -42,6 +47,9 @@ func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
 		return fmt.Errorf("there are %d inputs for %d players; give one a slot", len(frame.Inputs), s.setup.Players)
 	}
 	if err := seats.Check(s.setup.Players, s.present, frame.Joined, frame.Left, frame.Missed); err != nil {
+		return err
+	}
+	if err := seats.CheckProfiles(s.setup.Players, frame.Joined, frame.Profiles); err != nil {
 		return err
 	}
 	present := seats.After(s.present, frame.Joined, frame.Left)
@@ -57,7 +65,7 @@ func (s *Sim[S, I]) fillTick(frame Frame[I]) error {
 	}
 	s.tick = Tick[I]{
 		Number: s.number + 1, Rate: s.setup.TickRate, Inputs: inputs,
-		Present: present, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Probes: s.probes, emit: s.emit,
+		Present: present, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Probes: s.probes, emit: s.emit, joiners: &s.joiners,
 	}
 	return nil
 }

@@ -15,7 +15,8 @@ type Tick[I any] struct {
 
 	Probes *probe.Sink // to hand to the functions of package probe; nil while nothing listens
 
-	emit func(effect any)
+	emit    func(effect any)
+	joiners *joiners `lockstep:"-"`
 }
 
 // Emit hands the presentation an effect, such as a sound or a shake. The presentation gets it once from
@@ -42,7 +43,7 @@ func (t *Tick[I]) EmitConfirmed(effect any) {
 	t.Emit(effect)
 }
 
-// A prefix is emitted ahead of a value to say what that is. Wrapping the value would allocate, and another field in Tick
+// A prefix is emitted ahead of a value to say what that is. Wrapping the value would allocate, and another stored field in Tick
 // would change the layout of each released state that holds its Tick.
 type prefix uint8
 

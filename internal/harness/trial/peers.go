@@ -35,7 +35,7 @@ func (ref *reference[S, I]) requestFrom(tick int64, save []byte) (job.Follow, er
 func encodeFrames[S, I any](game *state.Schema[S], frames []lockstep.Frame[I]) (data []byte, err error) {
 	sent := make([]sentFrame[I], len(frames))
 	for i, frame := range frames {
-		sent[i] = sentFrame[I](frame)
+		sent[i] = sentFrame[I]{frame.Inputs, frame.Joined, frame.Left, frame.Missed}
 	}
 	schema, err := state.NewSchemaLike[[]sentFrame[I]](game)
 	if err == nil {
@@ -179,7 +179,7 @@ func (s stage[S, I]) receive(r *run[S, I], data []byte, ticks int) ([]lockstep.F
 	}
 	frames := make([]lockstep.Frame[I], len(sent))
 	for i, frame := range sent {
-		frames[i] = lockstep.Frame[I](frame)
+		frames[i] = lockstep.Frame[I]{Inputs: frame.Inputs, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed}
 	}
 	return frames, err
 }
