@@ -41,7 +41,7 @@ func NewCrashRecorder[S, I any](dir string, sim *lockstep.Sim[S, I], config Cras
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, fmt.Errorf("replay: cannot make the directory for crash files: %w", err)
 	}
-	log := &crashLog{dir: dir, budget: cmp.Or(config.MaxMemory, 32<<20), report: config.OnCrash}
+	log := &crashLog{dir: dir, budget: cmp.Or(config.MaxMemory, 32<<20), report: config.OnCrash, version: versionFor(sim.Setup())}
 	r := &Recorder[S, I]{sim: sim, crashes: log, lastGood: sim.NewHistory()}
 	every := cmp.Or(config.Keep, 30*time.Second) / (keptStretches - 1)
 	if err := r.begin(log, Config{config.Checksums, config.Probes, every}); err != nil {
@@ -59,9 +59,10 @@ type crashLog struct {
 	budget int
 	report func(path string, err error)
 
-	header []byte
-	chunks []heldChunk
-	size   int
+	version byte
+	header  []byte
+	chunks  []heldChunk
+	size    int
 
 	file *os.File
 	out  *chunk.Writer
@@ -147,7 +148,7 @@ func (l *crashLog) stream() (err error) {
 	if l.file, err = os.CreateTemp(l.dir, "crash-*.replay"); err != nil {
 		return err
 	}
-	l.out = &chunk.Writer{To: l.file}
+	l.out = &chunk.Writer{To: l.file, Version: l.version}
 	err = l.out.Put(headerChunk, l.header)
 	for i := 0; i < len(l.chunks) && err == nil; i++ {
 		err = l.out.Put(l.chunks[i].kind, l.chunks[i].payload)

@@ -56,7 +56,7 @@ func TestEachBadFileHasItsOwnError(t *testing.T) {
 	}{
 		"empty":          {nil, replay.ErrEmpty, "empty"},
 		"a picture":      {[]byte("\x89PNG\r\n\x1a\n and so on"), replay.ErrNotReplay, "not a replay"},
-		"newer":          {slices.Concat(data[:8], []byte{2, ^byte(2)}, data[10:]), replay.ErrNewerFormat, "update Lockstep"},
+		"newer":          {slices.Concat(data[:8], []byte{3, ^byte(3)}, data[10:]), replay.ErrNewerFormat, "update Lockstep"},
 		"copied as text": {bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), replay.ErrDamaged, "as text"},
 		"a chunk lost":   {slices.Concat(data[:end(3)], data[end(4):]), replay.ErrDamaged, "to play it up to tick 60"},
 		"two files":      {slices.Concat(data, data), replay.ErrDamaged, "after its end"},
@@ -161,9 +161,10 @@ func fuzzChunks(f *testing.F, game mineGame, files ...[]byte) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, file, place, kind byte, payload []byte) {
-		pieces := split(files[int(file)%len(files)])
+		data := files[int(file)%len(files)]
+		pieces := split(data)
 		pieces[int(place)%len(pieces)] = piece{chunk.Kind(kind), payload}
-		exercise(t, game, join(pieces))
+		exercise(t, game, joinAs(data[versionAt], pieces))
 	})
 }
 

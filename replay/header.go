@@ -70,7 +70,7 @@ func (h *Header) append(b []byte) []byte {
 	return chunk.AppendBlock(b, append(appendSetup(fields, h.Setup), byte(h.Checksums), byte(h.Probes)))
 }
 
-func parseHeader(payload []byte) (h Header, err error) {
+func parseHeader(payload []byte, version byte) (h Header, err error) {
 	f := chunk.Read(payload)
 	fields, err := f.Unpack(MaxLevelSize+fullLogSize, nil)
 	if err != nil {
@@ -80,7 +80,7 @@ func parseHeader(payload []byte) (h Header, err error) {
 	for _, text := range h.texts() {
 		*text = f.Text(maxTextSize)
 	}
-	h.Setup = readSetup(&f)
+	h.Setup = readSetup(&f, version)
 	h.Checksums, h.Probes = ChecksumLevel(f.Choice(byte(NoChecksums))), ProbeLevel(f.Choice(byte(FullProbes)))
 	return h, f.Err()
 }
@@ -89,10 +89,10 @@ func appendSetup(b []byte, s lockstep.Setup) []byte {
 	for _, n := range []uint64{s.Seed, uint64(s.Players), uint64(s.TickRate), uint64(s.Vacant)} {
 		b = binary.AppendUvarint(b, n)
 	}
-	return chunk.AppendText(b, s.Level)
+	return appendProfiles(chunk.AppendText(b, s.Level), s.Profiles)
 }
 
-func readSetup(f *chunk.Fields) lockstep.Setup {
+func readSetup(f *chunk.Fields, version byte) lockstep.Setup {
 	s := lockstep.Setup{
 		Seed:     f.Uvarint(),
 		Players:  int(f.Count("players", lockstep.MaxPlayers)),
@@ -103,6 +103,9 @@ func readSetup(f *chunk.Fields) lockstep.Setup {
 		s.Level = slices.Clone(f.Bytes(int(size)))
 	}
 	f.Require(s.Players > 0 && s.TickRate > 0 && s.Vacant&^allSlots(s) == 0, "its setup has no players, no tick rate or a vacant slot that does not exist")
+	if version >= profileVersion {
+		s.Profiles = readProfiles(f, s.Players, allSlots(s)&^s.Vacant)
+	}
 	return s
 }
 

@@ -164,9 +164,11 @@ func split(data []byte) (pieces []piece) {
 	}
 }
 
-func join(pieces []piece) []byte {
+func join(pieces []piece) []byte { return joinAs(1, pieces) }
+
+func joinAs(version byte, pieces []piece) []byte {
 	var data bytes.Buffer
-	w := chunk.Writer{To: &data}
+	w := chunk.Writer{To: &data, Version: version}
 	for _, p := range pieces {
 		_ = w.Put(p.kind, p.payload) // a Buffer cannot fail
 	}

@@ -216,7 +216,7 @@ func (p *Player[S, I]) compare(r *reader) error {
 }
 
 func (p *Player[S, I]) decode(encoded lockstep.Frame[[]byte]) error {
-	p.frame = lockstep.Frame[I]{Inputs: p.frame.Inputs[:0], Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed}
+	p.frame = lockstep.Frame[I]{Inputs: p.frame.Inputs[:0], Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed, Profiles: encoded.Profiles}
 	for slot, data := range encoded.Inputs {
 		in, err := p.input(data)
 		if err != nil {

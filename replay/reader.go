@@ -21,12 +21,14 @@ type reader struct {
 	checks  checks
 	taken   int   // of the chunk's ticks
 	chunkAt int64 // its offset
+
+	profiles [][]byte // of those who join on the next tick
 }
 
 func (f *File) readFrom(offset int64) *reader { return &reader{file: f, cursor: f.start.At(offset)} }
 
 func (r *reader) peek() (chunk.Kind, error) {
-	return peekFor(r.cursor, keyframeChunk, ticksChunk, panicChunk)
+	return peekFor(r.cursor, keyframeChunk, ticksChunk, joinChunk, panicChunk)
 }
 
 // nextKeyframe returns the keyframe that comes before the next tick, or nil. It is valid until the next read.
@@ -62,13 +64,20 @@ func (r *reader) nextFrame() (frame lockstep.Frame[[]byte], err error) {
 		}
 	}
 	r.taken++
-	return r.ticks.Next(r.taken == r.checks.count)
+	frame, err = r.ticks.Next(r.taken == r.checks.count)
+	if err == nil {
+		err = r.giveProfiles(&frame)
+	}
+	return frame, err
 }
 
 func (r *reader) nextChunk() error {
 	kind, err := r.peek()
 	if err != nil {
 		return err
+	}
+	if kind == joinChunk {
+		return r.takeProfiles()
 	}
 	r.chunkAt = r.cursor.Offset()
 	payload, err := r.cursor.Take()

@@ -45,7 +45,7 @@ type Recorder[S, I any] struct {
 // The recorder writes to w from within Step, once for every second of play; a file needs no buffer in front of it.
 func NewRecorder[S, I any](w io.Writer, sim *lockstep.Sim[S, I], config Config) (*Recorder[S, I], error) {
 	r := &Recorder[S, I]{sim: sim}
-	if err := r.begin(&chunk.Writer{To: w}, config); err != nil {
+	if err := r.begin(&chunk.Writer{To: w, Version: versionFor(sim.Setup())}, config); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -137,7 +137,7 @@ func (r *Recorder[S, I]) inStep() bool {
 }
 
 func (r *Recorder[S, I]) encode(frame lockstep.Frame[I]) (encoded lockstep.Frame[[]byte], err error) {
-	encoded = lockstep.Frame[[]byte]{Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed}
+	encoded = lockstep.Frame[[]byte]{Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Profiles: frame.Profiles}
 	encoded.Inputs = r.inputs[:min(len(frame.Inputs), len(r.inputs))]
 	playing := seats.After(r.sim.Present(), frame.Joined, frame.Left) &^ frame.Missed
 	for slot := range encoded.Inputs {

@@ -41,6 +41,7 @@ const (
 	headerChunk   chunk.Kind = 'H'
 	keyframeChunk chunk.Kind = 'K'
 	ticksChunk    chunk.Kind = 'T'
+	joinChunk     chunk.Kind = 'J'
 	probesChunk   chunk.Kind = 'P'
 	panicChunk    chunk.Kind = 'X'
 	endChunk      chunk.Kind = 'E'

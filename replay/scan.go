@@ -13,6 +13,7 @@ type scanner struct {
 	*File
 	cursor    *chunk.Cursor
 	hasHeader bool
+	hasJoins  bool // profiles wait for their tick
 	sideBytes int
 }
 
@@ -69,21 +70,27 @@ func (s *scanner) next() error {
 	case kind == sideChunk && s.start != nil:
 		return s.side(&f)
 	case kind >= 'a' && kind <= 'z':
+	case s.hasJoins && kind != ticksChunk && kind != panicChunk && kind != probesChunk:
+		f.Require(false, "it has profiles that no tick follows")
 	case kind == headerChunk && !s.hasHeader:
 		s.hasHeader = true
-		s.Header, err = parseHeader(payload)
+		s.Header, err = parseHeader(payload, s.cursor.Version())
 	case kind == keyframeChunk && s.hasHeader && s.Panic == nil:
 		err = s.keyframe(payload, offset)
 	case kind == endChunk && s.start != nil:
 		s.end(&f)
 	case s.start == nil || s.Panic != nil:
 		f.Require(false, "its chunks are out of order")
+	case kind == joinChunk:
+		s.hasJoins = true
+		f.Block(maxProfilesSize)
 	case kind == ticksChunk:
+		s.hasJoins = false
 		s.ticks(&f)
 	case kind == probesChunk && s.Probes != NoProbes:
 		f.Block(maxLogSize)
 	case kind == panicChunk:
-		s.Panic = readPanic(&f, s.LastTick+1)
+		s.Panic, s.hasJoins = readPanic(&f, s.LastTick+1), false
 		f.Block(maxLogSize)
 	default:
 		f.Require(false, fmt.Sprintf("a chunk of kind %q does not belong here", rune(kind)))

@@ -75,6 +75,7 @@ func TestAForgedSolutionIsCaught(t *testing.T) {
 
 func FuzzSolution(f *testing.F) {
 	f.Add([]byte(version1Solution))
+	f.Add(must(must(replay.NewSolution(namedMine, namedSetup(), 5)).MarshalText()))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var s, again replay.Solution
 		if s.UnmarshalText(text) == nil {

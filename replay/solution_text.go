@@ -17,10 +17,9 @@ import (
 const MaxSolutionText = 1 << 20
 
 const (
-	solutionPrefix  = "lockstep:"
-	solutionVersion = 1
-	groupSize       = 8 // letters between hyphens, where a chat window can wrap the line
-	maxCandidates   = 16
+	solutionPrefix = "lockstep:"
+	groupSize      = 8 // letters between hyphens, where a chat window can wrap the line
+	maxCandidates  = 16
 )
 
 // The alphabet has one case, nothing that a chat formats, and no two letters that look alike.
@@ -28,9 +27,12 @@ var letters = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding
 
 // MarshalText returns the solution as one line of letters, digits and hyphens after "lockstep:".
 func (s Solution) MarshalText() ([]byte, error) {
+	if err := checkProfiles(s.Setup); err != nil {
+		return nil, fmt.Errorf("replay: in this solution, %w", err)
+	}
 	fields := appendSetup(chunk.AppendText(chunk.AppendText(nil, s.Game), s.Version), s.Setup)
 	fields = s.Claim.append(binary.LittleEndian.AppendUint64(binary.AppendUvarint(fields, uint64(s.Ticks)), s.Checksum))
-	payload := chunk.AppendBlock([]byte{solutionVersion}, fields)
+	payload := chunk.AppendBlock([]byte{versionFor(s.Setup)}, fields)
 	if _, err := parseSolution(payload); err != nil {
 		return nil, fmt.Errorf("replay: with this solution, %w", err)
 	}
@@ -155,14 +157,15 @@ func unseal(text string) ([]byte, error) {
 
 func parseSolution(payload []byte) (s Solution, err error) {
 	f := chunk.Read(payload)
-	if version := f.Fixed(1); version > solutionVersion {
-		return s, fmt.Errorf("%w: the solution has version %d and this build reads version %d; update the game", ErrNewerFormat, version, solutionVersion)
+	version := f.Byte()
+	if version > profileVersion {
+		return s, fmt.Errorf("%w: the solution has version %d and this build reads up to version %d; update the game", ErrNewerFormat, version, profileVersion)
 	}
 	fields, err := f.Unpack(MaxLevelSize, nil)
 	if err != nil {
 		return s, err
 	}
 	f = chunk.Read(fields)
-	s = Solution{f.Text(maxTextSize), f.Text(maxTextSize), readSetup(&f), f.Count("ticks", MaxSolutionTicks), f.Fixed(8), readOutcome(&f)}
+	s = Solution{f.Text(maxTextSize), f.Text(maxTextSize), readSetup(&f, version), f.Count("ticks", MaxSolutionTicks), f.Fixed(8), readOutcome(&f)}
 	return s, f.Err()
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/replay/internal/chunk"
 	"github.com/lockstep/lockstep/replay/internal/ticklog"
 )
@@ -15,7 +16,8 @@ import (
 // It suits a host that knows nothing of the game, or a rollback session that logs only confirmed ticks.
 // A game that steps straight ahead uses a [Recorder].
 //
-// It writes once for every second of play. After an error it writes no more, and every method returns that error.
+// It writes once for every second of play, and when a player joins with a profile.
+// After an error it writes no more, and every method returns that error.
 // What it has written by then is an incomplete replay.
 type Writer struct {
 	header Header
@@ -49,7 +51,7 @@ func NewWriter(w io.Writer, header Header, start Start) (*Writer, error) {
 	if header.Probes != NoProbes {
 		return nil, errors.New("replay: a Writer cannot hear probes; use a Recorder")
 	}
-	return newWriter(&chunk.Writer{To: w}, header, start, kindOfSave(start.State))
+	return newWriter(&chunk.Writer{To: w, Version: versionFor(header.Setup)}, header, start, kindOfSave(start.State))
 }
 
 func kindOfSave(save []byte) stateKind {
@@ -60,9 +62,12 @@ func kindOfSave(save []byte) stateKind {
 }
 
 func newWriter(out chunkSink, header Header, start Start, kind stateKind) (*Writer, error) {
+	if err := checkProfiles(header.Setup); err != nil {
+		return nil, fmt.Errorf("replay: in this header, %w", err)
+	}
 	payload := header.append(nil)
 	// The reader's checks are the only ones, so nothing can be written that cannot be read.
-	if _, err := parseHeader(payload); err != nil {
+	if _, err := parseHeader(payload, versionFor(header.Setup)); err != nil {
 		return nil, fmt.Errorf("replay: with this header, %w", err)
 	}
 	if start.Tick == 0 {
@@ -110,13 +115,14 @@ func (w *Writer) WriteTick(frame lockstep.Frame[[]byte], checksum uint64) error 
 	if err := w.accept(&frame); err != nil {
 		return err
 	}
+	w.writeProfiles(frame.Profiles)
 	w.ticks.Add(&frame)
 	w.checks.add(checksum)
 	w.tick, w.checksum = w.tick+1, checksum
 	if w.checks.count == w.header.Setup.TickRate || len(w.ticks.Body) >= fullLogSize {
 		return w.Flush()
 	}
-	return nil
+	return w.err
 }
 
 func (w *Writer) accept(frame *lockstep.Frame[[]byte]) error {
@@ -128,6 +134,9 @@ func (w *Writer) accept(frame *lockstep.Frame[[]byte]) error {
 	case len(frame.Inputs) > w.header.Setup.Players || !w.ticks.Seats(frame):
 		return w.stop(fmt.Errorf("a frame with %d inputs, in which %v join, %v leave and %v miss, is impossible with %v present",
 			len(frame.Inputs), frame.Joined, frame.Left, frame.Missed, w.ticks.Present))
+	}
+	if err := seats.CheckProfiles(w.header.Setup.Players, frame.Joined, frame.Profiles); err != nil {
+		return w.stop(err)
 	}
 	for slot, input := range frame.Inputs {
 		if len(input) > MaxInputSize {
@@ -178,6 +187,7 @@ func (w *Writer) flushProbes() {
 // writePanic adds the tick that did not finish.
 func (w *Writer) writePanic(frame lockstep.Frame[[]byte], p *Panic) {
 	if w.accept(&frame) == nil && w.Flush() == nil {
+		w.writeProfiles(frame.Profiles)
 		w.ticks.Add(&frame)
 		w.put(panicChunk, chunk.AppendBlock(p.append(w.payload), w.ticks.Body))
 	}

@@ -77,6 +77,7 @@ type Checkpoint struct {
 	Tick, LastTick int64
 	Save           []byte
 	Frames         []byte
+	Joins          JoinProfiles `json:",omitempty"`
 }
 
 // Aftermath is how one run goes on from the tick at which it diverged.
@@ -107,6 +108,9 @@ type Follow struct {
 	Level     []byte
 	Frames    []byte // as package state encodes them
 	Checksums []uint64
+	// Profiles are those of the setup.
+	Profiles [][]byte     `json:",omitempty"`
+	Joins    JoinProfiles `json:",omitempty"`
 	// Save is the state that the frames and checksums start from, if that is not tick 0.
 	Save       []byte `json:",omitempty"`
 	Illustrate bool   `json:",omitempty"`
@@ -118,6 +122,10 @@ type Follow struct {
 	// ZoneOffset is the local time zone to pretend to, in seconds. Not every system reads TZ.
 	ZoneOffset *int `json:",omitempty"`
 }
+
+// JoinProfiles has the profiles of a list of frames, by each frame's place in it.
+// They travel beside the frames, whose layout every release must be able to read.
+type JoinProfiles map[int][][]byte
 
 // Result is a worker's answer.
 type Result struct {

@@ -56,6 +56,7 @@ func (ref *reference[S, I]) checkpoint(findings []report.Finding) *job.Checkpoin
 		}
 		var err error
 		if c.Frames, err = encodeFrames(ref.schema, ref.frames[c.Tick:c.LastTick]); err == nil {
+			c.Joins = joinProfiles(ref.frames[c.Tick:c.LastTick])
 			return &c
 		}
 	}
@@ -67,7 +68,7 @@ func (t *trial[S, I]) resume(ref *reference[S, I], first *run[S, I]) error {
 	if ref.schema = first.Schema(); t.From == nil {
 		return nil
 	}
-	frames, err := t.receive(first, t.From.Frames, int(t.Ticks-first.Tick()))
+	frames, err := t.receive(first, t.From.Frames, t.From.Joins, int(t.Ticks-first.Tick()))
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,10 @@
 package trial
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
@@ -68,7 +70,31 @@ func (c *comparison[S, I]) compareSetups() error {
 	if diff := schema.Diff(&c.files[0].Setup, &c.files[1].Setup, shownDifferences); !diff.Empty() {
 		c.find(0, "the setups differ", diff)
 	}
-	return nil
+	_, err = c.compareProfiles(0, c.files[0].Setup.Profiles, c.files[1].Setup.Profiles)
+	return err
+}
+
+// compareProfiles covers what a schema skips in a Setup or a Frame. It shows them as text, which they mostly are.
+func (c *comparison[S, I]) compareProfiles(tick int64, a, b [][]byte) (same bool, err error) {
+	if slices.EqualFunc(a, b, bytes.Equal) {
+		return true, nil
+	}
+	type texts struct{ Profiles [lockstep.MaxPlayers]string }
+	schema, err := state.NewSchema[texts]()
+	if err != nil {
+		return false, err
+	}
+	var sides [2]texts
+	for i, profiles := range [...][][]byte{a, b} {
+		for slot, profile := range profiles {
+			sides[i].Profiles[slot] = string(profile)
+		}
+	}
+	diff := schema.Diff(&sides[0], &sides[1], shownDifferences)
+	if !diff.Empty() {
+		c.find(tick, fmt.Sprintf("the profiles differ at tick %d", tick), diff)
+	}
+	return diff.Empty(), nil
 }
 
 // play finds the first inputs that differ, and goes on to the first state that does.
@@ -99,6 +125,11 @@ func (c *comparison[S, I]) play(first, last int64) error {
 		if x, y := a.Frame(), b.Frame(); sameInputs && frames.Checksum(&x) != frames.Checksum(&y) {
 			sameInputs = false
 			c.find(tick+1, fmt.Sprintf("the inputs first differ at tick %d", tick+1), frames.Diff(&x, &y, shownDifferences))
+		}
+		if sameInputs {
+			if sameInputs, err = c.compareProfiles(tick+1, a.Frame().Profiles, b.Frame().Profiles); err != nil {
+				return err
+			}
 		}
 	}
 }

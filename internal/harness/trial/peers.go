@@ -28,6 +28,7 @@ func (ref *reference[S, I]) requestFrom(tick int64, save []byte) (job.Follow, er
 	frames, err := encodeFrames(ref.schema, ref.frames[tick:])
 	return job.Follow{
 		Seed: setup.Seed, Players: setup.Players, Vacant: uint64(setup.Vacant), Level: setup.Level,
+		Profiles: setup.Profiles, Joins: joinProfiles(ref.frames[tick:]),
 		Frames: frames, Checksums: ref.checksums[tick:], Save: save, Length: ref.length, Illustrate: ref.illustrate,
 	}, err
 }
@@ -45,6 +46,16 @@ func encodeFrames[S, I any](game *state.Schema[S], frames []lockstep.Frame[I]) (
 		return nil, fmt.Errorf("the inputs cannot be sent to another process: %w", err)
 	}
 	return data, nil
+}
+
+func joinProfiles[I any](frames []lockstep.Frame[I]) job.JoinProfiles {
+	joins := job.JoinProfiles{}
+	for i, frame := range frames {
+		if frame.Profiles != nil {
+			joins[i] = frame.Profiles
+		}
+	}
+	return joins
 }
 
 func (t *trial[S, I]) comparePeers(ref *reference[S, I]) error {
@@ -129,7 +140,9 @@ func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*
 
 func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	match := script[I]{checksums: request.Checksums}
-	match.setup = lockstep.Setup{Seed: request.Seed, Players: request.Players, Vacant: lockstep.Slots(request.Vacant), Level: request.Level, Headless: true}
+	match.setup = lockstep.Setup{
+		Seed: request.Seed, Players: request.Players, Vacant: lockstep.Slots(request.Vacant), Level: request.Level, Profiles: request.Profiles, Headless: true,
+	}
 	if request.Check == report.Process {
 		s.playAnotherMatch(match.setup, int64(len(request.Checksums)))
 	}
@@ -144,7 +157,7 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	if err != nil || verdict.Refused != nil {
 		return err
 	}
-	if match.frames, err = s.receive(r, request.Frames, len(request.Checksums)-1); err != nil {
+	if match.frames, err = s.receive(r, request.Frames, request.Joins, len(request.Checksums)-1); err != nil {
 		verdict.Stopped = &report.Finding{Check: request.Check, Seed: request.Seed, Message: unreadInputs + err.Error()}
 		return nil //nolint:nilerr // two builds that cannot share inputs are a finding
 	}
@@ -166,7 +179,7 @@ func (s stage[S, I]) follow(request job.Follow, verdict *job.Verdict) error {
 	return err
 }
 
-func (s stage[S, I]) receive(r *run[S, I], data []byte, ticks int) ([]lockstep.Frame[I], error) {
+func (s stage[S, I]) receive(r *run[S, I], data []byte, joins job.JoinProfiles, ticks int) ([]lockstep.Frame[I], error) {
 	schema, err := state.NewSchemaLike[[]sentFrame[I]](r.Schema())
 	if err != nil {
 		return nil, err
@@ -179,7 +192,7 @@ func (s stage[S, I]) receive(r *run[S, I], data []byte, ticks int) ([]lockstep.F
 	}
 	frames := make([]lockstep.Frame[I], len(sent))
 	for i, frame := range sent {
-		frames[i] = lockstep.Frame[I]{Inputs: frame.Inputs, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed}
+		frames[i] = lockstep.Frame[I]{Inputs: frame.Inputs, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Profiles: joins[i]}
 	}
 	return frames, err
 }

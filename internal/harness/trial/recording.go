@@ -53,7 +53,7 @@ func (s stage[S, I]) loadRecording(path string, ticks int64) (*recording[S, I], 
 	}
 	rec := &recording[S, I]{setup: player.Sim().Setup()}
 	for encoded, err := range file.Frames() {
-		frame := lockstep.Frame[I]{Inputs: make([]I, len(encoded.Inputs)), Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed}
+		frame := lockstep.Frame[I]{Inputs: make([]I, len(encoded.Inputs)), Joined: encoded.Joined, Left: encoded.Left, Missed: encoded.Missed, Profiles: encoded.Profiles}
 		for slot := 0; slot < len(frame.Inputs) && err == nil; slot++ {
 			frame.Inputs[slot], err = decode(encoded.Inputs[slot])
 		}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// Version is the format that this package reads and writes.
-	Version = 1
+	// Version is the latest format that this package reads.
+	Version = 2
 	// MaxPayload is the most bytes that one chunk may hold. It leaves room around the largest block.
 	MaxPayload = MaxBlock + 1<<10
 
@@ -45,7 +45,8 @@ func headCheck(head []byte) byte { return ^(head[0] ^ head[1] ^ head[2] ^ head[3
 
 // Writer writes each chunk with one call, and the file's preamble with the first.
 type Writer struct {
-	To io.Writer
+	To      io.Writer
+	Version byte // 0 means 1
 
 	started bool
 	crc     uint32
@@ -56,7 +57,8 @@ type Writer struct {
 func (w *Writer) Put(kind Kind, payload []byte) error {
 	b := w.buffer[:0]
 	if !w.started {
-		b = append(append(b, magic...), Version, ^byte(Version))
+		version := max(1, w.Version)
+		b = append(append(b, magic...), version, ^version)
 		w.started, w.crc = true, binary.LittleEndian.Uint32(b[preambleSize-crcSize:])
 	}
 	start := len(b)
@@ -75,11 +77,12 @@ func (w *Writer) Put(kind Kind, payload []byte) error {
 
 // Cursor reads chunks in order. A copy made with At reads on independently.
 type Cursor struct {
-	source io.ReaderAt
-	size   int64
-	offset int64
-	head   [crcSize + headSize]byte // with the CRC before it
-	buffer []byte
+	source  io.ReaderAt
+	size    int64
+	offset  int64
+	version byte
+	head    [crcSize + headSize]byte // with the CRC before it
+	buffer  []byte
 }
 
 // Open checks the preamble, and returns a Cursor at the first chunk.
@@ -106,17 +109,21 @@ func Open(source io.ReaderAt, size int64) (*Cursor, error) {
 	case wrongBits == 1 || start[len(magic)] != ^start[len(magic)+1] || start[len(magic)] == 0:
 		return nil, fmt.Errorf("%w in its first bytes; get another copy", ErrDamaged)
 	case start[len(magic)] > Version:
-		return nil, fmt.Errorf("%w: it has version %d and this build reads version %d; update Lockstep", ErrNewer, start[len(magic)], Version)
+		return nil, fmt.Errorf("%w: it has version %d and this build reads up to version %d; update Lockstep", ErrNewer, start[len(magic)], Version)
 	}
+	c.version = start[len(magic)]
 	return c, nil
 }
+
+// Version returns the version of the file.
+func (c *Cursor) Version() byte { return c.version }
 
 // Offset returns where the next chunk starts.
 func (c *Cursor) Offset() int64 { return c.offset }
 
 // At returns a new Cursor at an offset that Offset gave.
 func (c *Cursor) At(offset int64) *Cursor {
-	return &Cursor{source: c.source, size: c.size, offset: offset}
+	return &Cursor{source: c.source, size: c.size, offset: offset, version: c.version}
 }
 
 func (c *Cursor) read(into []byte, offset int64) error {
