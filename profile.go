@@ -1,6 +1,12 @@
 package lockstep
 
-import "github.com/lockstep/lockstep/internal/seats"
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/seats"
+)
 
 // MaxProfileSize is the most bytes in a profile, which is what a game knows of a player when they sit down,
 // such as a name, a character and a team. The bytes are the game's own, and come from that player's machine.
@@ -23,6 +29,20 @@ func (t *Tick[I]) Profile(slot int) []byte {
 type joiners struct {
 	tick     int64
 	profiles [][]byte
+}
+
+// refuseKeptProfiles catches a state that would lose its profiles in a load. Setup.Profiles cannot be part of a state,
+// because that would change the layout of each released one that holds its Setup.
+func (s *Sim[S, I]) refuseKeptProfiles(v *S) error {
+	if s.setup.Profiles == nil {
+		return nil
+	}
+	field, found := search.Find(s.schema, v, reflect.TypeFor[Setup](), func(kept any) bool { return seats.HasProfiles(kept.(*Setup).Profiles) })
+	if !found {
+		return nil
+	}
+	return fmt.Errorf("the state keeps a Setup with its Profiles in %s, where saves and checksums would leave them out; "+
+		"copy what you need into fields of your own, and set Profiles to nil in the Setup that you keep", field)
 }
 
 func profileAt(profiles [][]byte, slot int) []byte {

@@ -41,7 +41,11 @@ func (s *Sim[S, I]) callNew() (fresh *S, err error) {
 			initializer.Set()
 		}
 	}
-	return s.game.New(s.Setup())
+	fresh, err = s.game.New(s.Setup())
+	if err == nil && fresh != nil {
+		err = s.refuseKeptProfiles(fresh)
+	}
+	return fresh, err
 }
 
 func (s *Sim[S, I]) callStep() {

@@ -19,7 +19,8 @@ type Setup struct {
 	Vacant   Slots // where nobody sits at tick 0
 
 	// Profiles has the players' profiles by slot, with none for a vacant slot. It may be nil or short, so read it with
-	// [Setup.Profile]. It is not saved as part of a state: one that keeps its Setup must set Profiles to nil there.
+	// [Setup.Profile]. It is not saved as part of a state: one that keeps its Setup must set Profiles to nil there,
+	// or NewSim refuses it.
 	Profiles [][]byte `lockstep:"-"`
 }
 

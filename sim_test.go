@@ -232,6 +232,8 @@ func TestSavedMatchPlaysOnInAnotherSim(t *testing.T) {
 func FuzzUnmarshal(f *testing.F) {
 	data, _ := start(f, tallyGame, lockstep.Setup{Players: 2}).Marshal()
 	f.Add(data)
+	data, _ = start(f, tallyGame, namedSetup()).Marshal()
+	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		sim := start(t, tallyGame, lockstep.Setup{})
 		if before := sim.Checksum(); sim.Unmarshal(data) != nil && sim.Checksum() != before {

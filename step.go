@@ -33,7 +33,8 @@ func (s *Sim[S, I]) StepFrame(frame Frame[I]) error {
 	if err := s.fillTick(frame); err != nil {
 		return fmt.Errorf("lockstep: tick %d: %w", s.number+1, err)
 	}
-	s.joiners = joiners{s.tick.Number, frame.Profiles}
+	// Keeping any part of the frame itself would move every caller's inputs to the heap.
+	s.joiners = joiners{s.tick.Number, seats.CopyProfiles(s.setup.Players, frame.Profiles)}
 	defer func() { s.joiners = joiners{} }()
 	if s.twice != nil {
 		return s.runTwice(frame)

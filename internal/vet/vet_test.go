@@ -15,7 +15,7 @@ import (
 
 // samples is one run over testdata, which all tests read.
 var samples = sync.OnceValues(func() (*Report, error) {
-	return Run(context.Background(), Options{Dir: "testdata", Patterns: []string{"./order", "./fusion", "./outside", "./scope", "./idioms", "./shapes", "./local", "./local/menu", "./lasting", "./effects", "./untyped", "./taken", "./mend", "./mended"}})
+	return Run(context.Background(), Options{Dir: "testdata", Patterns: []string{"./order", "./fusion", "./outside", "./scope", "./idioms", "./shapes", "./local", "./local/menu", "./lasting", "./effects", "./untyped", "./profiles", "./taken", "./mend", "./mended"}})
 })
 
 func sampleFindings(t *testing.T, folder string) *Report {
@@ -69,7 +69,7 @@ func matchWants(t *testing.T, folder string, r *Report) {
 }
 
 func TestFindsEachPlantedFaultAndNothingElse(t *testing.T) {
-	for _, folder := range []string{"order", "fusion", "outside", "scope", "idioms", "shapes", "local", "lasting", "effects", "untyped"} {
+	for _, folder := range []string{"order", "fusion", "outside", "scope", "idioms", "shapes", "local", "lasting", "effects", "untyped", "profiles"} {
 		t.Run(folder, func(t *testing.T) { matchWants(t, folder, sampleFindings(t, folder)) })
 	}
 }
