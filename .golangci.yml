@@ -192,6 +192,7 @@ linters:
             - "${base-path}/netplay/quic/*.go"
             - "${base-path}/netplay/websocket/*.go"
             - "${base-path}/netplay/relay/*.go"
+            - "${base-path}/netplay/signalling/*.go"
             - "${base-path}/internal/match/wire/*.go"
             - "!$test"
           allow:
@@ -205,6 +206,19 @@ linters:
             - github.com/lockstep/lockstep/internal/binread
             - github.com/quic-go/quic-go
             - github.com/coder/websocket
+        webrtc:
+          list-mode: strict
+          files:
+            - "${base-path}/netplay/webrtc/*.go"
+            - "${base-path}/netplay/transport/transporttest/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep/netplay/signalling
+            - github.com/lockstep/lockstep/netplay/transport
+            - github.com/lockstep/lockstep/internal/match/pipe
+            - github.com/lockstep/lockstep/internal/plain
+            - github.com/pion
         analyzer:
           list-mode: strict
           files:
@@ -306,6 +320,7 @@ linters:
             - github.com/lockstep/lockstep/netplay/quic
             - github.com/lockstep/lockstep/netplay/websocket
             - github.com/lockstep/lockstep/netplay/transport
+            - github.com/lockstep/lockstep/netplay/signalling
             - github.com/lockstep/lockstep/cmd/lockstep-relay/internal
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/match/host
@@ -315,7 +330,11 @@ linters:
             - github.com/lockstep/lockstep/internal/relay
             - github.com/golang-jwt/jwt
             - github.com/nats-io
+            - github.com/pion/logging
+            - github.com/pion/stun
+            - github.com/pion/turn
             - github.com/prometheus
+            - golang.org/x/time/rate
             - github.com/spf13
             - golang.org/x/sys
         examples:

@@ -53,6 +53,9 @@ func (r *Relay) place(g *guest) *refusal {
 	if why := r.checkPass(g); why != nil {
 		return why
 	}
+	if wire.IsRequest(g.hello.Room) {
+		return r.introduce(g)
+	}
 	terms, most := g.hello.Terms, r.config.Limits.TickRate
 	switch queue, isQueue, err := wire.ParseQueue(g.hello.Room); {
 	case err != nil:
@@ -82,7 +85,7 @@ func (r *Relay) checkPass(g *guest) *refusal {
 		return refuse("pass", protocol.Refused, "%v", err)
 	}
 	allowed, _ := wire.ParseCode(claims.Room)
-	asked, _ := wire.ParseCode(g.hello.Room)
+	asked := codeAsked(g.hello.Room)
 	if claims.Game != "" && claims.Game != g.hello.Terms.Game || claims.Room != "" && (asked == "" || asked != allowed) {
 		return refuse("pass", protocol.Refused, "the pass is for another game or room; sign in again")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/pass"
 	"github.com/lockstep/lockstep/internal/relay/store"
+	"github.com/lockstep/lockstep/internal/relay/turn"
 )
 
 // Config is how a relay runs. Start from [Defaults].
@@ -21,6 +22,7 @@ type Config struct {
 	Origins   []string
 	Proxies   []netip.Prefix // whose X-Forwarded-For is believed
 	Keys      pass.Keys      // nil admits everybody
+	TURN      turn.Config    // STUN and TURN, for direct matches
 
 	Data       string
 	NATS       store.Config // with no URL, a server is embedded
@@ -54,7 +56,7 @@ const connectsPerMinute = 10
 // Defaults returns the Config of a relay for development, on loopback.
 func Defaults() Config {
 	return Config{
-		HTTP: "127.0.0.1:7780", Data: "relay-data", Log: slog.New(slog.DiscardHandler),
+		HTTP: "127.0.0.1:7780", Data: "relay-data", TURN: turn.Defaults(), Log: slog.New(slog.DiscardHandler),
 		Layout: store.Layout{Replicas: 1, Retention: 7 * 24 * time.Hour, MaxBytes: -1},
 		Limits: Limits{
 			Connections: 4000, PerAddress: 64, Rooms: 1000, Tickets: 2000, Guesses: 20, TickRate: 240,

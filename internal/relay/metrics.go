@@ -14,6 +14,7 @@ type metrics struct {
 
 	connections, refusals, ends         *prometheus.CounterVec
 	matches, redirects, desyncs, panics prometheus.Counter
+	calls                               prometheus.Counter
 	update, ticketWait                  prometheus.Histogram
 }
 
@@ -40,6 +41,10 @@ func newMetrics(r *Relay) *metrics {
 	gauge("connections", "Open connections of players.", func() int64 { return int64(r.connections.Held()) })
 	gauge("rooms", "Open rooms, started or not.", func() int64 { return int64(r.roomQuota.Held()) })
 	gauge("tickets", "Players who wait in a queue at this relay.", func() int64 { return int64(r.tickets.Held()) })
+	gauge("direct_hosts", "Players who are listed to host direct matches.", r.listed.Load)
+	gauge("turn_allocations", "TURN allocations.", func() int64 { return r.turn.Stats().Allocations })
+	total("turn_bytes_total", "Bytes that TURN has carried.", func() int64 { return r.turn.Stats().Carried })
+	total("turn_dropped_bytes_total", "Bytes that TURN has dropped, for their rate or their address.", func() int64 { return r.turn.Stats().Dropped })
 	gauge("draining", "1 once the relay starts no more matches.", func() int64 { return oneIf(r.accepting.Err() != nil) })
 	gauge("nats_connected", "1 while NATS is connected.", func() int64 { return oneIf(r.store.Online()) })
 	gauge("spool_files", "Replays on disk that NATS does not have yet.", func() int64 { return r.spool.Stats().Waiting })
@@ -53,6 +58,7 @@ func newMetrics(r *Relay) *metrics {
 		ends:        counters("player_ends_total", "Players whose part in a room ended, or whom it refused.", "reason"),
 		matches:     counter("matches_total", "Matches that started."),
 		redirects:   counter("redirects_total", "Players who were sent to a room."),
+		calls:       counter("calls_total", "Guests who were introduced to the host of a direct match."),
 		desyncs:     counter("desyncs_total", "Desync files that were made."),
 		panics:      counter("panics_total", "Matches that a fault in the relay ended."),
 		update:      histogram("update_seconds", "The time that a match takes to handle what has arrived.", 1e-6),

@@ -13,13 +13,16 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lockstep/lockstep/internal/match/pipe/limit"
 	"github.com/lockstep/lockstep/internal/match/wire"
 	"github.com/lockstep/lockstep/internal/relay/broker"
+	"github.com/lockstep/lockstep/internal/relay/calls"
 	"github.com/lockstep/lockstep/internal/relay/lobby"
 	"github.com/lockstep/lockstep/internal/relay/spool"
 	"github.com/lockstep/lockstep/internal/relay/store"
+	"github.com/lockstep/lockstep/internal/relay/turn"
 )
 
 // Endpoints is where a relay can be reached.
@@ -27,6 +30,7 @@ type Endpoints struct {
 	wire.Addresses
 	HTTP string `json:"http"`           // has /healthz and /metrics
 	NATS string `json:"nats,omitempty"` // the embedded server, if it listens
+	STUN string `json:"stun,omitempty"`
 }
 
 // Relay is a running server.
@@ -39,6 +43,10 @@ type Relay struct {
 	store *store.Store
 	spool *spool.Spool
 	lobby *lobby.Lobby
+
+	hosts  *calls.Book  // of direct matches
+	listed atomic.Int64 // how many of them are connected
+	turn   *turn.Server
 
 	connections, roomQuota, tickets *limit.Quota
 	connects, guesses               *limit.Rate
@@ -59,7 +67,7 @@ type Relay struct {
 func Start(ctx context.Context, config Config) (*Relay, error) {
 	l := config.Limits
 	r := &Relay{
-		config: config, log: config.Log, rooms: map[wire.Code]*room{},
+		config: config, log: config.Log, rooms: map[wire.Code]*room{}, hosts: calls.NewBook(16 * l.Connections),
 		connections: limit.NewQuota(l.PerAddress, l.Connections), roomQuota: limit.NewQuota(l.PerAddress, l.Rooms),
 		tickets:  limit.NewQuota(l.PerAddress, l.Tickets),
 		connects: limit.NewRate(connectsPerMinute * l.PerAddress), guesses: limit.NewRate(l.Guesses),
@@ -68,6 +76,9 @@ func Start(ctx context.Context, config Config) (*Relay, error) {
 	r.hosting, r.endMatches = context.WithCancel(r.running)
 	r.accepting, r.drain = context.WithCancel(r.hosting)
 	err := r.openStorage(ctx)
+	if err == nil {
+		err = r.startTURN()
+	}
 	if err == nil {
 		r.metrics = newMetrics(r)
 		err = r.listen()
@@ -128,6 +139,7 @@ func (r *Relay) Shutdown(ctx context.Context) {
 	r.mu.Unlock()
 	defer context.AfterFunc(ctx, r.endMatches)()
 	r.playing.Wait()
+	r.drainTURN()
 
 	last, cancel := context.WithTimeout(r.running, 2*store.Timeout)
 	defer cancel()

@@ -26,6 +26,7 @@ type serveFlags struct {
 	certificate, key, passKeys string
 	profiles                   string
 	proxies                    []string
+	turn                       turnFlags
 	level                      slog.Level
 	drain                      time.Duration
 	stateMiB, matchMiB         int
@@ -61,6 +62,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.Origins, "origin", nil, "`hosts` whose pages may connect, as in *.example.com or localhost:8080")
 	flags.StringSliceVar(&f.proxies, "trusted-proxy", nil, "`networks` whose X-Forwarded-For is believed, as in 10.0.0.0/8")
 	flags.StringVar(&f.passKeys, "pass-keys", "", "admit only players with a pass that is signed by a key in this `file`")
+	f.turn.add(flags, &f.TURN)
 
 	flags.StringVar(&f.Data, "data", f.Data, "the `directory` of the embedded NATS, and of replays on their way to NATS")
 	store.AddFlags(flags, &f.NATS, "join the NATS at this `URL`, and embed none")
@@ -88,7 +90,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 func (f *serveFlags) serve(cmd *cobra.Command) error {
 	f.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: f.level}))
 	slog.SetDefault(f.Log) // quic-go warns of small UDP buffers through package log, which would not be JSON
-	if err := errors.Join(f.checkLimits(), f.checkAddresses(), f.readSecrets()); err != nil {
+	if err := errors.Join(f.checkLimits(), f.checkAddresses(), f.turn.check(&f.TURN), f.readSecrets()); err != nil {
 		return err
 	}
 	if f.profiles != "" {
@@ -124,6 +126,7 @@ func (f *serveFlags) checkLimits() error {
 		{"max-connections", l.Connections, 1, many}, {"max-per-address", l.PerAddress, 1, many}, {"max-rooms", l.Rooms, 1, many},
 		{"max-tickets", l.Tickets, 1, many}, {"max-guesses", l.Guesses, 1, many}, {"max-tick-rate", l.TickRate, 1, many},
 		{"max-match", f.matchMiB, 1, 256}, {"max-state", f.stateMiB, 1, 32}, {"max-spool", f.spoolMiB, 1, many},
+		{"max-turn-allocations", f.TURN.Allocations, 1, many}, {"max-turn-rate", f.turn.rateKiB, 1, 100_000},
 		{"max-stored", f.storedMiB, 0, 1000 * many}, {"replicas", f.Layout.Replicas, 1, 5},
 	} {
 		if limit.value < limit.least || limit.value > limit.most {
