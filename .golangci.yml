@@ -70,6 +70,7 @@ linters:
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/pagelog
             - github.com/lockstep/lockstep/internal/seal
+            - github.com/lockstep/lockstep/internal/search
             - github.com/zeebo/xxh3
             - github.com/klauspost/cpuid/v2
         probe:
@@ -108,6 +109,7 @@ linters:
             - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/seats
+            - github.com/lockstep/lockstep/internal/search
             - github.com/lockstep/lockstep/dmath
             - github.com/lockstep/lockstep/internal/seal
             - github.com/lockstep/lockstep/sealed
@@ -242,6 +244,7 @@ linters:
             - "${base-path}/internal/binread/*.go"
             - "${base-path}/internal/hidden/*.go"
             - "${base-path}/internal/seats/*.go"
+            - "${base-path}/internal/search/*.go"
             - "${base-path}/internal/floatmode/*.go"
             - "!$test"
           allow:
