@@ -60,3 +60,9 @@ func TestCommandsPassProfilesOn(t *testing.T) {
 		})
 	}
 }
+
+func TestASealedCallbackMayNotKeepProfiles(t *testing.T) {
+	t.Parallel()
+	stdout, _ := output(t, games, 0, "run", "./callbacks/profiles")
+	contains(t, stdout, "0 <nil>\n", "the state keeps a Setup with its Profiles in")
+}

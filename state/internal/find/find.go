@@ -92,7 +92,7 @@ func (f *finder) enter(v reflect.Value, field string) {
 			return
 		}
 		if callback, captures := rules.FindCallback(*(*unsafe.Pointer)(at)); callback != nil {
-			f.add(place{captures, callback.Captures.Elem(), 1}, field)
+			f.add(place{captures, callback.Captures, 1}, field)
 		}
 	default:
 	}
