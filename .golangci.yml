@@ -167,6 +167,7 @@ linters:
             - "${base-path}/internal/match/host/*.go"
             - "${base-path}/internal/match/hostloop/*.go"
             - "${base-path}/internal/match/client/*.go"
+            - "${base-path}/internal/match/party/*.go"
             - "${base-path}/internal/match/pipe/*.go"
             - "!$test"
           allow:
@@ -183,6 +184,7 @@ linters:
             - github.com/lockstep/lockstep/internal/match/protocol
             - github.com/lockstep/lockstep/internal/match/host
             - github.com/lockstep/lockstep/internal/match/client
+            - github.com/lockstep/lockstep/internal/match/party
             - github.com/lockstep/lockstep/internal/match/pipe
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/seats

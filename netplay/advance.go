@@ -35,6 +35,9 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 	if length := c.Welcome.Policy.Ticks; length > 0 {
 		due = min(due, length)
 	}
+	if last, paused := s.lastBeforePause(); paused {
+		due = min(due, last)
+	}
 	delay := int64(c.Pace.Delay)
 	if !s.away && (s.returning || c.Log.Last() > c.LastInput()) {
 		if s.returning {
@@ -57,8 +60,9 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 			return err
 		}
 		s.verify(c.Matched())
+		s.playBots()
 	}
-	if s.alpha = 1; s.head() == due {
+	if s.alpha = 1; s.head() == due && (!c.Pause.On || due < c.Pause.Tick) {
 		s.alpha = fraction
 	}
 	// Inputs keep to the clock for a while when the picture does not, so that one machine's trouble stays its own.
@@ -69,7 +73,7 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 	c.Lag = int(max(0, min(lead, s.reach()-s.head())))
 	last := s.head() + lead + delay
 	// Others with a longer delay confirm ticks before this machine is due to read for them. The host waits once it has an input.
-	if unseated := c.Log.Tail.Present&c.Welcome.Slots == 0; unseated && s.head() >= due {
+	if unseated := c.Log.Tail.Present&^c.Presence.Bots&c.Welcome.Slots == 0; unseated && s.head() >= due {
 		last = max(last, c.Log.Last()+1)
 	}
 	return s.readInputs(last, input)

@@ -39,7 +39,8 @@ type Token [16]byte
 
 // Config describes a match and this machine's part in it. The zero Config takes one of two slots, in lockstep.
 type Config struct {
-	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's, and Vacant is not used.
+	// Setup's Players, which is 2 if left 0, and Level must be the same for all. Seed is the host's.
+	// Vacant and Profiles are not used.
 	Setup lockstep.Setup
 	// FreshSeed has [Host] draw a seed at random, in place of Setup.Seed. [Session.Sim]'s Setup tells which it was.
 	FreshSeed bool
@@ -92,7 +93,26 @@ type Policy struct {
 	SpectatorDelay time.Duration
 	// SendEvery is how many ticks go in one packet, up to 4; 0 means 1. Each one more adds two ticks of delay or prediction.
 	SendEvery int
+
+	// Pausing says who may call [Session.SetPaused]. By default nobody may.
+	Pausing Pausing
+	// Bots has the Game's Bot play the seat of a player who is away, disconnected or gone, until somebody takes it again.
+	Bots bool
+	// Migrate lets a [Lobby] and its match go on when the host is lost. It cannot be changed once the lobby is open.
+	Migrate bool
 }
+
+// Pausing says who may pause a match, and resume it.
+type Pausing uint8
+
+const (
+	// NobodyPauses refuses every pause.
+	NobodyPauses Pausing = iota
+	// OwnerPauses allows the owner of the lobby, or with no lobby the machine that opened the match.
+	OwnerPauses
+	// PlayersPause allows the owner and every player, each of whom can also end another's pause.
+	PlayersPause
+)
 
 // complete fills in the defaults, and checks the limits.
 func (c *Config) complete(tickRate int) error {
@@ -121,6 +141,7 @@ func (c *Config) complete(tickRate int) error {
 		{"Policy.Reconnect in milliseconds", cmp.Or(p.Reconnect, time.Second).Milliseconds(), 1000, protocol.MaxReconnect.Milliseconds()},
 		{"Policy.SpectatorDelay in nanoseconds", int64(p.SpectatorDelay), 0, int64(protocol.MaxSpectatorDelay)},
 		{"Policy.SendEvery", int64(p.SendEvery), 0, protocol.MaxSendEvery},
+		{"Policy.Pausing", int64(p.Pausing), 0, int64(PlayersPause)},
 	} {
 		if field.value < field.least || field.value > field.most {
 			return fmt.Errorf("the Config's %s is %d; it must be from %d to %d, or left at its zero value", field.name, field.value, field.least, field.most)
@@ -142,6 +163,7 @@ func (c *Config) delay() int {
 func (p Policy) wishes() protocol.Policy {
 	wishes := protocol.Policy{Quorum: p.Quorum, Deadline: p.Deadline, Ticks: p.Ticks, Recover: p.Recover}
 	wishes.Reconnect, wishes.SpectatorDelay = p.Reconnect.Truncate(time.Millisecond), p.SpectatorDelay
+	wishes.Pausing, wishes.Bots, wishes.Migrate = protocol.Pausing(p.Pausing), p.Bots, p.Migrate
 	if p.SendEvery > 1 { // or else 0 and 1 would be two queues at a relay
 		wishes.SendEvery = p.SendEvery
 	}
@@ -149,4 +171,16 @@ func (p Policy) wishes() protocol.Policy {
 		wishes.Rollback = p.MaxRollback
 	}
 	return wishes
+}
+
+func policyOf(p protocol.Policy) Policy {
+	policy := Policy{
+		MaxRollback: p.Rollback, Deadline: p.Deadline, Quorum: p.Quorum, Ticks: p.Ticks, Recover: p.Recover,
+		Reconnect: p.Reconnect, SpectatorDelay: p.SpectatorDelay, SendEvery: p.SendEvery,
+		Pausing: Pausing(p.Pausing), Bots: p.Bots, Migrate: p.Migrate,
+	}
+	if p.Rollback > 0 {
+		policy.Mode = Rollback
+	}
+	return policy
 }

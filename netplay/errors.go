@@ -15,9 +15,13 @@ var (
 	ErrClosed   = errors.New("the match was closed")         // by the host, or by [Session.Close]
 	ErrRefused  = errors.New("the host refused this player") // also one who comes back after its seat was given up
 	ErrRemoved  = errors.New("the host removed this player") // for silence, or for passing a limit
+	ErrKicked   = errors.New("this player was kicked")       // from a lobby
 	ErrDesync   = errors.New("this player is out of sync")
 	ErrHostLost = client.ErrHostLost // it cannot be reached, or breaks the protocol
 )
+
+// errNoPlace is the refusal of a player whose place is no longer kept.
+var errNoPlace = fmt.Errorf("%w", ErrRefused)
 
 // Term is something that all builds in a match must have alike.
 type Term string
@@ -67,6 +71,10 @@ func explain(err error) error {
 		kind = ErrClosed
 	case protocol.TimedOut, protocol.Violation:
 		kind = ErrRemoved
+	case protocol.UnknownToken:
+		kind = errNoPlace
+	case protocol.Kicked:
+		kind = ErrKicked
 	case protocol.Desynced:
 		kind = ErrDesync
 	}

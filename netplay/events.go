@@ -62,6 +62,18 @@ type CatchingUp struct {
 	Tick, Last int64
 }
 
+// Paused says that the match stops after a tick, at the wish of a machine with some slots.
+type Paused struct {
+	Tick int64
+	By   lockstep.Slots
+}
+
+// Unpaused ends a [Paused].
+type Unpaused struct{ By lockstep.Slots }
+
+// Bots says which seats the Game's Bot plays now, under [Policy.Bots]. With no slots, it says that all have been taken back.
+type Bots struct{ Slots lockstep.Slots }
+
 // Interrupted says that the host has gone silent. The session dials again by itself until [Config.Timeout].
 type Interrupted struct{}
 
@@ -79,8 +91,8 @@ type Desync struct {
 // Save it for lockstep why.
 type DesyncFile struct{ Data []byte }
 
-// Problem is a fault that the match goes on after: an input that could not be sent, a recording that stopped, or a
-// host that is too old for the Policy.
+// Problem is a fault that the match goes on after: an input that could not be sent, a recording that stopped, a
+// request that the host refused, or a host that is too old for the Policy.
 type Problem struct{ Err error }
 
 // Ended is the last event. Err is what [Session.Update] returns from then on.
@@ -97,6 +109,9 @@ func (Slow) event()         {}
 func (Missed) event()       {}
 func (Downloading) event()  {}
 func (CatchingUp) event()   {}
+func (Paused) event()       {}
+func (Unpaused) event()     {}
+func (Bots) event()         {}
 func (Interrupted) event()  {}
 func (Resumed) event()      {}
 func (Desync) event()       {}

@@ -36,6 +36,9 @@ func (s *Session[S, I]) prepare(config Config) (hello protocol.Hello, err error)
 	if err := config.complete(sim.Setup().TickRate); err != nil {
 		return hello, err
 	}
+	if err := checkBots(s.game, config.Policy); err != nil {
+		return hello, err
+	}
 	s.config, s.verified = config, -1
 	if s.header, err = replay.HeaderOf(sim); err != nil {
 		return hello, err

@@ -49,20 +49,26 @@ func (s *Session[S, I]) updateInFrame(now time.Time, input func(slot int) I) err
 
 func (s *Session[S, I]) updateInPage(now time.Time) {
 	b := &s.background
-	if b.loop.Active() && !b.active && s.sim != nil {
+	// A host that is out of the match still serves the others.
+	if s.updateWhile(b.loop.Active(), now) != nil && (s.host == nil || s.host.Status().Done) {
+		b.loop.Stop()
+	}
+}
+
+// updateWhile is an update in a page that is hidden or not, with the last input function.
+func (s *Session[S, I]) updateWhile(hidden bool, now time.Time) error {
+	b := &s.background
+	if hidden && !b.active && s.sim != nil {
 		b.lastSeen = s.head()
 	}
-	b.active = b.loop.Active()
+	b.active = hidden
 	b.unread = b.unread || b.active
 	s.markAway(b.active && (s.config.WhenHidden == MarkAway || s.config.WhenHidden == KeepPlaying && b.lastInput == nil))
 	err := s.update(now, b.lastInput)
 	if b.active && s.sim != nil {
 		b.lastUnseen = max(s.head(), s.client.Log.Last())
 	}
-	// A host that is out of the match still serves the others.
-	if err != nil && (s.host == nil || s.host.Status().Done) {
-		b.loop.Stop()
-	}
+	return err
 }
 
 // markAway leaves a player away whom the game had marked so before.

@@ -16,6 +16,7 @@ type trail[S, I any] struct {
 	sim    *lockstep.Sim[S, I]
 	inputs *inputs[I]
 	log    *protocol.Log
+	start  protocol.Start
 	row    protocol.Row
 	target int64
 	lent   *Replay[S, I] // which has the Sim for now
@@ -26,16 +27,17 @@ func (s *Session[S, I]) newTrail(l *load) (*trail[S, I], error) {
 	if !ok {
 		return nil, err
 	}
-	t := &trail[S, I]{sim: sim, log: s.client.Log, row: row, target: row.Tick}
+	t := &trail[S, I]{sim: sim, log: s.client.Log, start: s.client.Start, row: row, target: row.Tick}
 	t.inputs, err = newInputs(sim)
 	return t, err
 }
 
 func (t *trail[S, I]) step() {
 	t.log.Advance(&t.row)
-	t.inputs.decode(t.row.Inputs)
+	frame := t.start.Played(&t.row)
+	t.inputs.decode(frame.Inputs)
 	// The session's own Sim has taken this frame, so it is no error.
-	_ = t.sim.StepFrame(lockstep.Frame[I]{Inputs: t.inputs.values, Joined: t.row.Joined, Left: t.row.Left, Missed: t.row.Missed})
+	_ = t.sim.StepFrame(lockstep.Frame[I]{Inputs: t.inputs.values, Joined: frame.Joined, Left: frame.Left, Missed: frame.Missed, Profiles: frame.Profiles})
 }
 
 // follow moves towards a tick. What a long Replay has left it behind by is made up one tick a frame.

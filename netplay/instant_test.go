@@ -89,14 +89,15 @@ func TestTheHostSendsASpectatorNothingOfTheLastSeconds(t *testing.T) {
 	for _, c := range []struct {
 		joinAt        int64
 		rerun, closes bool
-	}{{0, false, false}, {600, false, false}, {600, true, true}} {
+	}{{0, false, false}, {600, false, false}, {600, true, true}, {6600, false, false}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			m := newMatchApart(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Ticks: 1500, SpectatorDelay: delay * frame}))
+			late := max(0, c.joinAt-600) // so late that it waits for a snapshot
+			m := newMatchApart(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Ticks: late + 1500, SpectatorDelay: delay * frame}))
 			guest := m.join(plainLedger, far)
 			m.untilTick(c.joinAt)
 			tap := knowledge{log: protocol.NewLog(2, 0)}
 			watcher := m.join(plainLedger, far, hearing(tap.hear), with(func(config *netplay.Config) { config.Spectate, config.Rerun = true, c.rerun }))
-			for _, until := range []int64{1100, 1400} {
+			for _, until := range []int64{late + 1100, late + 1400} {
 				m.watch()
 				m.until("a tick", func() bool {
 					confirmed := m.host().Stats().Confirmed

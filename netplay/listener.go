@@ -17,7 +17,7 @@ func (l *listener[S, I]) Admitted() {
 	w := l.client.Welcome
 	l.session().emit(Admitted{w.Slots, Token(w.Token), plain.Line(w.Room)})
 	if w.Revision == 0 && l.wishes.Additions != (protocol.Additions{}) {
-		l.session().emit(Problem{errors.New("netplay: the host is of an older release, which ignores the Policy's Reconnect, SpectatorDelay and SendEvery; update it")})
+		l.session().emit(Problem{errors.New("netplay: the host is of an older release, which ignores the Policy's Reconnect, SpectatorDelay, SendEvery, Pausing and Bots; update it")})
 	}
 }
 
@@ -70,4 +70,8 @@ func (l *listener[S, I]) Interrupted(silent bool) {
 	} else {
 		l.session().emit(Resumed{})
 	}
+}
+
+func (l *listener[S, I]) Refused(r *protocol.Refusal) {
+	l.session().emit(Problem{errors.New("netplay: " + r.Text)})
 }

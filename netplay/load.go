@@ -16,7 +16,8 @@ type load struct {
 
 func (s *Session[S, I]) setup() lockstep.Setup {
 	setup := s.config.Setup
-	setup.Seed, setup.Vacant = s.client.Start.Seed, s.client.Start.Vacant
+	start := &s.client.Start
+	setup.Seed, setup.Vacant, setup.Profiles = start.Seed, start.Vacant, start.Profiles.Unpack()
 	return setup
 }
 
@@ -48,7 +49,7 @@ func (s *Session[S, I]) applyLoad() error {
 		s.luck = 1 // a tick that is run ahead is certain
 	}
 	m := s.push()
-	m.copyRow(&row)
+	m.copyRow(&row, &c.Start)
 	s.save(l.Tick == 0)
 	if l.Tick == 0 {
 		s.report(0)
@@ -81,6 +82,11 @@ func loads[S, I any](sim *lockstep.Sim[S, I], l *load, present lockstep.Slots) (
 		return false
 	}
 	got := sim.Setup()
+	for slot := range want.Players {
+		if !bytes.Equal(got.Profile(slot), want.Profile(slot)) {
+			return false
+		}
+	}
 	return sim.Tick() == l.Tick && sim.Present() == present && sim.Checksum() == l.Checksum &&
 		got.Seed == want.Seed && got.Players == want.Players && got.Vacant == want.Vacant && bytes.Equal(got.Level, want.Level)
 }

@@ -4,6 +4,8 @@
 // [Session.Sim]. The host orders all inputs, joins and leaves into one log, and compares the checksum of every
 // confirmed tick. Lockstep and rollback differ only in how far a player may run ahead of that log.
 //
+// [HostLobby] and [JoinLobby] keep the same players together for many matches, with profiles, messages and a host who may leave.
+//
 // The package opens no sockets. Packages quic, websocket and memnet do.
 package netplay
 
@@ -26,14 +28,26 @@ func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Di
 	if dialer == nil {
 		return nil, errors.New("netplay: Join needs a dialer; make one with package quic, websocket or memnet")
 	}
+	if config.Policy.Migrate {
+		return nil, errors.New("netplay: only a lobby can change its host; call HostLobby and JoinLobby, or leave Policy.Migrate off")
+	}
+	s, err := newSession(game, config, dialer, false)
+	if err == nil {
+		s.background.loop = hidden.Start(s.updateInPage)
+	}
+	return s, err
+}
+
+// newSession dials. With wholeMatch, the session asks for the checksums that a snapshot skips, as a future host needs them.
+func newSession[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Dialer, wholeMatch bool) (*Session[S, I], error) {
 	s := &Session[S, I]{game: game}
 	hello, err := s.prepare(config)
 	if err != nil {
 		return nil, fmt.Errorf("netplay: %w", err)
 	}
+	hello.Records = hello.Records || wholeMatch
 	s.wishes, s.budget = hello.Wishes, newBudget(s.config.FrameBudget, hello.Terms.TickRate)
 	s.client = client.New(hello, dialer, (*listener[S, I])(s), s.config.delay(), s.config.Timeout)
-	s.background.loop = hidden.Start(s.updateInPage)
 	return s, nil
 }
 

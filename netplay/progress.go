@@ -9,6 +9,7 @@ import (
 // progress is what the game was last told of who is missing or behind.
 type progress struct {
 	presence   protocol.Presence
+	pause      protocol.Pause
 	catchingUp bool
 	next       time.Time
 }
@@ -25,6 +26,9 @@ func (s *Session[S, I]) tellPresence() {
 	}
 	if news.Disconnected != old.Disconnected {
 		s.emit(Disconnected{news.Disconnected})
+	}
+	if news.Bots != old.Bots {
+		s.emit(Bots{news.Bots})
 	}
 	if news.Slow != old.Slow {
 		s.emit(Slow{news.Slow})

@@ -48,12 +48,13 @@ func (s *Session[S, I]) recordTick(tick int64, checksum uint64) (wrote bool) {
 	switch {
 	case r.writer == nil && tick == 0:
 		header := s.header
-		header.Setup.Seed, header.Setup.Vacant = s.client.Start.Seed, s.client.Start.Vacant
+		setup := s.setup()
+		header.Setup.Seed, header.Setup.Vacant, header.Setup.Profiles = setup.Seed, setup.Vacant, setup.Profiles
 		r.row = protocol.NewRow(header.Setup.Players, header.Setup.Vacant)
 		r.writer, err = replay.NewWriter(s.config.Record, header, replay.Start{Checksum: checksum})
 	case r.writer != nil && tick == r.row.Tick+1:
 		s.client.Log.Advance(&r.row)
-		frame := r.row.Frame
+		frame := s.client.Start.Played(&r.row)
 		s.inputs.decode(frame.Inputs)
 		r.inputs = append(r.inputs[:0], frame.Inputs...)
 		for slot := range s.inputs.broken.All() {

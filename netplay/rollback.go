@@ -9,7 +9,7 @@ func (s *Session[S, I]) revise(tick int64) (changed bool) {
 	if tick <= c.Log.Last() {
 		c.Log.Advance(&s.row)
 		s.noteSeats()
-		return m.copyRow(&s.row)
+		return m.copyRow(&s.row, &c.Start)
 	}
 	before := s.at(tick - 1)
 	var known lockstep.Slots
@@ -42,7 +42,7 @@ func (s *Session[S, I]) noteSeats() {
 	if row.Joined != 0 {
 		s.emit(Joined{row.Tick, row.Joined})
 	}
-	if row.Missed&s.Slots() != 0 {
+	if row.Missed&s.Slots()&^s.client.Presence.Bots != 0 {
 		s.noteMiss(row.Tick)
 	}
 }
@@ -83,7 +83,7 @@ func (s *Session[S, I]) run(tick int64) error {
 	m := s.at(tick)
 	s.budget.steps++
 	s.inputs.decode(m.Inputs)
-	if err := s.sim.StepFrame(lockstep.Frame[I]{Inputs: s.inputs.values, Joined: m.Joined, Left: m.Left, Missed: m.Missed}); err != nil {
+	if err := s.sim.StepFrame(lockstep.Frame[I]{Inputs: s.inputs.values, Joined: m.Joined, Left: m.Left, Missed: m.Missed, Profiles: m.Profiles}); err != nil {
 		s.halted = true
 		return err
 	}

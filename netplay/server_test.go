@@ -16,6 +16,7 @@ import (
 // onServer returns a match whose host has no game, and no machines yet.
 func onServer(t testing.TB, config netplay.Config, hosting host.Config) *match {
 	hosting.Policy = protocol.Policy{Quorum: config.Policy.Quorum, Ticks: config.Policy.Ticks}
+	hosting.Policy.Bots = config.Policy.Bots
 	if config.Policy.Mode == netplay.Rollback {
 		hosting.Policy.Rollback = 12
 	}

@@ -3,6 +3,7 @@ package netplay
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/lockstep/lockstep"
@@ -38,6 +39,7 @@ type Session[S, I any] struct {
 	stalledAt  int64
 	seatsNoted int64 // the last tick whose joins and leaves need no event any more
 	recorder   recorder
+	botRandom  *rand.Rand
 
 	stats  Stats
 	events []Event
@@ -97,6 +99,7 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 		if err := s.reconcile(); err != nil {
 			return err
 		}
+		s.backToPause()
 		if err := s.advance(input); err != nil {
 			return err
 		}
@@ -106,6 +109,7 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 		s.trail.follow(s.row.Tick - s.ticksIn(s.config.InstantReplay))
 	}
 	s.tellPresence()
+	s.tellPause()
 	s.tellProgress(now)
 	return nil
 }

@@ -49,6 +49,14 @@ func (t *timeline[S, I]) forgetBefore(tick int64) {
 	}
 }
 
+// dropAfter makes a tick the head. Those after it must not be confirmed.
+func (t *timeline[S, I]) dropAfter(tick int64) {
+	t.restore(tick)
+	t.states.Forget(tick+1, t.head())
+	kept := tick + 1 - t.first
+	t.spare, t.moments = append(t.spare, t.moments[kept:]...), t.moments[:kept]
+}
+
 // save keeps the tick that has just been run. Any after it were run from another state.
 func (t *timeline[S, I]) save(hash bool) {
 	m := t.at(t.sim.Tick())
@@ -79,7 +87,7 @@ func (t *timeline[S, I]) visit(tick int64, f func()) {
 // seat sets who plays, and reports whether that changes the frame.
 func (m *moment) seat(present, joined, left, missed lockstep.Slots) (changed bool) {
 	changed = m.present != present || m.Joined != joined || m.Left != left || m.Missed != missed
-	m.present, m.Joined, m.Left, m.Missed = present, joined, left, missed
+	m.present, m.Joined, m.Left, m.Missed, m.Profiles = present, joined, left, missed, nil
 	return changed
 }
 
@@ -92,9 +100,11 @@ func (m *moment) give(slot int, input []byte) (changed bool) {
 	return (m.present &^ m.Missed).Has(slot)
 }
 
-func (m *moment) copyRow(row *protocol.Row) (changed bool) {
+func (m *moment) copyRow(row *protocol.Row, start *protocol.Start) (changed bool) {
+	frame := start.Played(row)
 	changed = m.seat(row.Present, row.Joined, row.Left, row.Missed)
-	for slot, input := range row.Inputs {
+	m.Profiles = frame.Profiles
+	for slot, input := range frame.Inputs {
 		changed = m.give(slot, input) || changed
 	}
 	return changed

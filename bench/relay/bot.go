@@ -47,4 +47,5 @@ func (*bot) Provide(protocol.Content, int64) []byte { return nil }
 func (*bot) Desync(protocol.Desync)                 {}
 func (*bot) DesyncFile([]byte)                      {}
 func (*bot) Waiting(lockstep.Slots)                 {}
+func (*bot) Refused(*protocol.Refusal)              {}
 func (*bot) Interrupted(bool)                       {}

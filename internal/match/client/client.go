@@ -28,6 +28,7 @@ type Listener interface {
 	DesyncFile(data []byte)
 	Waiting(lockstep.Slots)
 	Interrupted(bool)
+	Refused(*protocol.Refusal)
 }
 
 // Client is one machine's part in a match, over as many connections as that takes.
@@ -42,6 +43,9 @@ type Client struct {
 	// Certain is the last tick whose frame will hold just the inputs on the Tracks, though it is not confirmed.
 	Certain  int64
 	Presence protocol.Presence
+	Pause    protocol.Pause
+	// Agreed is the verified checksums from tick 0, in a match that may change its host.
+	Agreed protocol.Sums
 	// Lag is how many ticks this machine could have run before it read its last inputs, and had no time for.
 	Lag int
 	// Local says that the host is in this process.
@@ -78,6 +82,8 @@ type Client struct {
 	report  protocol.Checksums
 	upload  protocol.Inputs
 	receipt protocol.Receipt
+	bot     protocol.BotInput
+	pause   *protocol.Pause // asked for, and not yet sent
 }
 
 // link is what lasts only as long as one connection.
@@ -125,9 +131,37 @@ func New(hello protocol.Hello, dialer transport.Dialer, listener Listener, delay
 
 func (c *Client) dial() {
 	c.link = link{conn: c.dialer.Dial(), alive: c.now}
+	if c.migrates() {
+		c.hello.Held = c.Held()
+	}
 	c.send(&c.hello)
 	c.hello.Attempt++
 	c.Pace.newConnection()
+}
+
+func (c *Client) migrates() bool { return c.Welcome != nil && c.Welcome.Policy.Migrate }
+
+// Held returns how much of the match this machine has.
+func (c *Client) Held() protocol.Held {
+	if c.Log == nil {
+		return protocol.Held{}
+	}
+	return protocol.Held{Last: c.Log.Last(), Verified: c.firstSum, Digest: c.Log.Digest(c.Log.Last())}
+}
+
+// Redial connects again at once, to a host that may be another. What the last one said of ticks that it had not confirmed is void.
+func (c *Client) Redial(newHost bool) {
+	if newHost {
+		c.Certain, c.desync, c.desyncFile = 0, 0, 0
+		c.parts.Drop()
+		for slot := range c.Tracks {
+			if c.Welcome != nil && !c.Welcome.Slots.Has(slot) {
+				c.Tracks[slot].Last = 0
+			}
+		}
+	}
+	c.hangUp()
+	c.dial()
 }
 
 func (c *Client) hangUp() {

@@ -48,6 +48,7 @@ type Pace struct {
 	drift   float64 // smoothed ticks by which clock is behind
 	share   int
 	stopped bool
+	pause   protocol.Pause
 	news    *protocol.Down // the newest of this update
 	latest  protocol.Down
 }
@@ -97,6 +98,17 @@ func (p *Pace) advance(elapsed time.Duration) {
 	if !p.stopped {
 		p.clock += p.ticksIn(elapsed) * p.Speed
 	}
+	if p.pause.On {
+		p.clock = min(p.clock, float64(p.pause.Tick))
+	}
+}
+
+// stopAt lets the clock run by itself up to a pause, so that each player gets there at its own pace.
+func (p *Pace) stopAt(pause *protocol.Pause) {
+	p.pause = *pause
+	if pause.On {
+		p.clock = min(p.clock, float64(pause.Tick))
+	}
 }
 
 // stamp numbers a datagram.
@@ -142,6 +154,9 @@ func (p *Pace) measure(sample time.Duration) {
 // steer adapts the delay, and stretches the clock towards the host's.
 func (p *Pace) steer() {
 	p.adapt()
+	if p.pause.On {
+		p.stopped, p.news, p.drift = false, nil, 0
+	}
 	if d := p.news; d != nil {
 		goal := float64(d.Clock)/protocol.ClockSteps - float64(p.Delay)/2
 		if !d.Stopped {

@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -122,6 +123,13 @@ func (c *Client) readMessage(data []byte) error {
 	case *protocol.Presence:
 		c.Presence = *m
 		return nil
+	case *protocol.Pause:
+		c.Pause = *m
+		c.Pace.stopAt(m)
+		return nil
+	case *protocol.Refusal:
+		c.listener.Refused(m)
+		return nil
 	case *protocol.Receipt:
 		c.transfers.Flow.Received(m.Bytes, c.now)
 		return nil
@@ -158,6 +166,9 @@ func (c *Client) readInPlay(message protocol.Message) (err error) {
 		if n := m.Tick + 1 - c.firstSum; n > c.sums.Len() {
 			return broken("a tick was verified before its checksum was sent")
 		} else if n > 0 {
+			if have := c.Agreed.Len() - c.firstSum; c.migrates() && have >= 0 && have < n {
+				c.Agreed = append(c.Agreed, c.sums.Range(have, n-have)...)
+			}
 			c.sums, c.firstSum = c.sums.Drop(n), m.Tick+1
 			c.listener.Verified(m.Tick)
 		}
@@ -208,7 +219,7 @@ func (c *Client) welcome(w *protocol.Welcome) error {
 }
 
 func (c *Client) start(s *protocol.Start) error {
-	if s.Vacant&^protocol.AllSlots(len(c.Tracks)) != 0 || c.Log != nil && *s != c.Start {
+	if s.Vacant&^protocol.AllSlots(len(c.Tracks)) != 0 || s.Profiles != "" && len(s.Profiles.Unpack()) != len(c.Tracks) || c.Log != nil && *s != c.Start {
 		return broken("the setup is impossible, or has changed")
 	}
 	if c.Log == nil {
@@ -247,6 +258,9 @@ func (c *Client) loaded(snapshot []byte) {
 		c.firstSum, c.vouched = load.Tick+1, nil
 	}
 	c.nextSum = c.firstSum
+	if c.migrates() {
+		c.Agreed = slices.Clone(sums)
+	}
 	c.listener.Load(load, snapshot, sums)
 }
 

@@ -60,6 +60,17 @@ func (c *Client) SetAway(away bool) {
 	}
 }
 
+// AskPause asks the host to stop the match, or to go on.
+func (c *Client) AskPause(on bool) { c.pause = &protocol.Pause{On: on} }
+
+// SendBotInput gives the next input for a seat that a bot plays.
+func (c *Client) SendBotInput(slot int, input []byte) {
+	if c.welcomed {
+		c.bot = protocol.BotInput{Slot: slot, Input: input}
+		c.send(&c.bot)
+	}
+}
+
 // Report gives the checksum of the next confirmed tick.
 func (c *Client) Report(sum uint64) {
 	tick := c.firstSum + c.sums.Len()
@@ -91,6 +102,10 @@ func (c *Client) Flush() {
 		return
 	}
 	c.flushBulk()
+	if c.pause != nil {
+		c.send(c.pause)
+		c.pause = nil
+	}
 	interval := idleInterval
 	if c.Log != nil {
 		interval = min(interval*time.Duration(c.Pace.sendEvery), c.Pace.period()*time.Duration(2*c.Pace.sendEvery+1)/2)
@@ -103,7 +118,7 @@ func (c *Client) Flush() {
 	if c.now >= c.reportAt || c.firstSum+c.sums.Len()-c.nextSum >= reportTicks {
 		c.flushSums()
 	}
-	c.flushInputs(transport.MaxDatagram)
+	c.flushInputs(transport.MaxDatagram - 1) // a lobby adds a byte
 }
 
 func (c *Client) flushBulk() {

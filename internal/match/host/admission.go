@@ -22,8 +22,8 @@ type admission struct {
 }
 
 // admit returns a new member, or the one that holds the hello's token, or the reason to refuse.
-// Once the match is over, only a token gets in.
-func (a *admission) admit(hello *protocol.Hello, over bool) (*member, *protocol.End) {
+// Once the match is over, only a token gets in. A newcomer gets the lowest free slots, and those in avoid last.
+func (a *admission) admit(hello *protocol.Hello, over bool, avoid lockstep.Slots) (*member, *protocol.End) {
 	if end := hello.Compare(cmp.Or(a.first, hello)); end != nil {
 		return nil, end
 	}
@@ -31,9 +31,12 @@ func (a *admission) admit(hello *protocol.Hello, over bool) (*member, *protocol.
 		return a.readmit(hello)
 	}
 	var slots lockstep.Slots
-	for slot := range (protocol.AllSlots(hello.Terms.Players) &^ a.taken()).All() {
-		if slots.Len() < hello.Seats {
-			slots |= 1 << slot
+	free := protocol.AllSlots(hello.Terms.Players) &^ a.taken()
+	for _, choice := range []lockstep.Slots{free &^ avoid, free & avoid} {
+		for slot := range choice.All() {
+			if slots.Len() < hello.Seats {
+				slots |= 1 << slot
+			}
 		}
 	}
 	switch {

@@ -9,7 +9,7 @@ import (
 
 func mustAdmit(t *testing.T, a *admission, hello *protocol.Hello) *member {
 	t.Helper()
-	m, end := a.admit(hello, false)
+	m, end := a.admit(hello, false, 0)
 	if end != nil {
 		t.Fatal(end)
 	}
@@ -18,7 +18,7 @@ func mustAdmit(t *testing.T, a *admission, hello *protocol.Hello) *member {
 
 func wantRefusal(t *testing.T, a *admission, hello *protocol.Hello, over bool, want protocol.Reason) {
 	t.Helper()
-	if _, end := a.admit(hello, over); end == nil || end.Reason != want {
+	if _, end := a.admit(hello, over, 0); end == nil || end.Reason != want {
 		t.Errorf("got %v, want reason %d", end, want)
 	}
 }
@@ -52,7 +52,7 @@ func TestATokenTakesItsPlaceBackUntilTheMemberHasGone(t *testing.T) {
 	m.hello.Attempt = 2
 	again := helloFor(2, 2)
 	again.Token, again.Attempt = m.token, 3
-	if back, end := a.admit(again, true); back != m || again.Seats != 1 {
+	if back, end := a.admit(again, true, 0); back != m || again.Seats != 1 {
 		t.Errorf("it came back with %d seats: %v", again.Seats, end)
 	}
 	again.Attempt = 1

@@ -20,6 +20,7 @@ type clock struct {
 	deadline time.Duration // 0 for none
 
 	ticks     float64
+	first     float64 // where this host took the match up
 	slowdown  float64 // the share of the time that does not count
 	startedAt time.Duration
 	running   bool
@@ -80,4 +81,4 @@ func (c *clock) waitsForJoiner(tick int64) bool {
 }
 
 // starting reports whether the deadline does not count yet, since the players are still measuring their links.
-func (c *clock) starting() bool { return c.ticks < c.rate.ticksIn(clockSlack) }
+func (c *clock) starting() bool { return c.ticks < c.first+c.rate.ticksIn(clockSlack) }

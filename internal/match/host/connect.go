@@ -27,11 +27,29 @@ func (h *Host) Accept(conn transport.Conn) {
 
 // Admit takes a connection whose hello has been read. If it reports false, it has refused and closed the connection.
 func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
-	started := h.sequencer.started()
-	m, end := h.admission.admit(hello, started && (h.admission.done() || h.sequencer.over()))
+	switch policy := &h.config.Policy; {
+	case hello.ForLobby():
+		h.refuse(conn, protocol.Endf(protocol.Refused, "the host runs a single match, and no lobby; connect with Join, or have it open a lobby"))
+	case hello.Revision == 0 && (policy.Pausing != protocol.NobodyPauses || policy.Bots):
+		h.refuse(conn, protocol.Endf(protocol.Refused, "the match allows pauses or bots, which this build is too old for; update the game"))
+	default:
+		return h.admit(conn, hello, nil)
+	}
+	return false
+}
+
+func (h *Host) admit(conn transport.Conn, hello *protocol.Hello, seating *Seating) bool {
+	started, avoid := h.sequencer.started(), h.sequencer.bots.slots
+	if seating != nil {
+		avoid = ^seating.Slots
+	}
+	m, end := h.admission.admit(hello, started && (h.admission.done() || h.sequencer.over()), avoid)
 	if end != nil {
 		h.refuse(conn, end)
 		return false
+	}
+	if seating != nil {
+		m.token, m.profile = seating.Token, seating.Profile
 	}
 	if h.rate == 0 {
 		h.open(hello.Terms)
@@ -40,6 +58,9 @@ func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
 		h.sequencer.clearInputs(m.slots)
 	}
 	m.connect(conn, &h.codec, hello, h.now)
+	if h.config.Policy.Migrate {
+		h.adopt(m)
+	}
 	m.inherited = h.sequencer.lastInput(m)
 	m.send(&protocol.Welcome{Token: m.token, Slots: m.slots, Policy: h.config.Policy, Room: h.config.Room, NextChecksum: m.reported() + 1, Revision: m.revision()})
 	if started {
@@ -49,6 +70,9 @@ func (h *Host) Admit(conn transport.Conn, hello *protocol.Hello) bool {
 	// Also with no slots, since the end of a wait may have been lost with a connection.
 	m.send(&protocol.Waiting{Slots: h.waiting})
 	h.presence.tell(m)
+	if h.config.Policy.Pausing != protocol.NobodyPauses {
+		m.send(&h.sequencer.pause)
+	}
 	return true
 }
 

@@ -36,7 +36,7 @@ func TestADesyncIsAnnouncedAndEachSideAskedOnce(t *testing.T) {
 	if sides := report.desync.Sides; len(sides) != 2 || sides[0].Players != 0b011 || sides[1].Checksum != 9 || d.collecting() || len(all.open) != 0 {
 		t.Errorf("the sides are %+v, and %d requests are open", sides, len(all.open))
 	}
-	file, ok := report.file(testHeader, quietLog(3), sumsOf(1, 2, 3, 4))
+	file, ok := report.file(testHeader, new(protocol.Start), quietLog(3), sumsOf(1, 2, 3, 4))
 	if !ok || ticksInReplay(t, file.data) != 1 {
 		t.Error("there is no file that ends at the desync")
 	}

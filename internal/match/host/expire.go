@@ -64,7 +64,7 @@ func (h *Host) hasFinished(m *member) bool {
 }
 
 func (h *Host) ending() *protocol.End {
-	if h.sequencer.log.Last() == h.config.Policy.Ticks {
+	if h.sequencer.log.Last() == h.sequencer.length {
 		return protocol.Endf(protocol.Finished, "the match has run its %d ticks", h.sequencer.log.Last())
 	}
 	return protocol.Endf(protocol.HostClosed, "the match reached the host's limit of length at tick %d; start another", h.sequencer.log.Last())

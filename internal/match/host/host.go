@@ -23,6 +23,9 @@ type Config struct {
 	Policy protocol.Policy
 	Seed   uint64
 	Room   string // told to the players
+	// Lobby says that the match is a lobby's, which seats its members and has the Level at hand.
+	Lobby bool
+	Level []byte
 
 	Timeout       time.Duration // for a player who is silent, or holds the match up; 0 means DefaultTimeout
 	MaxSpectators int           // 0 means 16, and less means none
@@ -68,6 +71,9 @@ type Host struct {
 	confirmedAt time.Duration
 	waiting     lockstep.Slots
 
+	ownerToken protocol.Token // zero without a lobby
+	awaited    lockstep.Slots
+
 	codec   protocol.Codec
 	diskErr error
 }
@@ -95,7 +101,11 @@ func (h *Host) open(terms protocol.Terms) {
 	policy := h.config.Policy
 	h.rate = tickRate(terms.TickRate)
 	h.level = newLevelFetch(terms.Level)
+	if h.config.Lobby {
+		h.level.data, h.level.complete = h.config.Level, true
+	}
 	h.sequencer = newSequencer(terms.Players, h.rate, policy.Ticks, h.config.MaxLogSize)
+	h.sequencer.bots.allowed = policy.Bots
 	h.clock = clock{rate: h.rate, rollback: policy.Rollback, deadline: policy.Deadline}
 	h.verifier = verifier{rate: h.rate, hasDeadline: policy.Deadline > 0}
 	h.snapshots = snapshots{rate: h.rate, feed: &h.feed}
@@ -129,6 +139,7 @@ func (h *Host) Update(now time.Time) (next time.Duration) {
 	h.expire()
 	h.admission.forget(h.sequencer.present())
 	h.pair.update(h.admission.members, &h.sequencer, h.now)
+	h.presence.noteBots(&h.sequencer.bots)
 	h.presence.update(h.admission.members, h.sequencer.confirmed(), h.governor.slow, h.now)
 	return h.sender.transmit(h.admission.members, h.desyncs.collecting(), h.now)
 }
@@ -141,6 +152,8 @@ type Status struct {
 	Taken               lockstep.Slots
 	Spectators          int
 	Desyncs             int
+	Pause               protocol.Pause
+	Over                bool  // its last tick is confirmed
 	DiskErr             error // the match cannot go on, and must be closed
 }
 
@@ -149,6 +162,7 @@ func (h *Host) Status() Status {
 	return Status{
 		Started: h.sequencer.started(), Done: h.admission.done(), Confirmed: h.sequencer.confirmed(), Verified: h.verifier.last(),
 		Taken: h.admission.taken(), Spectators: h.admission.spectators(), Desyncs: h.desyncs.count, DiskErr: h.diskErr,
+		Pause: h.sequencer.pause, Over: h.sequencer.started() && h.sequencer.over(),
 	}
 }
 

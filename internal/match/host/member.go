@@ -11,11 +11,12 @@ import (
 
 // member is one machine in the match, whether or not it is connected just now.
 type member struct {
-	hello  *protocol.Hello
-	token  protocol.Token
-	slots  lockstep.Slots // none once it has left them
-	heard  time.Duration
-	silent bool // for so long that it counts as disconnected
+	hello   *protocol.Hello
+	token   protocol.Token
+	slots   lockstep.Slots // none once it has left them
+	heard   time.Duration
+	silent  bool // for so long that it counts as disconnected
+	profile string
 
 	link
 	inputLimits

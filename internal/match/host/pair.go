@@ -36,7 +36,7 @@ func (p *pair) update(members []*member, seq *sequencer, now time.Duration) {
 	count, newcomer := 0, false
 	for _, m := range members {
 		switch {
-		case !p.allowed || seq.readyToJoin(m) && !m.seated(seq.present()):
+		case !p.allowed || seq.bots.slots != 0 || seq.readyToJoin(m) && !m.seated(seq.present()):
 			return
 		case !m.seated(seq.present()):
 			newcomer = newcomer || m.active() && m.slots != 0

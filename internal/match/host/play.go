@@ -21,10 +21,17 @@ func (h *Host) tryStart() {
 		return
 	}
 	vacant, ok := h.admission.quorum(h.config.Policy.Quorum)
+	if h.config.Lobby {
+		ok = vacant&h.awaited == 0 && vacant.Len() < len(h.sequencer.tracks) && !h.sequencer.held
+	}
 	if !ok {
 		return
 	}
-	h.sequencer.begin(protocol.Start{Seed: h.config.Seed, Vacant: vacant})
+	start := protocol.Start{Seed: h.config.Seed, Vacant: vacant}
+	if h.config.Lobby {
+		start.Profiles = h.sequencer.seatProfiles(h.admission.members, vacant)
+	}
+	h.sequencer.begin(start)
 	h.clock.begin(h.now)
 	h.progressed, h.confirmedAt = h.now, h.now
 	for _, m := range h.admission.members {
@@ -40,11 +47,12 @@ func (h *Host) play(elapsed time.Duration) {
 		h.clock.slowdown, h.pair.slowdown = h.governor.slowdown, h.governor.slowdown
 	}
 	h.clock.advance(h.now, elapsed, h.sequencer.log.Last(), h.verifier.last())
+	h.sequencer.bots.choose(h.admission.members, h.sequencer.present())
 	for h.sequencer.confirmNext(h.admission.members, &h.clock, h.verifier.last()) {
 		h.progressed, h.confirmedAt = h.now, h.now
 		h.clock.resume()
 	}
-	if h.sequencer.allAway(h.admission.members) {
+	if h.sequencer.allAway(h.admission.members) || h.sequencer.stopped() {
 		h.progressed, h.confirmedAt = h.now, h.now // the first to come back must not be charged with the wait
 	}
 	h.feed.update(h.sequencer.log)
@@ -73,7 +81,7 @@ func (h *Host) verify(final bool) {
 			}
 		}
 	}
-	h.recording.extend(h.replayHeader(), h.sequencer.log, &h.verifier.agreed)
+	h.recording.extend(h.replayHeader, &h.sequencer.start, h.sequencer.log, &h.verifier.agreed)
 }
 
 // A fault that is still there after maxReloads will not go away.
@@ -100,7 +108,7 @@ func (h *Host) publishDesyncReport() {
 	if report == nil {
 		return
 	}
-	file, ok := report.file(h.replayHeader(), h.sequencer.log, &h.verifier.agreed)
+	file, ok := report.file(h.replayHeader(), &h.sequencer.start, h.sequencer.log, &h.verifier.agreed)
 	if !ok {
 		return // the event has told of the desync all the same
 	}
@@ -118,6 +126,6 @@ func (h *Host) replayHeader() replay.Header {
 	t, start := &h.admission.first.Terms, h.sequencer.start
 	return replay.Header{
 		Game: t.Game, Version: t.Version, Assets: t.Assets, Build: h.admission.first.Build, Checksums: replay.AllChecksums,
-		Setup: lockstep.Setup{Seed: start.Seed, Players: t.Players, Level: h.level.data, TickRate: t.TickRate, Vacant: start.Vacant},
+		Setup: lockstep.Setup{Seed: start.Seed, Players: t.Players, Level: h.level.data, TickRate: t.TickRate, Vacant: start.Vacant, Profiles: start.Profiles.Unpack()},
 	}
 }

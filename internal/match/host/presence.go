@@ -19,12 +19,20 @@ type presence struct {
 	rate    tickRate
 	delayed bool // spectators are, so the present is none of their business
 
-	told       protocol.Presence
-	progressAt time.Duration
+	bots, deputy lockstep.Slots
+	told         protocol.Presence
+	progressAt   time.Duration
+}
+
+func (p *presence) noteBots(b *bots) {
+	p.bots, p.deputy = b.slots, 0
+	if b.slots != 0 && b.deputy != nil {
+		p.deputy = b.deputy.slots
+	}
 }
 
 func (p *presence) update(members []*member, confirmed int64, slow lockstep.Slots, now time.Duration) {
-	var news protocol.Presence
+	news := protocol.Presence{Bots: p.bots, Deputy: p.deputy}
 	reached := confirmed
 	for _, m := range members {
 		if !m.active() || m.slots == 0 {

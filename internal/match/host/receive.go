@@ -109,6 +109,10 @@ func (h *Host) readMessage(m *member, data []byte) error {
 		m.outgoing.Flow.Received(message.Bytes, h.now)
 	case *protocol.Latency:
 		m.latency = *message
+	case *protocol.Pause:
+		h.readPause(m, message.On)
+	case *protocol.BotInput:
+		h.readBotInput(m, message)
 	case *protocol.Reject:
 		m.rejectSnapshot(message.Epoch)
 	case *protocol.End:
@@ -119,6 +123,13 @@ func (h *Host) readMessage(m *member, data []byte) error {
 		return fmt.Errorf("%w: a player sent a message that only a host may", protocol.ErrMalformed)
 	}
 	return nil
+}
+
+// readBotInput does not charge for an input that is used, since there can be only one for each seat and tick.
+func (h *Host) readBotInput(m *member, in *protocol.BotInput) {
+	if h.sequencer.bots.read(m, in, h.rate) {
+		m.packetCredit++
+	}
 }
 
 func (h *Host) readChecksums(m *member, c *protocol.Checksums) error {

@@ -16,18 +16,19 @@ type recording struct {
 	err    error
 }
 
-// extend brings the recording up to the last agreed checksum. The header counts only the first time.
-func (r *recording) extend(header replay.Header, log *protocol.Log, agreed protocol.SumReader) {
+// extend brings the recording up to the last agreed checksum. It asks for the header only the first time.
+func (r *recording) extend(header func() replay.Header, start *protocol.Start, log *protocol.Log, agreed protocol.SumReader) {
 	if r.to == nil || agreed.Len() == 0 {
 		return
 	}
 	if r.writer == nil && r.err == nil {
+		header := header()
 		r.row = protocol.NewRow(header.Setup.Players, header.Setup.Vacant)
 		r.writer, r.err = replay.NewWriter(r.to, header, replay.Start{Checksum: agreed.At(0)})
 	}
 	for r.err == nil && r.row.Tick < agreed.Len()-1 {
 		log.Advance(&r.row)
-		r.err = r.writer.WriteTick(r.row.Frame, agreed.At(r.row.Tick))
+		r.err = r.writer.WriteTick(start.Played(&r.row), agreed.At(r.row.Tick))
 	}
 }
 

@@ -5,17 +5,20 @@ import (
 	"errors"
 	"io"
 	"testing"
+
+	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/replay"
 )
 
 func TestARecordingHoldsOnlyAgreedTicks(t *testing.T) {
 	var file bytes.Buffer
 	r, log, agreed := recording{to: &file}, quietLog(5), sumsOf(1, 2, 3, 4)
-	r.extend(testHeader, log, sumsOf())
+	r.extend(headerOfTest, new(protocol.Start), log, sumsOf())
 	if r.finish() != nil || file.Len() != 0 {
 		t.Fatal("it began before tick 0 was agreed")
 	}
-	r.extend(testHeader, log, agreed.First(2))
-	r.extend(testHeader, log, agreed)
+	r.extend(headerOfTest, new(protocol.Start), log, agreed.First(2))
+	r.extend(headerOfTest, new(protocol.Start), log, agreed)
 	if err := r.finish(); err != nil {
 		t.Fatal(err)
 	}
@@ -34,9 +37,11 @@ func (d *fullDisk) Write([]byte) (int, error) {
 func TestARecordingStopsAtItsFirstError(t *testing.T) {
 	var disk fullDisk
 	r := recording{to: &disk}
-	r.extend(testHeader, quietLog(1), sumsOf(1))
-	r.extend(testHeader, quietLog(1), sumsOf(1, 2))
+	r.extend(headerOfTest, new(protocol.Start), quietLog(1), sumsOf(1))
+	r.extend(headerOfTest, new(protocol.Start), quietLog(1), sumsOf(1, 2))
 	if err := r.finish(); !errors.Is(err, io.ErrShortWrite) || disk.writes != 1 {
 		t.Errorf("%v, after %d writes", err, disk.writes)
 	}
 }
+
+func headerOfTest() replay.Header { return testHeader }

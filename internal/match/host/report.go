@@ -60,7 +60,7 @@ func (r *desyncReport) addToSide(i int, m *member, t *transfers, now time.Durati
 }
 
 // file writes the desync file with the states that have come. It fails if that would be too large to send.
-func (r *desyncReport) file(header replay.Header, log *protocol.Log, agreed protocol.SumReader) (file *desyncFile, ok bool) {
+func (r *desyncReport) file(header replay.Header, start *protocol.Start, log *protocol.Log, agreed protocol.SumReader) (file *desyncFile, ok bool) {
 	room := replay.MaxStateSize
 	for i, c := range r.captures {
 		if c != nil && len(c.result) > 0 && len(c.result) <= room {
@@ -71,7 +71,7 @@ func (r *desyncReport) file(header replay.Header, log *protocol.Log, agreed prot
 	var data bytes.Buffer
 	header.Build = r.desync.Sides[0].Build
 	out := recording{to: &data}
-	out.extend(header, log, agreed.Range(0, r.desync.Tick+1))
+	out.extend(func() replay.Header { return header }, start, log, agreed.Range(0, r.desync.Tick+1))
 	out.addDesync(&r.desync)
 	if out.finish() != nil || data.Len() > protocol.MaxLogSize {
 		return nil, false

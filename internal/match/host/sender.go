@@ -242,6 +242,9 @@ func (s *sender) addHints(down *protocol.Down, m *member) {
 func (s *sender) addPromise(down *protocol.Down, m, partner *member) {
 	seq := s.seq
 	m.promised = seq.lastInput(partner)
+	if seq.stopped() || seq.pause.On {
+		return // no more can be promised
+	}
 	s.hints = protocol.AppendHints(s.hints[:0], &seq.log.Tail, seq.tracks, partner.slots, protocol.MaxRollback, protocol.DownRoom-len(down.Frames))
 	m.hintsFit = len(s.hints) > 0 || m.promised <= seq.log.Last()
 	if !m.hintsFit {

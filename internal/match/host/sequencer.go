@@ -24,6 +24,11 @@ type sequencer struct {
 	// promised is the last tick that a player may have run on the word of the host, so nobody can join up to there.
 	promised  int64
 	hasAbsent bool // the next tick waits for the clock to pass a player who is away
+
+	pause    protocol.Pause
+	held     bool
+	bots     bots
+	profiles []string // of whoever sits in each slot, or last did
 }
 
 // inputLimits is what the sequencer keeps for each member.
@@ -42,12 +47,42 @@ func (l *inputLimits) awayAt(tick int64) bool { return l.away && tick > l.awayAf
 func newSequencer(players int, rate tickRate, length int64, maxLogSize int) sequencer {
 	return sequencer{
 		rate: rate, length: length, maxLogSize: maxLogSize,
-		tracks: make([]protocol.Track, players), frame: lockstep.Frame[[]byte]{Inputs: make([][]byte, players)},
+		tracks: make([]protocol.Track, players), profiles: make([]string, players), frame: lockstep.Frame[[]byte]{Inputs: make([][]byte, players)},
 	}
 }
 
 func (s *sequencer) begin(start protocol.Start) {
 	s.start, s.log = start, protocol.NewLog(len(s.tracks), start.Vacant)
+}
+
+// seatProfiles notes the profiles of those who start the match, and returns them.
+func (s *sequencer) seatProfiles(members []*member, vacant lockstep.Slots) protocol.Profiles {
+	for _, m := range members {
+		for slot := range (m.slots &^ vacant).All() {
+			s.profiles[slot] = m.profile
+		}
+	}
+	return protocol.PackProfiles(s.profiles)
+}
+
+// resume goes on with another host's log.
+func (s *sequencer) resume(start protocol.Start, log *protocol.Log) {
+	s.start, s.log = start, log
+	for slot, profile := range start.Profiles.Unpack() {
+		s.profiles[slot] = string(profile)
+	}
+	// Only bots have a use for the later ones.
+	for row := protocol.NewRow(len(s.tracks), start.Vacant); s.bots.allowed && row.Tick < log.Last(); {
+		log.Advance(&row)
+		for slot := range row.Joined.All() {
+			s.profiles[slot] = string(row.Inputs[slot])
+		}
+	}
+}
+
+// stopped reports whether the match stands still through no player's fault.
+func (s *sequencer) stopped() bool {
+	return !s.over() && (s.held || s.pause.On && s.log.Last() >= s.pause.Tick)
 }
 
 func (s *sequencer) started() bool { return s.log != nil }
@@ -66,12 +101,12 @@ func (s *sequencer) over() bool {
 	return last > 0 && last == s.length || last == replay.MaxTicks || s.log.Size() >= s.maxLogSize
 }
 
-// present returns who sits in the match on the last confirmed tick.
+// present returns who sits in the match on the last confirmed tick, other than bots.
 func (s *sequencer) present() lockstep.Slots {
 	if !s.started() {
 		return 0
 	}
-	return s.log.Tail.Present
+	return s.log.Tail.Present &^ s.bots.slots
 }
 
 // clearInputs drops what the last holders of some slots sent.
@@ -104,7 +139,7 @@ func (s *sequencer) readInputs(m *member, up *protocol.Up) (fresh bool, err erro
 func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) bool {
 	last := s.log.Last()
 	farPastChecksums := last-verified >= s.rate.maxUnverified()+2*protocol.Horizon
-	if s.over() || farPastChecksums || !c.mayConfirm(last+1) || !s.fillFrame(members, c) {
+	if s.over() || s.stopped() || farPastChecksums || !c.mayConfirm(last+1) || !s.fillFrame(members, c) {
 		return false
 	}
 	s.log.Add(&s.frame)
@@ -114,7 +149,9 @@ func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) boo
 		}
 		seats := float64(m.hello.Seats)
 		m.inputCredit = min(m.inputCredit+seats*protocol.MaxInputRate/float64(s.rate), seats*inputBurst)
-		m.slots &^= s.frame.Left
+		if !m.active() {
+			m.slots &^= s.frame.Left
+		}
 	}
 	return true
 }
@@ -123,15 +160,15 @@ func (s *sequencer) confirmNext(members []*member, c *clock, verified int64) boo
 func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 	f, tick := &s.frame, s.log.Last()+1
 	f.Joined, f.Left, f.Missed, s.hasAbsent = 0, 0, 0, false
-	var given lockstep.Slots
+	var given, replaced lockstep.Slots
 	for _, m := range members {
 		switch seated := m.seated(s.present()); {
 		case !seated && (!s.readyToJoin(m) || tick <= s.promised):
+		case !seated && s.othersBots(m) != 0:
+			replaced |= s.othersBots(m)
 		case s.lastInput(m) >= tick:
 			given |= m.slots
-			if !seated {
-				f.Joined |= m.slots
-			}
+		case seated && m.absent() && s.bots.takeOver(m, len(s.tracks)):
 		case !m.active():
 			f.Left |= m.slots
 		case !seated:
@@ -145,17 +182,45 @@ func (s *sequencer) fillFrame(members []*member, c *clock) bool {
 			return false
 		}
 	}
+	// With no input at all, the fault is as likely the host's link as everybody else's.
+	if given|f.Left|replaced == 0 {
+		return false
+	}
 	for slot := range given.All() {
 		f.Inputs[slot] = s.tracks[slot].At(tick)
 	}
-	// With no input at all, the fault is as likely the host's link as everybody else's.
-	return given|f.Left != 0
+	f.Joined, f.Left = given&^s.log.Tail.Present, f.Left|replaced
+	s.bots.slots &^= given | replaced
+	s.bots.fill(f, s.bots.slots)
+	s.addProfiles(members)
+	return true
+}
+
+// othersBots returns a newcomer's slots that a bot plays for somebody else. Those leave before the newcomer joins.
+func (s *sequencer) othersBots(m *member) (slots lockstep.Slots) {
+	for slot := range (m.slots & s.bots.slots).All() {
+		if s.profiles[slot] != m.profile {
+			slots |= 1 << slot
+		}
+	}
+	return slots
+}
+
+func (s *sequencer) addProfiles(members []*member) {
+	if s.frame.Joined == 0 || s.start.Profiles == "" {
+		return
+	}
+	for _, m := range members {
+		for slot := range (m.slots & s.frame.Joined).All() {
+			s.profiles[slot], s.frame.Inputs[slot] = m.profile, []byte(m.profile)
+		}
+	}
 }
 
 // readyToJoin reports whether a newcomer has caught up: it sends inputs only then.
 func (s *sequencer) readyToJoin(m *member) bool {
 	recent := max(0, s.confirmed()-s.rate.maxUnverified())
-	return m.slots != 0 && m.active() && m.loaded && !m.away && m.inbox.Last > recent && m.checked >= recent
+	return m.slots != 0 && m.active() && m.loaded && !m.away && !m.silent && m.inbox.Last > recent && m.checked >= recent
 }
 
 // allAway reports whether the match stands still because all who sit in it are away.

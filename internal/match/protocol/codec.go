@@ -34,7 +34,35 @@ const (
 	kindLatency
 	kindChunk
 	kindReceipt
+	kindPause
+	kindBotInput
+	kindRefusal
 )
+
+// The kinds of a lobby, whose connections carry those of its matches too.
+const (
+	kindChallenge = iota + firstOptional + 64
+	kindProof
+	kindEnter
+	kindRoster
+	kindCommand
+	kindChat
+	kindLane
+	kindLevelWanted
+	kindLevelPart
+	kindGoodbye
+	kindDenial
+	kindCanvass
+	kindVote
+	kindFetch
+	kindTail
+)
+
+// IsOfLobby reports whether a reliable message is the lobby's own, and not one of its match.
+func IsOfLobby(message []byte) bool { return len(message) > 0 && kind(message[0]) >= kindChallenge }
+
+// IsWelcome reports whether a reliable message is a [Welcome].
+func IsWelcome(message []byte) bool { return len(message) > 0 && kind(message[0]) == kindWelcome }
 
 // Codec encodes and decodes messages. Those of steady play cost no allocation.
 type Codec struct {
@@ -46,6 +74,7 @@ type Codec struct {
 	verified  Verified
 	latency   Latency
 	receipt   Receipt
+	botInput  BotInput
 }
 
 // Encode returns the message's bytes, which are valid until the next Encode.
@@ -112,6 +141,48 @@ func (c *Codec) blank(k kind) Message {
 		return &Piece{Chunk: true}
 	case kindReceipt:
 		return &c.receipt
+	case kindPause:
+		return new(Pause)
+	case kindBotInput:
+		return &c.botInput
+	case kindRefusal:
+		return new(Refusal)
+	}
+	return blankOfLobby(k)
+}
+
+func blankOfLobby(k kind) Message {
+	switch k {
+	case kindChallenge:
+		return new(Challenge)
+	case kindProof:
+		return new(Proof)
+	case kindEnter:
+		return new(Enter)
+	case kindRoster:
+		return new(Roster)
+	case kindCommand:
+		return new(Command)
+	case kindChat:
+		return new(Chat)
+	case kindLane:
+		return new(Lane)
+	case kindLevelWanted:
+		return new(LevelWanted)
+	case kindLevelPart:
+		return new(LevelPart)
+	case kindGoodbye:
+		return new(Goodbye)
+	case kindDenial:
+		return new(Denial)
+	case kindCanvass:
+		return new(Canvass)
+	case kindVote:
+		return new(Vote)
+	case kindFetch:
+		return new(Fetch)
+	case kindTail:
+		return new(Tail)
 	}
 	return nil
 }

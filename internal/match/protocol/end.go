@@ -28,6 +28,7 @@ const (
 	OtherAssets
 	OtherLayout
 	OtherResults
+	Kicked
 )
 
 // End is the last message of a connection, from either end. Its layout is the same in every version.

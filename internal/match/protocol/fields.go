@@ -93,3 +93,15 @@ func (f *fields) more(set bool) bool {
 	}
 	return set
 }
+
+// list reads or writes a count of items, and then each one.
+func list[T any](f *fields, items *[]T, limit int64, each func(*T)) {
+	count := len(*items)
+	number(f, &count, limit)
+	if f.reading && count > 0 {
+		*items = make([]T, count)
+	}
+	for i := range *items {
+		each(&(*items)[i])
+	}
+}

@@ -39,14 +39,35 @@ type Additions struct {
 	SendEvery      int           // ticks between two packets; 0 means 1
 	SpectatorDelay time.Duration // how far behind the match spectators are kept
 	Reconnect      time.Duration // how long a silent player keeps its seat; 0 means the host's time-out
+	Pausing        Pausing
+	Bots           bool // a bot plays the seat of a player who is gone or away
+	Migrate        bool // a lobby outlives its host
 }
 
-func (a *Additions) layout(f *fields, revision *int) {
-	if f.more(*revision != 0 || *a != Additions{}) {
-		f.serial(revision)
-		number(f, &a.SendEvery, MaxSendEvery)
-		number(f, &a.SpectatorDelay, int64(MaxSpectatorDelay))
-		number(f, &a.Reconnect, int64(MaxReconnect))
+// Pausing says who may pause a match.
+type Pausing uint8
+
+// The choices.
+const (
+	NobodyPauses Pausing = iota
+	OwnerPauses
+	PlayersPause
+)
+
+// layout ends the message unless more follows, so that what a policy does not use costs no bytes.
+func (a *Additions) layout(f *fields, revision *int, more bool) {
+	more = more || a.Pausing != NobodyPauses || a.Bots || a.Migrate
+	if !f.more(more || *revision != 0 || *a != Additions{}) {
+		return
+	}
+	f.serial(revision)
+	number(f, &a.SendEvery, MaxSendEvery)
+	number(f, &a.SpectatorDelay, int64(MaxSpectatorDelay))
+	number(f, &a.Reconnect, int64(MaxReconnect))
+	if f.more(more) {
+		number(f, &a.Pausing, int64(PlayersPause))
+		f.flag(&a.Bots)
+		f.flag(&a.Migrate)
 	}
 }
 
@@ -80,6 +101,22 @@ type Hello struct {
 	// The rest is for a server with many matches. A host ignores it.
 	Room, Pass string
 	Wishes     Policy // for a match that this player opens
+
+	Held  Held  // in a match that may change its host
+	Knock Knock // zero unless the connection is to a lobby
+}
+
+// Held is how much of a match a machine has. A new host learns from it where the machine stands.
+type Held struct {
+	Last     int64  // confirmed tick
+	Verified int64  // how many ticks have the agreed checksum, counting tick 0
+	Digest   uint64 // of the frames up to Last
+}
+
+func (h *Held) layout(f *fields) {
+	f.tick(&h.Last)
+	number(f, &h.Verified, replay.MaxTicks+1)
+	f.word(&h.Digest)
 }
 
 const helloMagic = "LSNP"
@@ -113,9 +150,19 @@ func (h *Hello) layout(f *fields) {
 	f.text(&h.Room, maxName)
 	f.text(&h.Pass, maxText)
 	h.Wishes.layout(f)
-	h.Wishes.Additions.layout(f, &h.Revision)
+	more := h.Held != Held{} || h.ForLobby()
+	h.Wishes.Additions.layout(f, &h.Revision, more)
+	if f.more(more) {
+		h.Held.layout(f)
+	}
+	if f.more(h.ForLobby()) {
+		h.Knock.layout(f)
+	}
 	f.require(!f.reading || t.TickRate > 0 && t.Players > 0, "a game has no tick rate or no players")
 }
+
+// ForLobby reports whether the sender asks for a lobby, and not for one match.
+func (h *Hello) ForLobby() bool { return h.Knock.Key != Key{} }
 
 // CheckProtocol refuses a Hello of another version, or returns nil.
 func (h *Hello) CheckProtocol() *End {

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"hash/crc32"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/seats"
@@ -197,3 +198,27 @@ func (l *Log) Unread(c Cursor) int { return l.data.size() - c.offset }
 // Spill moves all but the newest frames to a disk, which must be the same each time. Call it often.
 // From then on, a method that reads older frames may panic with a [DiskError].
 func (l *Log) Spill(disk Disk) error { return l.data.spill(disk) }
+
+// Digest tells apart two logs that differ in the frames up to a tick, which this one must have.
+func (l *Log) Digest(tick int64) uint64 {
+	end := l.CursorAt(tick)
+	return uint64(end.offset)<<32 | uint64(crc32.ChecksumIEEE(l.data.from(0, end.offset)[:end.offset]))
+}
+
+// CursorAt returns the cursor of a tick that the log has.
+func (l *Log) CursorAt(tick int64) (c Cursor) {
+	if tick == l.Last() {
+		return l.Tail.Cursor
+	}
+	l.Seek(&c, tick)
+	return c
+}
+
+// CheckFrames moves a row over coded frames, and says why they cannot follow it. A failed Merge would leave a log spoilt.
+func CheckFrames(row *Row, frames []byte) error {
+	r := newReader(frames)
+	for !r.Empty() {
+		row.apply(&r)
+	}
+	return r.Err()
+}

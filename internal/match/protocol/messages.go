@@ -24,13 +24,15 @@ func (w *Welcome) layout(f *fields) {
 	w.Policy.layout(f)
 	f.text(&w.Room, maxName)
 	number(f, &w.NextChecksum, replay.MaxTicks+1)
-	w.Policy.Additions.layout(f, &w.Revision)
+	w.Policy.Additions.layout(f, &w.Revision, false)
 }
 
 // Start completes the setup.
 type Start struct {
 	Seed   uint64
 	Vacant lockstep.Slots
+	// Profiles is empty unless the match is a lobby's. Then the frame in which a slot joins has its profile in place of its input.
+	Profiles Profiles
 }
 
 func (*Start) kind() kind { return kindStart }
@@ -38,6 +40,9 @@ func (*Start) kind() kind { return kindStart }
 func (s *Start) layout(f *fields) {
 	f.word(&s.Seed)
 	f.slots(&s.Vacant)
+	if f.more(s.Profiles != "") {
+		s.Profiles.layout(f)
+	}
 }
 
 // Load tells a player to drop its state and take the one at Tick. Unless that is 0, a snapshot follows in pieces.
@@ -140,6 +145,8 @@ type Presence struct {
 	Away, Disconnected, Slow lockstep.Slots
 	CatchingUp               lockstep.Slots
 	Reached, Last            int64 // the tick of the hindmost of CatchingUp, and the match's
+	// Bots is the seats that a bot plays, and Deputy the slots of the machine that runs the bots.
+	Bots, Deputy lockstep.Slots
 }
 
 func (*Presence) kind() kind { return kindPresence }
@@ -151,6 +158,10 @@ func (p *Presence) layout(f *fields) {
 	f.slots(&p.CatchingUp)
 	f.tick(&p.Reached)
 	f.tick(&p.Last)
+	if f.more(p.Bots != 0) {
+		f.slots(&p.Bots)
+		f.slots(&p.Deputy)
+	}
 }
 
 // Latency is what a player's link asks of its input delay, for two players to share.
@@ -167,3 +178,40 @@ func (l *Latency) layout(f *fields) {
 	f.flag(&l.Fixed)
 	number(f, &l.Delay, MaxDelay)
 }
+
+// Pause asks the host to stop or go on. From the host it says that the match stops after Tick, or no longer does.
+type Pause struct {
+	On   bool
+	Tick int64
+	By   lockstep.Slots
+}
+
+func (*Pause) kind() kind { return kindPause }
+
+func (p *Pause) layout(f *fields) {
+	f.flag(&p.On)
+	f.tick(&p.Tick)
+	f.slots(&p.By)
+}
+
+// BotInput is the next input for a seat that a bot plays. The host uses each one once, on the first tick that has none.
+type BotInput struct {
+	Slot  int
+	Input []byte
+}
+
+func (*BotInput) kind() kind { return kindBotInput }
+
+func (b *BotInput) layout(f *fields) {
+	number(f, &b.Slot, lockstep.MaxPlayers-1)
+	f.tail(&b.Input)
+	f.require(len(b.Input) <= MaxInputSize, "an input is larger than 4 KiB")
+}
+
+// Refusal says why a request was not met. The connection goes on.
+type Refusal struct{ End }
+
+func (*Refusal) kind() kind { return kindRefusal }
+
+// Refusalf returns a Refusal with a formatted text.
+func Refusalf(format string, args ...any) *Refusal { return &Refusal{*Endf(Refused, format, args...)} }

@@ -108,6 +108,9 @@ func (a *Reassembly) Drain() error {
 	return nil
 }
 
+// Drop forgets the frames that wait.
+func (a *Reassembly) Drop() { a.frames = nil }
+
 // Ahead returns the frames that wait, as [UpHead] has them.
 func (a *Reassembly) Ahead() (ahead uint64) {
 	for i := int64(0); i < PartWindow && a.frames != nil; i++ {

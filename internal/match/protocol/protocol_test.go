@@ -29,7 +29,7 @@ var pinned = []struct {
 	{&Hello{Protocol: 2}, "014c534e5002"},
 	{&End{Full, "no"}, "0207026e6f"},
 	{&Welcome{Token{7}, 6, samplePolicy, "r", 300, 0}, "0307" + zeros(15) + "06" + "0c02c0843dd80401" + "0172ac02"},
-	{&Start{1, 4}, "0401" + zeros(7) + "04"},
+	{&Start{1, 4, ""}, "0401" + zeros(7) + "04"},
 	{&Load{2, 300, 5, false}, "0502ac0205" + zeros(7)},
 	{&Reject{2}, "0602"},
 	{&Frames{300, []byte{0, 0}}, "07ac020000"},
