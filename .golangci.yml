@@ -329,6 +329,7 @@ linters:
             - github.com/lockstep/lockstep/cmd/lockstep-relay/internal
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/match/host
+            - github.com/lockstep/lockstep/internal/match/party
             - github.com/lockstep/lockstep/internal/match/pipe
             - github.com/lockstep/lockstep/internal/match/protocol
             - github.com/lockstep/lockstep/internal/match/wire

@@ -239,7 +239,7 @@ func TestALobbyAndASingleMatchRefuseEachOtherInWords(t *testing.T) {
 func TestABuildThatWouldDesyncIsKeptOutOfTheMatchAndTheRestPlay(t *testing.T) {
 	e := newEvening(t, 9, near)
 	host, other := e.host(3, netplay.Policy{Quorum: 3}, autoStart), guestBookGame
-	other.Step = func(b *guestBook, t *lockstep.Tick[order]) { b.history++ }
+	other.Step = func(b *guestBook, _ *lockstep.Tick[order]) { b.history++ }
 	config := netplay.LobbyConfig{Ready: true}
 	odd := e.prepare("odd", &config)
 	odd.Lobby = must(netplay.JoinLobby(other, config, e.route(odd, host), odd.network))

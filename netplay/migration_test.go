@@ -223,7 +223,7 @@ func playHandovers(t *testing.T, seed uint64) {
 	e.link = memnet.Conditions{RTT: 10*ms + c.upTo(150*ms), Jitter: c.upTo(10 * ms), Loss: 0.04 * e.random.Float64(), Reorder: 0.01, Duplicate: 0.01}
 	count, kills := 3+e.random.IntN(4), 1+int(seed%3/2)
 	policy := netplay.Policy{Mode: netplay.Mode(seed % 2), Migrate: true, Quorum: count + 1, Bots: c.chance(4), Deadline: oneOf(c, 0, 0, 150*ms), SendEvery: oneOf(c, 0, 0, 2)}
-	host := e.gatherUntil(count, policy, func(host *friend) bool { return host.Running() })[0]
+	host := e.gatherUntil(count, policy, func(*friend) bool { return e.friends[1].Running() })[0]
 	e.run(oneOf(c, c.upTo(600*ms), c.upTo(4*time.Second), c.upTo(4*time.Second))) // some die before the first tick
 	if seed%5 == 0 {
 		e.join(host, "latecomer", ready)

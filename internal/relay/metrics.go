@@ -79,6 +79,9 @@ func reasonLabel(reason protocol.Reason) string {
 		protocol.Desynced: "desynced", protocol.Violation: "violation", protocol.Refused: "refused", protocol.Full: "full",
 		protocol.UnknownToken: "refused",
 	}
+	if reason == protocol.Kicked {
+		reason = protocol.Refused
+	}
 	if int(reason) < len(labels) {
 		return labels[reason]
 	}

@@ -22,6 +22,9 @@ const (
 // poolOf names all that must be alike for two tickets to match.
 func poolOf(hello *protocol.Hello, queue string) string {
 	alike := protocol.Hello{Protocol: hello.Protocol, Terms: hello.Terms, Wishes: hello.Wishes, Room: queue}
+	if hello.ForLobby() {
+		alike.Knock = protocol.Knock{Key: protocol.Key{1}, AutoStart: hello.Knock.AutoStart}
+	}
 	return store.Digest(fmt.Sprint(wire.Version), string(new(protocol.Codec).Encode(&alike)))
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/lockstep/lockstep/internal/match/protocol"
 	"github.com/lockstep/lockstep/internal/match/wire"
@@ -22,6 +23,7 @@ type route struct {
 	last   *conn
 
 	redirected bool
+	beats      bool // its connections tell a queue that they are alive, since there is no ticket to do that
 }
 
 func newRoute(address string) (*route, error) {
@@ -69,6 +71,7 @@ type conn struct {
 	wake      chan<- struct{}
 	redirects int
 	welcomed  bool
+	beatAt    time.Time
 }
 
 func (c *conn) Send(channel transport.Channel, data []byte) {
@@ -85,6 +88,10 @@ func (c *conn) Notify(wake chan<- struct{}) {
 }
 
 func (c *conn) Receive() (transport.Channel, []byte, error) {
+	if c.route.beats && !c.welcomed && c.hello != nil && time.Since(c.beatAt) >= wire.HeartbeatInterval {
+		c.beatAt = time.Now()
+		c.Conn.Send(transport.Reliable, wire.Heartbeat())
+	}
 	channel, data, err := c.Conn.Receive()
 	if c.welcomed || data == nil || channel != transport.Reliable {
 		return channel, data, err
@@ -93,6 +100,9 @@ func (c *conn) Receive() (transport.Channel, []byte, error) {
 		return 0, nil, c.follow(data)
 	}
 	message, _ := new(protocol.Codec).Decode(data) // the session reports what is wrong with it
+	if _, ok := message.(*protocol.Challenge); ok {
+		c.welcomed = true
+	}
 	if welcome, ok := message.(*protocol.Welcome); ok {
 		c.welcomed = true
 		c.route.code, _ = wire.ParseCode(welcome.Room) // a player's own host has no code

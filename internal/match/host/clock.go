@@ -41,9 +41,18 @@ func (c *clock) advance(now, elapsed time.Duration, confirmed, verified int64) {
 	if !c.held {
 		c.ticks += c.rate.ticksIn(min(elapsed, protocol.MaxStep)) * (1 - float64(c.slowdownSteps())/protocol.SpeedSteps)
 	}
-	// Two ticks on, so that even a player with no input delay has a reason to send the next input.
-	if resume := float64(confirmed) + c.allowance() + 2; c.ticks > resume+c.rate.ticksIn(clockSlack+c.deadline) {
+	if resume := c.restingPoint(confirmed); c.ticks > resume+c.rate.ticksIn(clockSlack+c.deadline) {
 		c.ticks, c.held = resume, true
+	}
+}
+
+// restingPoint is two ticks on, so that even a player with no input delay has a reason to send the next input.
+func (c *clock) restingPoint(confirmed int64) float64 { return float64(confirmed) + c.allowance() + 2 }
+
+// takeUp holds the clock where another host left the match.
+func (c *clock) takeUp(confirmed int64, running bool) {
+	if running {
+		c.ticks, c.first, c.running, c.held = c.restingPoint(confirmed), c.restingPoint(confirmed), true, true
 	}
 }
 

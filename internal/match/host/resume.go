@@ -25,8 +25,7 @@ func Resume(config Config, first *protocol.Hello, from *Inheritance) *Host {
 		h.verifier.agreed.Add(from.Agreed.At(tick))
 	}
 	last := from.Log.Last()
-	h.clock.ticks, h.clock.running, h.clock.held = float64(last), from.Agreed.Len() > 0, true
-	h.clock.first = h.clock.ticks
+	h.clock.takeUp(last, from.Agreed.Len() > 0)
 	if from.Pause.On {
 		h.sequencer.pause = protocol.Pause{On: true, Tick: max(last, from.Pause.Tick), By: from.Pause.By}
 	}

@@ -10,10 +10,16 @@ import (
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 
+// Host is one of a match or of a lobby, with its kind of status.
+type Host[S any] interface {
+	Update(now time.Time) (next time.Duration)
+	Status() S
+}
+
 // Run updates the host whenever a connection has news or something is due, which is at least ten times a second.
 // It calls admit for each arrival, with the channel for its connection to notify, and after each update it calls watch,
 // with the time that the update took. Both may use the host. It returns once watch reports false.
-func Run[A any](h *host.Host, arrivals <-chan A, admit func(A, chan<- struct{}), watch func(host.Status, time.Duration) bool) {
+func Run[A, S any](h Host[S], arrivals <-chan A, admit func(A, chan<- struct{}), watch func(S, time.Duration) bool) {
 	wake, timer := make(chan struct{}, 1), time.NewTimer(0)
 	defer timer.Stop()
 	for {

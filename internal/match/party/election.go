@@ -29,7 +29,8 @@ type election struct {
 	successor int  // whom its vote is for, if it has left for good
 
 	supporters []*supporter
-	quietUntil time.Duration // another candidate is at work, or this one has failed
+	newest     *protocol.Roster // among the votes of its last bid
+	quietUntil time.Duration    // another candidate is at work, or this one has failed
 
 	term      int64 // 0 unless this member is standing
 	askedAt   time.Duration
@@ -165,7 +166,7 @@ func (n *Node) hear(s *supporter) bool {
 func (n *Node) stand() error {
 	e, r := &n.election, n.Roster
 	here := func(id int) bool {
-		return id == n.ID || slices.ContainsFunc(e.supporters, func(s *supporter) bool { return r.IDOf(s.hello.Knock.Key) == id })
+		return id == n.ID || slices.ContainsFunc(e.supporters, func(s *supporter) bool { return cmp.Or(e.newest, r).IDOf(s.hello.Knock.Key) == id })
 	}
 	line, waited := e.line(r), n.now-e.since
 	rank := slices.Index(line, n.ID)
@@ -192,7 +193,7 @@ func (n *Node) stand() error {
 		forkAfter += gatherTime + 2*turn
 	}
 	e.mayFork = waited >= forkAfter
-	if !e.mayFork && !r.Quorum(func(id int) bool { return here(id) || n.blessedBy(id) }) {
+	if !e.mayFork && !cmp.Or(e.newest, r).Quorum(func(id int) bool { return here(id) || n.blessedBy(id) }) {
 		return nil
 	}
 	if self := r.Find(n.ID); len(e.supporters) == 0 && self.Address == "" && (self.Entry == 0 || self.Slots == 0) {
@@ -261,12 +262,17 @@ func (n *Node) count() {
 	}
 	newest, voters := &e.own.Roster, []protocol.Key{n.identity.key()}
 	for _, s := range e.supporters {
-		// A stranger's roster could name any voters.
-		if s.vote != nil && n.Roster.IDOf(s.hello.Knock.Key) != 0 && compareRosters(&s.vote.Roster, newest) > 0 {
-			newest = &s.vote.Roster
-		}
 		if s.vote != nil {
 			voters = append(voters, s.hello.Knock.Key)
+		}
+	}
+	// A stranger's roster could name any voters, so each counts only if its sender is in the one before.
+	for before := (*protocol.Roster)(nil); before != newest; {
+		before = newest
+		for _, s := range e.supporters {
+			if s.vote != nil && newest.IDOf(s.hello.Knock.Key) != 0 && compareRosters(&s.vote.Roster, newest) > 0 {
+				newest = &s.vote.Roster
+			}
 		}
 	}
 	won := newest.Quorum(func(id int) bool {
@@ -275,7 +281,7 @@ func (n *Node) count() {
 	})
 	outranked := slices.ContainsFunc(e.supporters, func(s *supporter) bool { return s.term > e.term && s.term < e.term+maxTermStep })
 	if outranked || !won && !e.mayFork {
-		e.term, e.quietUntil = 0, n.now+redialPause*time.Duration(1+n.ID%maxHeirs)
+		e.term, e.newest, e.quietUntil = 0, newest, n.now+redialPause*time.Duration(1+n.ID%maxHeirs)
 		return
 	}
 	e.gathering = n.newGathering(newest, !won)

@@ -59,7 +59,9 @@ func (s *Server) keepLease() {
 	}
 	voters := protocol.Electorate{Chair: r.Host}
 	for _, m := range s.ordered {
-		if m.id == r.Host || m.leaseUntil > s.real {
+		// A new host keeps the voters whose first answers are still on their way.
+		stays := m.conn != nil && s.now-m.heard < leaseLength && slices.Contains(r.Voters.Members, m.id)
+		if m.id == r.Host || m.leaseUntil > s.real || stays {
 			voters.Members = append(voters.Members, m.id)
 		}
 	}

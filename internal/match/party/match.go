@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	// startInterval bounds how many replays a lobby can have a relay store.
+	startInterval = 2 * time.Second
 	// ownerFirst is how long the others wait for the owner to enter a match, so that its build is the one that they must match.
 	ownerFirst = 3 * time.Second
 	// loadingTime is how long a match waits for those who are still fetching its level. They join it late.
@@ -38,6 +40,9 @@ func seating(line *protocol.Member) host.Seating {
 
 // unready says why no match can start yet, or returns nil. The member who asks for it need not be ready.
 func (s *Server) unready(asker int) error {
+	if s.now < s.startAfter {
+		return fmt.Errorf("the last match began less than %v ago; wait a moment", startInterval)
+	}
 	r, seated := &s.roster, 0
 	for _, m := range r.Members {
 		if m.Slots == 0 || !m.Connected {
@@ -72,6 +77,7 @@ func (s *Server) startFor(before int) error {
 func (s *Server) start() {
 	r := &s.roster
 	r.Match, r.Running, s.match = r.Match+1, true, match{began: s.now}
+	s.startAfter = s.now + startInterval
 	for i := range r.Members {
 		if r.Members[i].Connected {
 			s.enterMatch(&r.Members[i])
@@ -174,8 +180,9 @@ func (s *Server) seat(m *member, line *protocol.Member) {
 		if m.seated = s.match.host.CanSeat(place); m.seated {
 			s.match.host.Seat(m.lane, hello, place)
 		}
-		if m.seated && s.config.OnSeat != nil && hello.Attempt == 0 {
-			s.config.OnSeat(line.Key, line.Slots)
+		if m.seated && s.config.OnSeat != nil && m.seatedEntry != line.Entry {
+			m.seatedEntry = line.Entry
+			s.config.OnSeat(m.pass, line.Slots)
 		}
 	}
 	if end != nil {

@@ -15,10 +15,12 @@ const maxBanned = 256
 
 // member is what a server knows of a member, beside its line in the roster.
 type member struct {
-	id      int
-	address string
-	attempt int
-	heard   time.Duration
+	id          int
+	pass        string
+	address     string
+	seatedEntry int
+	attempt     int
+	heard       time.Duration
 
 	received int64   // its last command
 	credit   float64 // commands that it may still send
@@ -144,7 +146,9 @@ func (s *Server) enrol(hello *protocol.Hello) *member {
 	r.LastID++
 	r.Members = append(r.Members, protocol.Member{ID: r.LastID, Key: knock.Key, Profile: knock.Profile, Slots: slots, Ready: knock.Ready, Connected: true})
 	r.Owner = cmp.Or(r.Owner, r.LastID)
-	return s.addMember(r.LastID)
+	m := s.addMember(r.LastID)
+	m.pass = hello.Pass
+	return m
 }
 
 func lowest(of lockstep.Slots, count int) (slots lockstep.Slots) {

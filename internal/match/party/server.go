@@ -18,15 +18,15 @@ type Config struct {
 	Timeout time.Duration // for a member who is silent; 0 means the match's default
 	// MaxLevelSize is 0 for the protocol's limit.
 	MaxLevelSize int
-	// Expect holds back a start that nobody asks for until all seats are taken, as in a room that a queue has filled.
+	// Expect has the first settings ask for all seats to be taken, as in a room that a queue has filled.
 	Expect bool
 
 	// BeginMatch returns how to host a match. The server fills in its Policy, Room, Timeout and level.
 	BeginMatch func(number int) host.Config
 	// EndMatch is called once that match is closed, with why and its recording's error. It may be nil.
 	EndMatch func(status host.Status, why string, err error)
-	// OnSeat tells which member has taken some slots in the match. It may be nil.
-	OnSeat func(key protocol.Key, slots lockstep.Slots)
+	// OnSeat tells who has taken some slots in the match, by the Pass that it entered the lobby with. It may be nil.
+	OnSeat func(pass string, slots lockstep.Slots)
 }
 
 // Server hosts one lobby. It is not safe for concurrent use.
@@ -37,15 +37,16 @@ type Server struct {
 	door  *door
 	codec protocol.Codec
 
-	first   *protocol.Hello // nil until somebody is admitted
-	roster  protocol.Roster
-	members map[int]*member // all of the roster's
-	ordered []*member       // the same, from the one who came first; a removal replaces the slice
-	banned  []protocol.Key
-	level   level
-	donor   int // of the level
-	match   match
-	lease   lease
+	first      *protocol.Hello // nil until somebody is admitted
+	roster     protocol.Roster
+	members    map[int]*member // all of the roster's
+	ordered    []*member       // the same, from the one who came first; a removal replaces the slice
+	banned     []protocol.Key
+	level      level
+	donor      int // of the level
+	match      match
+	startAfter time.Duration
+	lease      lease
 
 	changed   bool // the roster, since it was last sent
 	rosterAt  time.Duration
@@ -113,7 +114,7 @@ func (s *Server) fetchLevel() {
 
 // Status is how a lobby stands.
 type Status struct {
-	Members int
+	Full    bool // all seats are taken
 	Done    bool // all who were admitted have gone
 	Matches int  // that have been started
 	Running bool
@@ -122,7 +123,7 @@ type Status struct {
 
 // Status returns how the lobby stands.
 func (s *Server) Status() Status {
-	status := Status{Members: len(s.members), Done: s.first != nil && len(s.members) == 0, Matches: s.roster.Match, Running: s.roster.Running}
+	status := Status{Full: s.first != nil && s.freeSlots() == 0, Done: s.first != nil && len(s.members) == 0, Matches: s.roster.Match, Running: s.roster.Running}
 	if s.match.host != nil {
 		status.Match = s.match.host.Status()
 	}
