@@ -153,3 +153,33 @@ func TestAHiddenPageNeverUpdatesInsideTheGamesUpdateOrAfterClose(t *testing.T) {
 		t.Errorf("%d inputs were read; still watching the page: %v", calls, p.beat != nil)
 	}
 }
+
+// A lobbyPage is a browser's, on the clock of an evening.
+type lobbyPage struct {
+	page
+	evening *evening
+}
+
+func (p *lobbyPage) Now() time.Time { return p.evening.now }
+
+func TestAHiddenPageKeepsItsLobbyAndEntersTheMatch(t *testing.T) {
+	e := newEvening(t, 1, far)
+	p := &lobbyPage{evening: e}
+	hidden.Current = p
+	host := e.host(2, netplay.Policy{}, autoStart)
+	hidden.Current = nil
+	p.hidden, host.paused = true, true
+	guest := e.join(host, "guest", ready)
+	e.until("the match", func() bool {
+		p.beat()
+		return guest.confirmed() > 300
+	})
+	if away := among[netplay.Away](guest.matchEvents); len(away) != 1 || away[0].Slots != 1 {
+		t.Errorf("the guest was told %s", describe(guest.matchEvents))
+	}
+	p.hidden, host.paused = false, false
+	e.run(time.Second)
+	if e.finish(host, guest); len(among[netplay.MatchStarted](host.events)) != 1 {
+		t.Errorf("the host was told %s", describe(host.events))
+	}
+}

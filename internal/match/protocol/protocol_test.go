@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -52,7 +53,7 @@ func TestMessagesKeepTheirBytes(t *testing.T) {
 			t.Errorf("%T is %x, want %s; it reads as %+v, %v", p.message, data, p.hex, got, err)
 		}
 	}
-	if m, err := c.Decode([]byte{200, 1}); m != nil || err != nil {
+	if m, err := c.Decode([]byte{250, 1}); m != nil || err != nil {
 		t.Errorf("an optional kind reads as %v, %v", m, err)
 	}
 }
@@ -137,7 +138,7 @@ func FuzzMessage(f *testing.F) {
 	for _, p := range pinned {
 		f.Add(bytes.Clone(new(Codec).Encode(p.message)))
 	}
-	for _, p := range pinnedAtRevision1 {
+	for _, p := range slices.Concat(pinnedAtRevision1, pinnedOfLobby) {
 		f.Add(unhex(p.hex))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,10 +13,7 @@ import (
 var sampleAdditions = Additions{SendEvery: 2, SpectatorDelay: 300, Reconnect: time.Millisecond}
 
 // The bytes of revision 1 are worked out from docs/protocol.md.
-var pinnedAtRevision1 = []struct {
-	message Message
-	hex     string
-}{
+var pinnedAtRevision1 = []pin{
 	{&Hello{Protocol: 1, Revision: 1, Terms: Terms{TickRate: 60, Players: 2}, Wishes: Policy{Additions: sampleAdditions}},
 		"014c534e5001" + zeros(10) + "3c02" + zeros(32+8+8+4+16+2+2+5) + "01 02 ac02 c0843d"},
 	{&Welcome{Slots: 1, Revision: 1}, "03" + zeros(16) + "01" + zeros(5+2) + "01 00 00 00"},
@@ -28,6 +26,11 @@ var pinnedAtRevision1 = []struct {
 	{&Receipt{1 << 35}, "93 808080808001"},
 }
 
+type pin struct {
+	message Message
+	hex     string
+}
+
 func unhex(text string) []byte {
 	data, err := hex.DecodeString(strings.ReplaceAll(text, " ", ""))
 	if err != nil {
@@ -38,7 +41,7 @@ func unhex(text string) []byte {
 
 func TestRevision1MessagesKeepTheirBytes(t *testing.T) {
 	var c Codec
-	for _, p := range pinnedAtRevision1 {
+	for _, p := range slices.Concat(pinnedAtRevision1, pinnedOfLobby) {
 		if data := c.Encode(p.message); !bytes.Equal(data, unhex(p.hex)) {
 			t.Errorf("%T is %x, want %s", p.message, data, p.hex)
 		}
@@ -49,9 +52,14 @@ func TestRevision1MessagesKeepTheirBytes(t *testing.T) {
 }
 
 func TestTheFieldsOfALaterRevisionArePassedOver(t *testing.T) {
-	for _, p := range pinnedAtRevision1 {
-		if _, hasTail := p.message.(*Piece); hasTail {
+	for i, p := range slices.Concat(pinnedAtRevision1, pinnedOfLobby) {
+		switch p.message.(type) {
+		case *Piece, *BotInput, *LevelPart, *Tail: // their last field is all that is left
 			continue
+		case *Hello, *Welcome, *Presence:
+			if i < len(pinnedAtRevision1) { // these leave out fields that this revision has
+				continue
+			}
 		}
 		if got, err := new(Codec).Decode(unhex(p.hex + "ffff")); err != nil || !reflect.DeepEqual(got, p.message) {
 			t.Errorf("%T with more bytes reads as %+v, %v", p.message, got, err)
