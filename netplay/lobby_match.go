@@ -37,7 +37,7 @@ func (l *Lobby[S, I]) followRoster() {
 	}
 	self := r.Find(l.node.ID)
 	level, _, complete := l.node.Level()
-	if self == nil || self.Entry == 0 || self.Entry == l.entry && r.Match == l.number || !complete {
+	if self.Entry == 0 || self.Entry == l.entry && r.Match == l.number || !complete {
 		return
 	}
 	l.abandonMatch(fmt.Errorf("%w: it has gone on without this machine", ErrClosed))

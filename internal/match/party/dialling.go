@@ -221,7 +221,7 @@ var errOutdated = errors.New("the host has been replaced")
 
 func (n *Node) readEnter(c *call, e *protocol.Enter) error {
 	own := n.server != nil && e.Run == n.server.run
-	if !c.proved || e.Term < n.term || n.server != nil && !own && n.server.hasLease() {
+	if !c.proved || e.Term < n.term && !own || n.server != nil && !own && n.server.hasLease() {
 		return errOutdated
 	}
 	conn := c.conn

@@ -10,6 +10,9 @@ import (
 // lease is a host's right to confirm ticks. It has that while a majority of the voters have lately answered its beats,
 // since none of them can have voted for another host.
 type lease struct {
+	term           int64 // at which it lets members enter
+	promiseVersion int64 // the first roster with the present Promise
+
 	lapsed   bool
 	lapsedAt time.Duration
 	// consenting will never vote for another host: they have left, or have named this one their successor.
@@ -35,17 +38,20 @@ func (s *Server) hasLease() bool {
 	return !s.elects() || s.backedBy(func(m *member) bool { return m.leaseUntil > s.real })
 }
 
-// outrank makes this host's term as late as a caller demands, and reports false if it has no right to.
+// outrank reports whether this host's term is as late as a caller has promised. If it is not, the host asks its members to
+// promise a later one still, and has that once a majority has. Until then they might yet elect the candidate that the caller voted for.
 func (s *Server) outrank(term int64) bool {
+	l, r := &s.lease, &s.roster
 	switch {
-	case term <= s.roster.Term:
-	case s.hasLease():
-		s.roster.Term, s.changed = nextTerm(term, s.roster.Host), true
-	default:
-		s.lease.outranked = true
-		return false
+	case term <= l.term:
+	case !s.elects():
+		l.term = term
+	case !s.hasLease():
+		l.outranked = true
+	case term > r.Promise:
+		r.Promise, l.promiseVersion, s.changed = nextTerm(term, r.Host), r.Version+1, true
 	}
-	return true
+	return term <= l.term
 }
 
 func (s *Server) keepLease() {
@@ -56,6 +62,9 @@ func (s *Server) keepLease() {
 	}
 	if l.lapsed = !s.hasLease(); !l.lapsed {
 		l.lapsedAt = s.now
+	}
+	if r.Promise > l.term && s.backedBy(func(m *member) bool { return m.version >= l.promiseVersion }) {
+		l.term = r.Promise
 	}
 	voters := protocol.Electorate{Chair: r.Host}
 	for _, m := range s.ordered {

@@ -13,6 +13,8 @@ import (
 // link is a member's connection to its host.
 type link struct {
 	wire
+	id          int   // which is the Node's once a roster has it
+	elected     int64 // the host's first term
 	rostered    bool
 	openLane    uint8 // the last that the host has repeated
 	stamp       int64
@@ -31,7 +33,7 @@ func (n *Node) enter(conn transport.Conn, e *protocol.Enter) {
 	if newHost {
 		n.chats.last = 0
 	}
-	n.link, n.heard, n.ID, n.term, n.run = &link{wire: wire{conn, &n.codec}}, n.now, e.ID, e.Term, e.Run
+	n.link, n.heard, n.term, n.run = &link{wire: wire{conn, &n.codec}, id: e.ID, elected: e.Elected}, n.now, max(n.term, e.Term), e.Run
 	n.election, n.dialling.refusals, n.level.asked = election{}, 0, false
 	n.outbox.ack(e.Received)
 	n.outbox.sent = 0
@@ -66,7 +68,7 @@ func (n *Node) readHost() error {
 		case n.lane != nil && n.lane.id == l.openLane:
 			n.lane.deliver(channel, data)
 			if protocol.IsWelcome(data) {
-				n.logTerm = n.term
+				n.logTerm = l.elected
 			}
 		}
 		if errors.Is(err, protocol.ErrMalformed) {
@@ -135,12 +137,12 @@ func (n *Node) readMessage(data []byte) error {
 }
 
 func (n *Node) readRoster(r *protocol.Roster) error {
-	self := r.Find(n.ID)
-	if self == nil || r.Find(r.Owner) == nil {
-		return fmt.Errorf("%w: the roster lacks this member or the owner", protocol.ErrMalformed)
+	self := r.Find(n.link.id)
+	if self == nil {
+		return fmt.Errorf("%w: the roster lacks this member", protocol.ErrMalformed)
 	}
 	before := n.Roster
-	n.Roster, n.term, n.link.rostered = r, max(n.term, r.Term), true
+	n.Roster, n.ID, n.term, n.link.rostered = r, self.ID, max(n.term, r.Promise), true
 	// For a host that does not know this member.
 	hello := &n.config.Hello
 	hello.Seats, hello.Knock.Profile, hello.Knock.Ready = self.Slots.Len(), self.Profile, self.Ready || self.Entry != 0

@@ -68,12 +68,12 @@ func (s *Server) admit(c *caller) {
 		c.refuse(end)
 		return
 	}
-	if !s.outrank(c.term) {
-		c.conn.Close() // it dials again, and by then one of the two hosts has given way
-		return
-	}
 	if s.first == nil {
 		s.open(hello)
+	}
+	if !s.outrank(c.term) {
+		c.conn.Close() // it dials again, and by then this host has a later term or has given way
+		return
 	}
 	m := s.members[s.roster.IDOf(hello.Knock.Key)]
 	if m == nil {
@@ -84,7 +84,7 @@ func (s *Server) admit(c *caller) {
 	m.disconnect()
 	m.wire, m.heard, m.attempt, m.address, s.changed = wire{c.conn, &s.codec}, s.now, hello.Attempt, hello.Knock.Address, true
 	s.level.asked = s.level.asked && s.donor != m.id
-	m.send(&protocol.Enter{ID: m.id, Term: s.roster.Term, Run: s.run, Received: m.received, Room: s.config.Room})
+	m.send(&protocol.Enter{ID: m.id, Term: s.lease.term, Elected: s.roster.Term, Run: s.run, Received: m.received, Room: s.config.Room})
 }
 
 // sameGame leaves out of a hello what the lobby's settings decide, and what is compared when a match begins.
@@ -105,7 +105,7 @@ func (s *Server) mayEnter(c *caller) *protocol.End {
 	switch {
 	case s.closed:
 		return protocol.Endf(protocol.HostClosed, "the lobby is closed; join another")
-	case c.term > s.roster.Term+maxTermStep:
+	case c.term > s.lease.term+maxTermStep:
 		return protocol.Endf(protocol.Violation, "this player names a host that this lobby cannot have had")
 	case known != nil && hello.Attempt > 0 && hello.Attempt < known.attempt:
 		return protocol.Endf(protocol.Full, "this player has connected again since")
@@ -124,7 +124,8 @@ func (s *Server) mayEnter(c *caller) *protocol.End {
 }
 
 func (s *Server) open(hello *protocol.Hello) {
-	s.first, s.roster.Term = hello, max(s.roster.Term, nextTerm(0, s.roster.Host))
+	s.first, s.roster.Term = hello, nextTerm(0, s.roster.Host)
+	s.lease.term = s.roster.Term
 	s.roster.Settings = protocol.Settings{
 		Players: hello.Terms.Players, Level: hello.Terms.Level, Policy: hello.Wishes, AutoStart: hello.Knock.AutoStart,
 	}

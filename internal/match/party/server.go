@@ -138,6 +138,13 @@ func (s *Server) Close(why string) (closing []<-chan struct{}) {
 
 // handOver stops hosting, and tells the members to choose another host.
 func (s *Server) handOver(successor int) (closing []<-chan struct{}) {
+	// A vote counts only with the voter's newest roster.
+	s.publish()
+	for _, m := range s.ordered {
+		if m.conn != nil {
+			m.conn.Send(transport.Reliable, s.published)
+		}
+	}
 	return s.hangUp(&protocol.Goodbye{End: *protocol.Endf(protocol.HostClosed, "the host has left"), HandOver: true, Successor: successor})
 }
 

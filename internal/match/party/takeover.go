@@ -121,8 +121,8 @@ func (n *Node) takeOver() {
 	if r.Host = r.IDOf(n.identity.key()); r.Host == 0 {
 		r.Host = s.enrol(&n.config.Hello).id
 	}
-	r.Term, s.match = e.term, match{inherited: g.match, began: n.now}
-	s.lease = lease{lapsed: true, lapsedAt: n.now, changeVersion: r.Version + 1}
+	r.Term, r.Promise, s.match = e.term, 0, match{inherited: g.match, began: n.now}
+	s.lease = lease{term: e.term, lapsed: true, lapsedAt: n.now, changeVersion: r.Version + 1}
 	if n.blessedBy(oldHost) {
 		s.lease.consent(oldHost)
 	}

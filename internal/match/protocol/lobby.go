@@ -77,6 +77,7 @@ func (f *fields) member(id *int) { number(f, id, MaxMemberID) }
 type Enter struct {
 	ID       int
 	Term     int64
+	Elected  int64  // the term in which the host was, which may be earlier
 	Run      uint64 // tells one host from the next, whose chats count from 1 again
 	Received int64  // the last of the member's commands that the host has
 	Room     string
@@ -87,6 +88,7 @@ func (*Enter) kind() kind { return kindEnter }
 func (e *Enter) layout(f *fields) {
 	f.member(&e.ID)
 	f.large(&e.Term)
+	f.large(&e.Elected)
 	f.word(&e.Run)
 	f.large(&e.Received)
 	f.text(&e.Room, maxName)

@@ -15,7 +15,7 @@ var (
 		Settings: Settings{Players: 2, Locked: true, Policy: fullPolicy}, Voters: Electorate{1, []int{1, 3}}, Forked: true,
 	}
 	settingsHex = "02" + zeros(32) + "00 01" + zeros(5) + "01 000000 020101"
-	rosterHex   = "ac02 02 01 01" + "01 01 09" + zeros(31) + "0170 0161 02 00 01 05" + settingsHex + "04 05 06 01 00" + "01 07 01" + "01 02 01 03" + "00 00" + "01"
+	rosterHex   = "ac02 02 00 01 01" + "01 01 09" + zeros(31) + "0170 0161 02 00 01 05" + settingsHex + "04 05 06 01 00" + "01 07 01" + "01 02 01 03" + "00 00" + "01"
 )
 
 // The bytes are worked out from docs/lobby-protocol.md.
@@ -30,7 +30,7 @@ var pinnedOfLobby = []pin{
 	{&Refusal{End{Refused, "no"}}, "96 06 026e6f"},
 	{&Challenge{Key{1}, [16]byte{2}}, "c0 01" + zeros(31) + "02" + zeros(15)},
 	{&Proof{[64]byte{1}, 300}, "c1 01" + zeros(63) + "ac02"},
-	{&Enter{2, 300, 4, 5, "r"}, "c2 02 ac02 04" + zeros(7) + "05 0172"},
+	{&Enter{2, 300, 3, 4, 5, "r"}, "c2 02 ac02 03 04" + zeros(7) + "05 0172"},
 	{&sampleRoster, "c3" + rosterHex},
 	{&Command{Serial: 1, Op: OpSay, Member: 2, Number: 4, Slots: 5, Data: "hi"}, "c4 01 03 02 04 05 026869"},
 	{&Command{Serial: 1, Op: OpChange, Settings: sampleRoster.Settings}, "c4 01 05 00 00 00 00" + settingsHex},

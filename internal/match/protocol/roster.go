@@ -9,9 +9,10 @@ import (
 
 // Roster is all that a lobby is, apart from its level and its match's log. Each replaces the last, and a new host starts from one.
 type Roster struct {
-	Term, Version int64
-	Host          int // the member whose machine hosts; 0 for a server
-	Owner         int // who may change the settings, start a match and kick
+	Term, Version int64 // the host was elected in that term
+	Promise       int64 // a later term, which each member promises on reading this; 0 for none
+	Host          int   // the member whose machine hosts; 0 for a server
+	Owner         int   // who may change the settings, start a match and kick
 	Members       []Member
 	Settings      Settings
 	LastID        int
@@ -94,6 +95,7 @@ func (*Roster) kind() kind { return kindRoster }
 func (r *Roster) layout(f *fields) {
 	f.large(&r.Term)
 	f.large(&r.Version)
+	f.large(&r.Promise)
 	f.member(&r.Host)
 	f.member(&r.Owner)
 	list(f, &r.Members, MaxMembers, func(m *Member) { m.layout(f) })
@@ -109,7 +111,7 @@ func (r *Roster) layout(f *fields) {
 		list(f, &e.Members, MaxMembers, f.member)
 	}
 	f.flag(&r.Forked)
-	f.require(!f.reading || r.consistent(), "a roster has a member twice, or a seat twice or out of range")
+	f.require(!f.reading || r.consistent(), "a roster lacks its host or owner, or has a member twice, or a seat twice or out of range")
 }
 
 func (r *Roster) consistent() bool {
@@ -121,7 +123,7 @@ func (r *Roster) consistent() bool {
 		}
 		free &^= m.Slots
 	}
-	return true
+	return r.Find(r.Owner) != nil && (r.Host == 0 || r.Find(r.Host) != nil)
 }
 
 func (m *Member) layout(f *fields) {
