@@ -69,9 +69,19 @@ func (c *conn) Path() Path {
 	return max(ours, theirs)
 }
 
+// Close implements [transport.Conn].
+func (c *conn) Close() <-chan struct{} {
+	c.noteFailure(transport.ErrClosed) // so that the other end's hanging up is not taken for a loss
+	return c.Conn.Close()
+}
+
+func (c *conn) noteFailure(err error) {
+	c.failure.CompareAndSwap(nil, new(fmt.Errorf("webrtc: %w", err)))
+}
+
 func (c *conn) fail(err error) {
 	if c.Context().Err() == nil {
-		c.failure.CompareAndSwap(nil, new(fmt.Errorf("webrtc: %w", err)))
+		c.noteFailure(err)
 		c.Fail(*c.failure.Load())
 	}
 }
@@ -81,14 +91,18 @@ func (c *conn) run(call signalling.Call, local, remote messageKind) {
 	if err := negotiate(c, call, local, remote); err != nil {
 		c.fail(err)
 	} else {
-		go c.watchPath()
-		go c.write(local == kindOffer)
-		c.fail(c.read())
+		c.serve(local == kindOffer)
 	}
 	if c.peer != nil {
 		c.peer.close()
 	}
 	c.Finish()
+}
+
+func (c *conn) serve(guest bool) {
+	go c.watchPath()
+	go c.write(guest)
+	c.fail(c.read())
 }
 
 func signal(wake chan<- struct{}) {
@@ -200,8 +214,9 @@ func (c *conn) write(guest bool) {
 		}
 		c.writeMessage(message)
 	}
-	// The other end hangs up when it reads this, which shows that it has read the rest.
-	c.sendFrame([]byte{frameClose})
+	if c.Context().Err() == nil {
+		c.sendFrame([]byte{frameClose}) // the other end hangs up when it reads this, which shows that it has read the rest
+	}
 }
 
 func (c *conn) writeMessage(message []byte) {

@@ -78,5 +78,5 @@ func (d *Dialer) Path() (Path, error) {
 	case c.failure.Load() != nil:
 		return NoPath, *c.failure.Load()
 	}
-	return NoPath, transport.ErrClosed
+	return NoPath, errLost
 }

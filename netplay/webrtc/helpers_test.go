@@ -4,6 +4,7 @@ package webrtc_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net/netip"
 	"os"
@@ -22,6 +23,8 @@ import (
 var built string
 
 func TestMain(m *testing.M) {
+	// These tests mostly wait, so more can run at once than there are cores. A flag on the command line still wins.
+	relaytest.Must(0, flag.Set("test.parallel", "4"))
 	built = relaytest.Must(os.MkdirTemp("", "players"))
 	code := netns.Main(m)
 	if err := os.RemoveAll(built); err != nil {

@@ -3,7 +3,10 @@ package webrtc
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"syscall/js"
+	"time"
 
 	"github.com/lockstep/lockstep/netplay/signalling"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -17,6 +20,7 @@ type browserPeer struct {
 	conn     js.Value
 	channels [2]js.Value
 	handlers []handler
+	manual   bool
 }
 
 type handler struct {
@@ -37,7 +41,7 @@ func newPeer(options signalling.Options, events peerEvents) (_ peer, err error) 
 	for _, s := range options.Servers {
 		servers = append(servers, map[string]any{"urls": s.URL, "username": s.Username, "credential": s.Password})
 	}
-	p := &browserPeer{conn: class.New(map[string]any{"iceServers": servers})}
+	p := &browserPeer{manual: options.Manual, conn: class.New(map[string]any{"iceServers": servers})}
 	p.on(p.conn, "onicecandidate", func(event js.Value) {
 		if c := event.Get("candidate"); c.IsNull() {
 			events.onCandidate("")
@@ -46,8 +50,8 @@ func newPeer(options signalling.Options, events peerEvents) (_ peer, err error) 
 		}
 	})
 	p.on(p.conn, "onconnectionstatechange", func(js.Value) {
-		// A browser gives up on a manual call long before the reply is pasted, but recovers when the other end's checks come.
-		waiting := options.Manual && p.channels[transport.Reliable].Get("readyState").String() == "connecting"
+		// A manual call may fail several times before its reply is pasted, and keepChecking revives it.
+		waiting := p.manual && p.channels[transport.Reliable].Get("readyState").String() == "connecting"
 		if p.conn.Get("connectionState").String() == "failed" && !waiting {
 			events.onEnd()
 		}
@@ -104,7 +108,28 @@ func (p *browserPeer) description() string { return p.conn.Get("localDescription
 
 func (p *browserPeer) setRemote(ctx context.Context, kind messageKind, sdp string) error {
 	_, err := await(ctx, p.conn.Call("setRemoteDescription", map[string]any{"type": string(kind), "sdp": sdp}))
+	if err == nil && p.manual {
+		go p.keepChecking(ctx, sdp)
+	}
 	return err
+}
+
+// keepChecking names the other end's candidates again and again. A browser drops one after 15 seconds without an answer,
+// and its router would then close the port long before the reply is pasted.
+func (p *browserPeer) keepChecking(ctx context.Context, sdp string) {
+	for round := 0; ; round++ {
+		select {
+		case <-time.After(5 * time.Second):
+		case <-ctx.Done():
+			return
+		}
+		for line := range strings.Lines(sdp) {
+			// With a new foundation, since a browser ignores a candidate that it has had before.
+			if first, rest, _ := strings.Cut(strings.TrimSpace(line), " "); strings.HasPrefix(first, "a=candidate:") {
+				p.addCandidate(ctx, fmt.Sprintf("candidate:again%d %s", round, rest))
+			}
+		}
+	}
 }
 
 func (p *browserPeer) addCandidate(ctx context.Context, candidate string) {

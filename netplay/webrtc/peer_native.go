@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"time"
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
+	"github.com/pion/transport/v5/stdnet"
 	pion "github.com/pion/webrtc/v4"
 
 	"github.com/lockstep/lockstep/netplay/signalling"
@@ -62,7 +64,13 @@ func newPeer(options signalling.Options, events peerEvents) (peer, error) {
 	for _, s := range options.Servers {
 		config.ICEServers = append(config.ICEServers, pion.ICEServer{URLs: []string{s.URL}, Username: s.Username, Credential: s.Password})
 	}
-	api := pion.NewAPI(pion.WithSettingEngine(settings(options)), pion.WithMediaEngine(new(pion.MediaEngine)), pion.WithInterceptorRegistry(new(interceptor.Registry)))
+	network, err := stdnet.NewNet()
+	if err != nil {
+		return nil, err
+	}
+	engine := settings(options)
+	engine.SetNet(turnNetwork{network})
+	api := pion.NewAPI(pion.WithSettingEngine(engine), pion.WithMediaEngine(new(pion.MediaEngine)), pion.WithInterceptorRegistry(new(interceptor.Registry)))
 	conn, err := api.NewPeerConnection(config)
 	if err != nil {
 		return nil, err
@@ -118,7 +126,12 @@ func (p *nativePeer) describe(_ context.Context, kind messageKind) (sdp string, 
 	return d.SDP, p.conn.SetLocalDescription(d)
 }
 
-func (p *nativePeer) description() string { return p.conn.LocalDescription().SDP }
+// rtcpCandidate is pion's copy of a candidate for a component that data channels do not have.
+var rtcpCandidate = regexp.MustCompile(`a=candidate:\S+ 2 .*\n`)
+
+func (p *nativePeer) description() string {
+	return rtcpCandidate.ReplaceAllString(p.conn.LocalDescription().SDP, "")
+}
 
 func (p *nativePeer) setRemote(_ context.Context, kind messageKind, sdp string) error {
 	return p.conn.SetRemoteDescription(pion.SessionDescription{Type: pion.NewSDPType(string(kind)), SDP: sdp})

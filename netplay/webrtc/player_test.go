@@ -3,6 +3,7 @@
 package webrtc_test
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -71,12 +73,12 @@ type player struct {
 	says, hears chan string
 }
 
-func startPlayer(t *testing.T, on platform, nat netns.NAT, role, address string) *player {
+func startPlayer(t *testing.T, on platform, line netns.Line, role, address string) *player {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("a short run starts no other programs")
 	}
-	home := netns.NewHome(t, nat)
+	home := netns.NewHome(t, line)
 	p, mux := &player{t, make(chan string, 4), make(chan string, 4)}, http.NewServeMux()
 	mux.HandleFunc("POST /say", func(_ http.ResponseWriter, r *http.Request) { p.says <- string(relaytest.Must(io.ReadAll(r.Body))) })
 	mux.HandleFunc("GET /hear", func(w http.ResponseWriter, r *http.Request) {
@@ -98,7 +100,7 @@ func startPlayer(t *testing.T, on platform, nat netns.NAT, role, address string)
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if _ = cmd.Wait(); t.Failed() {
+		if _ = cmd.Wait(); t.Failed() || testing.Verbose() {
 			t.Logf("the %s wrote:\n%s", role, &output)
 		}
 	})
@@ -120,7 +122,7 @@ func (p *player) next() string {
 func finish(t *testing.T, host, guest *player, path string) {
 	t.Helper()
 	atGuest := guest.next()
-	if !strings.HasPrefix(atGuest, path+" ") || atGuest == path+" 0" {
+	if !regexp.MustCompile("^" + cmp.Or(path, "(direct|relayed)") + " [0-9a-f]{8,}$").MatchString(atGuest) {
 		t.Fatalf("want a %s match, and the guest says: %s", path, atGuest)
 	}
 	if atHost := host.next(); atHost != atGuest {

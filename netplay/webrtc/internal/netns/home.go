@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // NAT is how a router maps its home's ports.
@@ -17,6 +18,14 @@ const (
 	// Symmetric takes a new random port for each destination, so what STUN finds is of no use to another player.
 	Symmetric NAT = "masquerade fully-random"
 )
+
+// Line is a home's way to the Internet.
+type Line struct {
+	NAT   NAT
+	Delay time.Duration // each way
+	Loss  float64       // of UDP packets, each way
+	Spare int           // private addresses that lead nowhere, as those of a VPN or of containers do
+}
 
 // Machine is a network namespace, which lasts as long as its test.
 type Machine struct {
@@ -45,18 +54,29 @@ func (m Machine) Command(name string, args ...string) *exec.Cmd {
 var homes atomic.Int32
 
 // NewHome returns a machine behind a router of its own.
-func NewHome(t testing.TB, nat NAT) Machine {
+func NewHome(t testing.TB, line Line) Machine {
 	t.Helper()
 	Require(t)
 	n, router, machine := homes.Add(1), newMachine(t), newMachine(t)
+	near, far := fmt.Sprint("home", n), fmt.Sprint("wan", n)
+	var err error
+	if line.Delay > 0 || line.Loss > 0 {
+		err = slowCable(t, near, far, line)
+	} else {
+		err = script(exec.Command("sh"), "ip link add name "+near+" type veth peer name "+far)
+	}
+	if err != nil {
+		Skip(t, "this test needs veth and /dev/net/tun: "+err.Error())
+	}
 	for _, step := range []struct {
 		shell *exec.Cmd
 		text  string
 	}{
 		{exec.Command("sh"), fmt.Sprintf(`
-			ip link add name home%[1]d type veth peer name wan netns %[2]s
-			ip link set home%[1]d master internet up`, n, router.pid)},
+			ip link set %s netns %s name wan
+			ip link set %s master internet up`, far, router.pid, near)},
 		// The drop in input matters: a stray packet that was let in would take the port that the reply needs.
+		// An unanswered port closes after 5 seconds, and not 30, so that a test need not wait long for that.
 		{router.Command("sh"), fmt.Sprintf(`
 			ip link add name lan type veth peer name eth0 netns %[2]s
 			ip address add 198.51.100.%[4]d/24 dev wan
@@ -68,15 +88,17 @@ func NewHome(t testing.TB, nat NAT) Machine {
 				chain outward { type nat hook postrouting priority srcnat; oifname wan %[3]s; };
 				chain through { type filter hook forward priority filter; iifname wan ct state != established drop; };
 				chain input { type filter hook input priority filter; iifname wan drop; };
-			}'`, n, machine.pid, nat, 1+n)},
+			}'
+			echo 5 > /proc/sys/net/netfilter/nf_conntrack_udp_timeout`, n, machine.pid, line.NAT, 1+n)},
 		{machine.Command("sh"), fmt.Sprintf(`
 			ip link set lo up
 			ip address add 192.168.%[1]d.2/24 dev eth0
+			for i in $(seq %[2]d); do ip address add 172.$((16+i)).%[1]d.1/24 dev eth0; done
 			ip link set eth0 up
-			ip route add default via 192.168.%[1]d.1`, n)},
+			ip route add default via 192.168.%[1]d.1`, n, line.Spare)},
 	} {
 		if err := script(step.shell, step.text); err != nil {
-			Skip(t, "this test needs veth and nftables' NAT: "+err.Error())
+			Skip(t, "this test needs nftables' NAT: "+err.Error())
 		}
 	}
 	return machine

@@ -87,8 +87,13 @@ func host(listener *webrtc.Listener) {
 }
 
 func join(dialer *webrtc.Dialer) {
+	began, up := time.Now(), false
 	play(must(netplay.Join(game, config, dialer)), func() webrtc.Path {
 		path, _ := dialer.Path() // the session reports it
+		if !up && path != webrtc.NoPath {
+			up = true
+			fmt.Println("connected in", time.Since(began).Round(time.Millisecond))
+		}
 		return path
 	})
 }
