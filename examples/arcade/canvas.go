@@ -121,7 +121,8 @@ func (c *canvas) text(paint color.NRGBA, size float32, at vec, align text.Align,
 	options := &text.DrawOptions{LayoutOptions: text.LayoutOptions{PrimaryAlign: align, SecondaryAlign: text.AlignCenter}}
 	options.GeoM.Translate(math.Round(float64(at.X*c.scale)), math.Round(float64(at.Y*c.scale)))
 	options.ColorScale.ScaleWithColor(paint)
-	text.Draw(c.target, line, &text.GoTextFace{Source: font(), Size: float64(size * c.scale)}, options)
+	// Letters are spaced for the next whole size, so a fractional one would be wider than textWidth says.
+	text.Draw(c.target, line, &text.GoTextFace{Source: font(), Size: math.Floor(float64(size * c.scale))}, options)
 }
 
 func textWidth(size float32, line string) float32 {

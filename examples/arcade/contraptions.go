@@ -117,14 +117,16 @@ func (e *editor) share(a *app) {
 	if err == nil {
 		text, err = solution.MarshalText()
 	}
-	switch {
-	case err != nil:
-		a.fail(err)
-	case copyText(string(text)):
-		a.say(goodColor, fmt.Sprintf("Copied: %s. A friend can paste it, and watch it run.", solution.Claim.Result))
-	default:
-		a.say(textColor, "There is no clipboard, so the solution went to a file. "+a.keep(stampedName("solution", ".txt"), text))
+	if a.fail(err); err != nil {
+		return
 	}
+	requestCopy(string(text), func(copied bool) {
+		if copied {
+			a.say(goodColor, fmt.Sprintf("Copied: %s. A friend can paste it, and watch it run.", solution.Claim.Result))
+		} else {
+			a.say(textColor, "There is no clipboard, so the solution went to a file. "+a.keep(stampedName("solution", ".txt"), text))
+		}
+	})
 }
 
 func (e *editor) watch(a *app) {

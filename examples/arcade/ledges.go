@@ -33,23 +33,28 @@ func buttons(sets ...keyset) ledges.Input {
 	return ledges.Input{Left: down[0], Right: down[1], Jump: down[2], Down: down[3], Fire: down[4], Use: down[5]}
 }
 
-// localLedges is a match at one keyboard, which goes on while the lobby looks for someone further away.
+var ledgesOnline = onlineGame[ledges.World, ledges.Input]{
+	game: ledges.Game, seats: 2, help: ledgesOnlineHelp,
+	level:   func(a *app) []byte { return fmt.Append(nil, a.matchSeconds) },
+	newView: func(slot int, players roster) playerView[ledges.World] { return newLedgesView(slot, players) },
+	input:   func(*app) ledges.Input { return buttons(letterKeys, arrowKeys) },
+	winners: func(w *ledges.World) lockstep.Slots {
+		if w.Winner() == ledges.Nobody {
+			return 0
+		}
+		return lockstep.SlotsOf(w.Winner())
+	},
+}
+
+// localLedges is a match at one keyboard.
 type localLedges struct {
 	*match[ledges.World, ledges.Input]
-	lobby[ledges.World, ledges.Input]
 	bot *rand.Rand // nil once a second player has pressed a key
 }
 
 func newLedgesScreen(a *app) (s screen, err error) {
 	l := &localLedges{bot: rand.New(rand.NewPCG(newSeed(), 0))}
-	l.duel = duel[ledges.World, ledges.Input]{
-		game: ledges.Game, help: ledgesOnlineHelp, again: newLedgesScreen,
-		level:   func(a *app) []byte { return fmt.Append(nil, a.matchSeconds) },
-		newView: func() playerView[ledges.World] { return newLedgesView() },
-		input:   func(*app) ledges.Input { return buttons(letterKeys, arrowKeys) },
-		won:     func(w *ledges.World, slot int) bool { return w.Winner() == slot },
-	}
-	l.match, err = newMatch(a, ledges.Game, lockstep.Setup{Players: 2, Level: l.level(a)}, newLedgesView())
+	l.match, err = newMatch(a, ledges.Game, lockstep.Setup{Players: 2, Level: ledgesOnline.level(a)}, newLedgesView(overview, nil))
 	return l, err
 }
 
@@ -57,15 +62,12 @@ func (l *localLedges) update(a *app) {
 	if a.frame("Ledges", ledgesHelp) {
 		a.show(&menu{}, nil)
 	}
-	l.lobby.update(a)
-	if result, over := l.sim.Outcome(); over && a.verdict(l.bot != nil && l.won(l.sim.State(), 0), title(result), "Play again") {
+	ledgesOnline.offer(a)
+	if result, over := l.sim.Outcome(); over && a.verdict(l.bot != nil && l.sim.State().Winner() == 0, title(result), "Play again") {
 		a.show(newLedgesScreen(a))
 	}
 	l.play(a, func() []ledges.Input {
-		inputs := make([]ledges.Input, 2)
-		if !l.typing {
-			inputs[0], inputs[1] = buttons(letterKeys), buttons(arrowKeys)
-		}
+		inputs := []ledges.Input{buttons(letterKeys), buttons(arrowKeys)}
 		if inputs[1] != (ledges.Input{}) {
 			l.bot = nil
 		} else if l.bot != nil {
@@ -73,9 +75,4 @@ func (l *localLedges) update(a *app) {
 		}
 		return inputs
 	})
-}
-
-func (l *localLedges) leave(a *app) {
-	l.cancel()
-	l.match.leave(a)
 }

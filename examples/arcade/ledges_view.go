@@ -20,11 +20,12 @@ var ledgesColors = map[uint64]color.NRGBA{
 }
 
 type ledgesView struct {
-	slot   int
-	bodies *loop.Smoother[physics.BodyID, physics.Body]
+	slot    int
+	players roster // empty at one keyboard
+	bodies  *loop.Smoother[physics.BodyID, physics.Body]
 }
 
-func newLedgesView() *ledgesView {
+func newLedgesView(slot int, players roster) *ledgesView {
 	const respawn = 3 // nothing moves this far in a tick
 	blend := func(from, to physics.Body, fraction float64) physics.Body {
 		if from.Position.Dist(to.Position) < respawn {
@@ -32,7 +33,7 @@ func newLedgesView() *ledgesView {
 		}
 		return to
 	}
-	return &ledgesView{overview, loop.NewSmoother[physics.BodyID](blend, loop.Smoothing[physics.Body]{
+	return &ledgesView{slot, players, loop.NewSmoother[physics.BodyID](blend, loop.Smoothing[physics.Body]{
 		Snap:     respawn,
 		Distance: func(wrong, right physics.Body) float64 { return float64(wrong.Position.Dist(right.Position)) },
 		Shift: func(b, wrong, right physics.Body, share float64) physics.Body {
@@ -42,7 +43,6 @@ func newLedgesView() *ledgesView {
 	})}
 }
 
-func (v *ledgesView) follow(slot int)  { v.slot = slot }
 func (v *ledgesView) rewind(ticks int) { v.bodies.Rewind(ticks) }
 func (v *ledgesView) cut()             { v.bodies.Cut() }
 
@@ -62,14 +62,21 @@ func (v *ledgesView) draw(c *canvas, w *ledges.World, fraction float64) {
 		}
 	}
 	for slot := range w.Players {
-		p, caption := &w.Players[slot], ""
+		p, caption, ink := &w.Players[slot], "", ledges.Colours[slot]
+		if len(v.players) > 0 {
+			caption = fit(v.players.at(slot).name, 28, 160) + ": "
+			// Only their colours tell the two apart.
+			if v.players.at(0).colour != v.players.at(1).colour {
+				ink = v.players.at(slot).paint()
+			}
+		}
 		if sample, ok := v.bodies.At(p.Body, fraction); ok {
-			paintPlayer(paint, p, sample.Value.Position, ledges.Colours[slot])
+			paintPlayer(paint, p, sample.Value.Position, ink)
 		}
 		if slot == v.slot {
 			caption = "You: "
 		}
-		c.text(ledges.Colours[slot], 28, vec{X: origin.X + float32(320*slot-160), Y: stage.y + 64}, text.AlignCenter, fmt.Sprint(caption, p.Score))
+		c.text(ink, 28, vec{X: origin.X + float32(320*slot-160), Y: stage.y + 64}, text.AlignCenter, fmt.Sprint(caption, p.Score))
 	}
 	seconds := (int(w.TicksLeft) + ledges.Game.TickRate - 1) / ledges.Game.TickRate
 	c.text(textColor, 22, vec{X: origin.X, Y: stage.y + 64}, text.AlignCenter, fmt.Sprintf("%d:%02d", seconds/60, seconds%60))

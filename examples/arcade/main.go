@@ -12,6 +12,7 @@ import (
 	"io"
 	"io/fs"
 	"log"
+	"math/rand/v2"
 	"os"
 	"time"
 
@@ -31,13 +32,14 @@ type app struct {
 	ui
 	screen screen
 	store  *store
+	me     profile
 
 	relay        string
 	matchSeconds int
 }
 
 func main() {
-	a := &app{screen: &menu{}}
+	a := &app{screen: &menu{}, me: profile{colour: rand.IntN(colours)}}
 	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780", "the `address` of the relay, for online play")
 	flag.IntVar(&a.matchSeconds, "seconds", 180, "how long a match of Motes or Ledges lasts")
 	dir := flag.String("dir", "", "the `directory` for replays and saves (default: in the user's configuration directory)")
@@ -70,13 +72,15 @@ func (a *app) Update() error {
 		requestPaste()
 	}
 	select {
-	case p := <-pastes:
-		if a.fail(p.err); p.err == nil {
-			a.open([]byte(p.text))
-		}
+	case answer := <-clipboardAnswers:
+		answer(a)
 	default:
 	}
 	a.screen.update(a)
+	if pasted := a.pasted; pasted != "" { // and the screen had no use for it
+		a.pasted = ""
+		a.open([]byte(pasted))
+	}
 	a.endFrame()
 	return nil
 }
@@ -97,8 +101,11 @@ func (a *app) Layout(width, height int) (int, int) {
 // show changes the screen, unless making the new one failed.
 func (a *app) show(next screen, err error) {
 	if a.fail(err); err == nil {
+		if a.noticeSince.Before(a.now) { // a newer one is about the next screen
+			a.noticeUntil = time.Time{}
+		}
 		a.screen.leave(a)
-		a.screen, a.mouseTaken = next, true
+		a.screen, a.mouseTaken, a.focus = next, true, nil
 	}
 }
 

@@ -17,46 +17,40 @@ const (
 	fullEffort = 255
 )
 
-// soloMotes is a match against bots, which goes on while the lobby looks for people.
+var motesOnline = onlineGame[motes.World, motes.Input]{
+	game: motes.Game, seats: 4, help: motesHelp, level: (*app).motesLevel, input: (*app).steer,
+	newView: func(slot int, players roster) playerView[motes.World] { return newMotesView(slot, players) },
+	winners: func(w *motes.World) lockstep.Slots { return w.Winners },
+}
+
+// soloMotes is a match against bots.
 type soloMotes struct {
 	*match[motes.World, motes.Input]
-	lobby[motes.World, motes.Input]
-	bots *rand.Rand
+	players roster
+	bots    *rand.Rand
 }
 
 func (a *app) motesLevel() []byte { return fmt.Appendf(nil, `{"seconds": %d}`, a.matchSeconds) }
 
-func newMotesScreen(a *app) (screen, error) {
-	s := &soloMotes{bots: rand.New(rand.NewPCG(newSeed(), 0))}
-	s.duel = duel[motes.World, motes.Input]{
-		game: motes.Game, help: motesHelp, level: (*app).motesLevel, again: newMotesScreen,
-		newView: func() playerView[motes.World] { return newMotesView(overview) },
-		input:   func(a *app) motes.Input { return a.steer(true) },
-		won:     func(w *motes.World, slot int) bool { return w.Winners.Has(slot) },
+func newMotesScreen(a *app) (_ screen, err error) {
+	s := &soloMotes{bots: rand.New(rand.NewPCG(newSeed(), 0)), players: roster{0: a.me.encode()}}
+	for slot := 1; slot < soloSlots; slot++ {
+		s.players[slot] = profile{fmt.Sprint("Bot ", slot), (a.me.colour + slot) % colours}.encode()
 	}
-	return s, s.restart(a)
-}
-
-func (s *soloMotes) restart(a *app) (err error) {
-	s.match, err = newMatch(a, motes.Game, lockstep.Setup{Seed: newSeed(), Players: soloSlots, Level: a.motesLevel()}, newMotesView(0))
-	return err
+	s.match, err = newMatch(a, motes.Game, lockstep.Setup{Seed: newSeed(), Players: soloSlots, Level: a.motesLevel()}, newMotesView(0, s.players))
+	return s, err
 }
 
 func (s *soloMotes) update(a *app) {
 	if a.frame("Motes", motesHelp) {
 		a.show(&menu{}, nil)
 	}
-	s.lobby.update(a)
-	if result, over := s.sim.Outcome(); over && a.verdict(s.sim.State().Winners.Has(0), title(result), "Play again") {
-		s.match.leave(a)
-		if err := s.restart(a); err != nil {
-			a.screen = &menu{}
-			a.fail(err)
-			return
-		}
+	motesOnline.offer(a)
+	if w := s.sim.State(); w.Over() && a.verdict(w.Winners.Has(0), s.result(), "Play again") {
+		a.show(newMotesScreen(a))
 	}
 	s.play(a, func() []motes.Input {
-		inputs := []motes.Input{a.steer(!s.typing)}
+		inputs := []motes.Input{a.steer()}
 		for slot := 1; slot < soloSlots; slot++ {
 			inputs = append(inputs, s.sim.Bot(slot, s.bots))
 		}
@@ -64,16 +58,18 @@ func (s *soloMotes) update(a *app) {
 	})
 }
 
-func (s *soloMotes) leave(a *app) {
-	s.cancel()
-	s.match.leave(a)
+func (s *soloMotes) result() string {
+	if w := s.sim.State(); w.Winners != lockstep.SlotsOf(0) {
+		return fmt.Sprintf("%s You scored %d.", s.players.result(w.Winners, 0), w.Players[0].Score)
+	}
+	return fmt.Sprintf("You scored %d.", s.sim.State().Players[0].Score)
 }
 
 // steer reads the player's input. The player's mote is always in the middle of the stage.
-func (a *app) steer(byKeys bool) motes.Input {
+func (a *app) steer() motes.Input {
 	var along dmath.Vec2
 	down := func(arrow, letter ebiten.Key) bool {
-		return byKeys && (ebiten.IsKeyPressed(arrow) || ebiten.IsKeyPressed(letter))
+		return ebiten.IsKeyPressed(arrow) || ebiten.IsKeyPressed(letter)
 	}
 	along.X = float64(either(down(ebiten.KeyRight, ebiten.KeyD), down(ebiten.KeyLeft, ebiten.KeyA)))
 	along.Y = float64(either(down(ebiten.KeyDown, ebiten.KeyS), down(ebiten.KeyUp, ebiten.KeyW)))

@@ -25,18 +25,19 @@ var (
 )
 
 type motesView struct {
-	slot   int
-	motes  *loop.Smoother[ordered.Handle[motes.Mote], motes.Mote]
-	camera dmath.Vec2 // it stays where its mote was last seen
+	slot    int
+	players roster
+	motes   *loop.Smoother[ordered.Handle[motes.Mote], motes.Mote]
+	camera  dmath.Vec2 // it stays where its mote was last seen
 	ripples
 }
 
-func newMotesView(slot int) *motesView {
+func newMotesView(slot int, players roster) *motesView {
 	blend := func(from, to motes.Mote, fraction float64) motes.Mote {
 		to.Pos, to.Mass = from.Pos.Lerp(to.Pos, fraction), from.Mass+int32(float64(to.Mass-from.Mass)*fraction)
 		return to
 	}
-	return &motesView{slot: slot, motes: loop.NewSmoother[ordered.Handle[motes.Mote]](blend, loop.Smoothing[motes.Mote]{
+	return &motesView{slot: slot, players: players, motes: loop.NewSmoother[ordered.Handle[motes.Mote]](blend, loop.Smoothing[motes.Mote]{
 		Ticks:    8,
 		Snap:     60,
 		Distance: func(wrong, right motes.Mote) float64 { return wrong.Pos.Dist(right.Pos) },
@@ -48,8 +49,6 @@ func newMotesView(slot int) *motesView {
 }
 
 func (v *motesView) rewind(ticks int) { v.motes.Rewind(ticks) }
-
-func (v *motesView) follow(slot int) { v.slot = slot }
 
 func (v *motesView) record(w *motes.World) {
 	v.motes.Begin()
@@ -90,9 +89,13 @@ func (v *motesView) draw(c *canvas, w *motes.World, fraction float64) {
 		case m.Owner == motes.Wild:
 			c.shaded(faded(paint, 0.2), faded(paint, 0.85), radius, at)
 		default:
-			paint = color.NRGBA(motes.PlayerColor(int(m.Owner)))
+			player := v.players.at(int(m.Owner))
+			paint = player.paint()
 			c.shaded(faded(paint, 0.6), faded(paint, 0), 1.5*radius+10, at)
 			c.shaded(textColor, paint, radius, at)
+			if int(m.Owner) != v.slot {
+				c.text(paint, 15, at.Sub(vec{Y: radius + 16}), text.AlignCenter, player.name)
+			}
 			v.lastSeen[m.Owner] = m
 		}
 	}
@@ -104,15 +107,16 @@ func (v *motesView) scores(c *canvas, w *motes.World) {
 	const shown = 8
 	slots := slices.SortedStableFunc(w.Seated.All(), func(a, b int) int { return int(w.Players[b].Score - w.Players[a].Score) })
 	slots = slots[:min(len(slots), shown)]
-	b := box{screenWidth - 196, barHeight + 14, 182, 50 + 26*float32(len(slots))}
+	b := box{screenWidth - 226, barHeight + 14, 212, 50 + 26*float32(len(slots))}
 	c.panel(faded(panelColor, 0.88), b, 8)
 	c.text(textColor, 18, vec{X: b.x + b.w/2, Y: b.y + 22}, text.AlignCenter, minutes(max(0, w.LastTick-w.Tick+int64(w.Rate)-1)/int64(w.Rate)))
 	for i, slot := range slots {
-		y, name := b.y+54+26*float32(i), fmt.Sprint("Player ", slot)
+		y, player := b.y+54+26*float32(i), v.players.at(slot)
+		name := fit(player.name, 15, 116)
 		if slot == v.slot {
 			name = "You"
 		}
-		c.shape(color.NRGBA(motes.PlayerColor(slot)), 6, vec{X: b.x + 20, Y: y})
+		c.shape(player.paint(), 6, vec{X: b.x + 20, Y: y})
 		c.text(textColor, 15, vec{X: b.x + 36, Y: y}, text.AlignStart, name)
 		c.text(textColor, 15, vec{X: b.x + b.w - 14, Y: y}, text.AlignEnd, fmt.Sprint(w.Players[slot].Score))
 	}

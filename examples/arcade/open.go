@@ -29,6 +29,8 @@ func (a *app) open(data []byte) {
 	case bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF\xff\xfe\x00 \t\r\n"), []byte("{")):
 		level, err := contraptions.ParseLevel(data)
 		a.show(newEditor(level), err)
+	case roomCode.Match(data):
+		a.say(textColor, "That looks like a room's code. Open its game, Motes or Ledges, and paste it there.")
 	default:
 		a.fail(err)
 	}
@@ -41,9 +43,9 @@ func viewerFor(file *replay.File) (screen, error) {
 	case sand.Game.Name:
 		return newViewer(sand.Game, file, newSandView())
 	case motes.Game.Name:
-		return newViewer(motes.Game, file, newMotesView(overview))
+		return newViewer(motes.Game, file, newMotesView(overview, rosterOf(file.Setup)))
 	case ledges.Game.Name:
-		return newViewer(ledges.Game, file, newLedgesView())
+		return newViewer(ledges.Game, file, newLedgesView(overview, rosterOf(file.Setup)))
 	}
 	return nil, fmt.Errorf("this is a replay of %.40q; the arcade plays only its own four games", file.Game)
 }

@@ -80,15 +80,13 @@ func copyText(text string) (copied bool) {
 	return cmd.Run() == nil
 }
 
-func requestPaste() {
-	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), clipboardTimeout)
-		defer cancel()
-		_, args := clipboardCommands()
-		text, err := exec.CommandContext(ctx, args[0], args[1:]...).Output()
-		if err != nil {
-			err = errors.New("the clipboard could not be read with " + args[0] + "; install that, or drop a file with the text on this window")
-		}
-		deliver(paste{string(text), err})
-	}()
+func pasteText() (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), clipboardTimeout)
+	defer cancel()
+	_, args := clipboardCommands()
+	text, err := exec.CommandContext(ctx, args[0], args[1:]...).Output()
+	if err != nil {
+		return "", errors.New("the clipboard could not be read with " + args[0] + "; install that, or drop a file with the text on this window")
+	}
+	return string(text), nil
 }

@@ -53,28 +53,31 @@ func announce(notice string) {
 
 var clipboard = js.Global().Get("navigator").Get("clipboard") // missing unless the page is secure or local
 
+// await waits for a promise, so it needs a goroutine of its own.
+func await(promise js.Value) (value js.Value, kept bool) {
+	outcomes := make(chan js.Value, 1)
+	settled := js.FuncOf(func(_ js.Value, args []js.Value) any { outcomes <- args[0].Index(0); return nil })
+	defer settled.Release()
+	js.Global().Get("Promise").Call("allSettled", []any{promise}).Call("then", settled)
+	outcome := <-outcomes
+	return outcome.Get("value"), outcome.Get("status").String() == "fulfilled"
+}
+
 func copyText(text string) (copied bool) {
 	if clipboard.Truthy() {
-		clipboard.Call("writeText", text)
+		_, copied = await(clipboard.Call("writeText", text))
 	}
-	return clipboard.Truthy()
+	return copied
 }
 
-var (
-	onPasted  = js.FuncOf(func(_ js.Value, args []js.Value) any { deliver(paste{text: args[0].String()}); return nil })
-	onRefused = js.FuncOf(func(js.Value, []js.Value) any { askForPaste(); return nil })
-)
-
-func requestPaste() {
+func pasteText() (string, error) {
 	if clipboard.Truthy() && clipboard.Get("readText").Truthy() {
-		clipboard.Call("readText").Call("then", onPasted, onRefused)
-	} else {
-		askForPaste()
+		if text, allowed := await(clipboard.Call("readText")); allowed {
+			return text.String(), nil
+		}
 	}
-}
-
-func askForPaste() {
-	if text := js.Global().Call("prompt", "Paste the solution here"); text.Truthy() {
-		deliver(paste{text: text.String()})
+	if text := js.Global().Call("prompt", "Paste it here"); text.Truthy() {
+		return text.String(), nil
 	}
+	return "", nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -39,17 +40,7 @@ func (a *app) keep(name string, data []byte) (where string) {
 	return a.store.export(name)
 }
 
-type paste struct {
-	text string
-	err  error
-}
-
-// The clipboard answers when it likes, and a frame must not wait for it.
-var pastes = make(chan paste, 1)
-
-func deliver(p paste) {
-	select {
-	case pastes <- p:
-	default:
-	}
+// recordMatch gives each match of a lobby a replay of its own.
+func (a *app) recordMatch(game string) func(int) (io.WriteCloser, error) {
+	return func(int) (io.WriteCloser, error) { return a.store.create(stampedName(game, replayEnding)), nil }
 }

@@ -19,11 +19,16 @@ type ui struct {
 	// mouseTaken is set from a press on a control until the button is let go, so that the game does not see it too.
 	mouseTaken bool
 
+	focus  *string // the text of the field that has the keyboard
+	typing bool    // one had it when this frame began, so no key is a shortcut
+	pasted string  // until a screen takes it
+
 	controls []func(*canvas)
 	barEnd   float32
 
 	notice      string
 	noticeColor color.NRGBA
+	noticeSince time.Time
 	noticeUntil time.Time
 }
 
@@ -38,15 +43,16 @@ var stage = box{0, barHeight, screenWidth, screenHeight - barHeight - helpHeight
 func (u *ui) beginFrame(now time.Time) {
 	x, y := ebiten.CursorPosition()
 	u.now, u.mouse, u.controls = now, vec{X: float32(x), Y: float32(y)}.Div(u.scale), u.controls[:0]
+	u.typing = u.focus != nil
 }
 
 func (u *ui) endFrame() {
 	u.mouseTaken = u.mouseTaken && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	if u.now.Before(u.noticeUntil) {
-		lines := wrap(u.notice, 17, screenWidth-320)
+		lines := wrap(u.notice, 17, screenWidth-520)
 		b := box{w: textWidth(17, lines[0]) + 48, h: 22 + 24*float32(len(lines))}
 		if len(lines) > 1 {
-			b.w = screenWidth - 272
+			b.w = screenWidth - 472
 		}
 		b.x, b.y = (screenWidth-b.w)/2, barHeight+20
 		u.panel(u.noticeColor, b.inset(-2))
@@ -96,7 +102,7 @@ func title(words string) string {
 
 // say shows a notice for a few seconds.
 func (u *ui) say(paint color.NRGBA, notice string) {
-	u.notice, u.noticeColor = notice, paint
+	u.notice, u.noticeColor, u.noticeSince = notice, paint, time.Now()
 	u.noticeUntil = time.Now().Add(3*time.Second + time.Duration(len(notice))*40*time.Millisecond)
 	announce(notice)
 }
@@ -123,7 +129,7 @@ func control() bool {
 	return ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyMeta)
 }
 
-func (u *ui) key(k ebiten.Key) bool { return inpututil.IsKeyJustPressed(k) && !control() }
+func (u *ui) key(k ebiten.Key) bool { return inpututil.IsKeyJustPressed(k) && !control() && !u.typing }
 
 func (u *ui) chord(k ebiten.Key) bool { return inpututil.IsKeyJustPressed(k) && control() }
 
@@ -139,15 +145,28 @@ func (u *ui) button(b box, caption string, lit bool) bool {
 	return u.clicked(b)
 }
 
+// choice is a pair of buttons, and a key that goes from one to the other. It returns whether the second is chosen.
+func (u *ui) choice(second *bool, at vec, one, other string, key ebiten.Key) bool {
+	first := u.button(box{at.X, at.Y, 200, 40}, one, !*second)
+	if u.button(box{at.X + 208, at.Y, 200, 40}, other, *second) {
+		*second = true
+	} else if first || u.key(key) {
+		*second = !first && !*second
+	}
+	return *second
+}
+
 // frame draws the bar and the help line, and reports whether the player wants the menu.
-func (u *ui) frame(title, help string) (back bool) {
+func (u *ui) frame(title, help string) (back bool) { return u.frameWith("Menu", title, help) }
+
+func (u *ui) frameWith(exit, title, help string) (back bool) {
 	u.later(func(c *canvas) {
 		c.panel(panelColor, box{0, 0, screenWidth, barHeight}, 0)
 		c.panel(panelColor, box{0, screenHeight - helpHeight, screenWidth, helpHeight}, 0)
 	})
 	u.centred(dimColor, 14, vec{X: screenWidth / 2, Y: screenHeight - helpHeight/2}, help)
 	u.barEnd = 12
-	back = u.barButton("Menu", false) || u.key(ebiten.KeyEscape)
+	back = u.barButton(exit, false) || u.key(ebiten.KeyEscape)
 	u.barLabel(textColor, 20, title)
 	return back
 }

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,12 +17,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/examples/ledges"
 	"github.com/lockstep/lockstep/examples/motes"
-	"github.com/lockstep/lockstep/netplay"
-	"github.com/lockstep/lockstep/netplay/relay"
-	"github.com/lockstep/lockstep/replay"
 )
 
 const matchSeconds = 6
@@ -115,9 +109,9 @@ func startBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) context
 	return ctx
 }
 
-func openTab(t *testing.T, url, greeting string) tab {
-	page := tab{t, startBrowser(t)}
-	page.must(chromedp.Do(page.ctx, chromedp.EmulateViewport(960, 540), chromedp.Navigate(url)))
+func openTab(t *testing.T, url, greeting string, options ...chromedp.ExecAllocatorOption) tab {
+	page := tab{t, startBrowser(t, options...)}
+	page.must(chromedp.Do(page.ctx, chromedp.EmulateViewport(640, 360), chromedp.Navigate(url)))
 	page.await(greeting)
 	return page
 }
@@ -140,18 +134,18 @@ func TestInABrowser(t *testing.T) {
 		page.press("KeyS")
 		page.await("Saved")
 	})
+	t.Run("Motes has a lobby, chat, pauses and a rematch", func(t *testing.T) { spendAnEvening(tab{t, ctx}, s.Relay) })
+	t.Run("a pasted code joins its room", func(t *testing.T) { joinByPasting(tab{t, ctx}, s.Relay) })
 	t.Run("Motes ends on the checksum of a native player", func(t *testing.T) {
-		playOnline(tab{t, ctx}, s.Relay, "Digit3", motes.Game, fmt.Sprintf(`{"seconds": %d}`, matchSeconds), func(in motes.Input) bool { return in.Thrust > 0 })
+		playFromTheQueue(tab{t, ctx}, s.Relay, "Digit3", motes.Game, motesLevel, func(in motes.Input) bool { return in == motes.Input{Thrust: 255} })
 	})
 	t.Run("Ledges ends on the checksum of a native player", func(t *testing.T) {
-		playOnline(tab{t, ctx}, s.Relay, "Digit4", ledges.Game, fmt.Sprint(matchSeconds), func(in ledges.Input) bool { return in.Right })
+		playFromTheQueue(tab{t, ctx}, s.Relay, "Digit4", ledges.Game, fmt.Sprint(matchSeconds), func(in ledges.Input) bool { return in == ledges.Input{Right: true} })
 	})
 }
 
-func pasteSolution(t tab) {
-	text, err := os.ReadFile("../../contraptions/solutions/delivery.txt")
-	t.must(err)
-	_, err = chromedp.Call(t.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+func (t tab) allowClipboard() {
+	_, err := chromedp.Call(t.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	t.must(err)
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		_, err = chromedp.CallBrowser(t.ctx, browser.SetPermission, browser.SetPermissionParams{
@@ -159,76 +153,21 @@ func pasteSolution(t tab) {
 		})
 		t.must(err)
 	}
-	_, err = chromedp.Run(t.ctx, chromedp.Evaluate[bool](
-		fmt.Sprintf("navigator.clipboard.writeText(%q).then(() => true)", "try this: "+string(text)), chromedp.EvalAwaitPromise))
+}
+
+func (t tab) paste(text string) {
+	_, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool](
+		fmt.Sprintf("navigator.clipboard.writeText(%q).then(() => true)", text), chromedp.EvalAwaitPromise))
 	t.must(err)
 	t.press("ControlLeft", "KeyV")
+}
+
+func pasteSolution(t tab) {
+	text, err := os.ReadFile("../../contraptions/solutions/delivery.txt")
+	t.must(err)
+	t.allowClipboard()
+	t.paste("try this: " + string(text))
 	if said := t.await("Solved in"); !strings.Contains(said, "to the last bit") {
 		t.Error(said)
 	}
-}
-
-func playOnline[S, I any](t tab, address, menuKey string, game lockstep.Game[S, I], level string, pushing func(I) bool) {
-	var recording bytes.Buffer
-	type ending struct {
-		checksum uint64
-		slot     int
-		err      error
-	}
-	ended := make(chan ending, 1)
-	go func() {
-		checksum, slot, err := playNatively(t.ctx, address, game, level, &recording)
-		ended <- ending{checksum, slot, err}
-	}()
-	t.press("Escape")
-	t.press(menuKey)
-	t.press("KeyF")
-	t.key(input.DispatchKeyEventTypeKeyDown, "ArrowRight")
-	t.await("The match has begun")
-	t.key(input.DispatchKeyEventTypeKeyUp, "ArrowRight")
-	t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(chromedp.MousePressed, 300, 150, chromedp.ButtonLeft)))
-	defer func() {
-		t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(chromedp.MouseReleased, 300, 150, chromedp.ButtonLeft)))
-	}()
-	said, native := t.await("checksum"), <-ended
-	if t.must(native.err); !strings.Contains(said, fmt.Sprintf("%016x", native.checksum)) {
-		t.Errorf("the browser says %q, and the native player has %016x", said, native.checksum)
-	}
-
-	// The keys must have reached the other machine, or this would prove little.
-	file, err := replay.NewFile(bytes.NewReader(recording.Bytes()), int64(recording.Len()))
-	t.must(err)
-	player, err := replay.NewPlayer(game, file, replay.PlayConfig{})
-	t.must(err)
-	pushes := 0
-	for player.Step() == nil {
-		if pushing(player.Frame().Inputs[1-native.slot]) {
-			pushes++
-		}
-	}
-	if pushes == 0 || player.Sim().Tick() != matchSeconds*60 {
-		t.Errorf("the browser's player pushed on %d of %d ticks", pushes, player.Sim().Tick())
-	}
-}
-
-func playNatively[S, I any](
-	ctx context.Context, address string, game lockstep.Game[S, I], level string, recording *bytes.Buffer,
-) (checksum uint64, slot int, err error) {
-	ticket, err := relay.Queue(game, netplay.Config{
-		Setup:  lockstep.Setup{Level: []byte(level)},
-		Policy: netplay.Policy{Mode: netplay.Rollback, Ticks: matchSeconds * 60, Recover: true},
-		Record: recording,
-	}, address, "")
-	var session *netplay.Session[S, I]
-	for dice := rand.New(rand.NewPCG(1, 1)); err == nil; time.Sleep(time.Second / 60) {
-		if err = ctx.Err(); err == nil && session == nil {
-			session, err = ticket.Poll(time.Now())
-		} else if err == nil {
-			err = session.Update(time.Now(), func(own int) I { slot = own; return session.Sim().Bot(own, dice) })
-		}
-	}
-	if !errors.Is(err, netplay.ErrFinished) {
-		return 0, 0, err
-	}
-	return session.Sim().Checksum(), slot, session.Close()
 }

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/netplay"
+	"github.com/lockstep/lockstep/netplay/relay"
+	"github.com/lockstep/lockstep/netplay/transport"
+	"github.com/lockstep/lockstep/netplay/webrtc"
+)
+
+// direct is a lobby that a player hosts, over WebRTC. Every player listens under a code of their own, so that any can take over.
+type direct[S, I any] struct {
+	request
+	game    lockstep.Game[S, I]
+	config  netplay.LobbyConfig
+	address string
+
+	answerer *relay.Answerer
+	listener *webrtc.Listener
+	ticket   *relay.DirectTicket
+	dialers  map[string]*webrtc.Dialer // by the code that each calls
+}
+
+func (d *direct[S, I]) Open(now time.Time) (*netplay.Lobby[S, I], error) {
+	if d.answerer == nil {
+		if err := d.listen(); err != nil {
+			return nil, err
+		}
+	}
+	if listed, err := d.answerer.Listed(); !listed {
+		return nil, err
+	}
+	group := &relay.Group{Hosts: d.code == "", Code: d.code}
+	if d.queue {
+		var err error
+		if group, err = d.ticket.Poll(now); group == nil {
+			return nil, err
+		}
+	}
+	if group.Hosts {
+		return netplay.HostLobby(d.game, d.config, d.listener)
+	}
+	dialer, err := d.dial(group.Code)
+	if err != nil {
+		return nil, err
+	}
+	return netplay.JoinLobby(d.game, d.config, dialer, d.listener)
+}
+
+func (d *direct[S, I]) listen() (err error) {
+	if d.answerer, err = relay.NewAnswerer(relay.Direct{Address: d.address}); err != nil {
+		return err
+	}
+	d.listener, d.dialers = webrtc.Listen(d.answerer), map[string]*webrtc.Dialer{}
+	d.config.Policy.Migrate, d.config.Address, d.config.Dial = true, d.answerer.Code(), d.dial
+	if d.queue {
+		d.ticket, err = relay.QueueDirect(d.game, d.config.Config, d.answerer, "")
+	}
+	return err
+}
+
+// dial is safe with a stranger's text, which can only name a code at our own relay.
+func (d *direct[S, I]) dial(code string) (transport.Dialer, error) {
+	caller, err := relay.NewCaller(relay.Direct{Address: d.address}, code)
+	if err != nil {
+		return nil, err
+	}
+	if d.dialers[code] == nil {
+		d.dialers[code] = webrtc.NewDialer(caller)
+	}
+	return d.dialers[code], nil
+}
+
+func (d *direct[S, I]) Describe(lobby *netplay.Lobby[S, I]) (code, path string) {
+	if lobby.Self().Host {
+		if slices.Contains(d.listener.Paths(), webrtc.Relayed) {
+			return d.answerer.Code(), "You host, partly through the server"
+		}
+		return d.answerer.Code(), "You host directly"
+	}
+	for code, dialer := range d.dialers {
+		switch path, _ := dialer.Path(); path { // the lobby reports a failure
+		case webrtc.Direct:
+			return code, "Direct to the host"
+		case webrtc.Relayed:
+			return code, "To the host through the server"
+		case webrtc.NoPath:
+		}
+	}
+	return "", "Looking for the host…"
+}
+
+func (d *direct[S, I]) Close() {
+	if d.ticket != nil {
+		d.ticket.Cancel()
+	}
+	if d.listener != nil {
+		_ = d.listener.Close() // an Answerer's Close cannot fail
+	}
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/lockstep/lockstep/netplay"
+)
+
+// room is the screen of a player who is in a lobby or on the way to one. It shows the members, or else their match.
+type room[S, I any] struct {
+	entrance   *entrance[S, I] // to go back to
+	request    request
+	connection connection[S, I]
+	lobby      *netplay.Lobby[S, I] // nil until the connection has opened it
+
+	entered, interrupted bool
+	players              roster // it keeps the name of a player whose seat a bot has taken
+	chat                 chat
+	match                *onlineMatch[S, I] // nil between two
+	result, checksum     string             // of the last match
+}
+
+func (r *room[S, I]) update(a *app) {
+	if err := r.poll(a); err != nil {
+		log.Print(err)
+		a.show(r.entrance, nil)
+		r.entrance.complain(whyOut(err, r.request, r.entered))
+		return
+	}
+	help := "R: ready     Enter: chat     C: copy the code     Esc: leave the room"
+	if !r.entered {
+		help, a.pasted = "Esc: cancel", ""
+	} else if r.match != nil {
+		help = r.entrance.help + "     Esc: leave"
+	}
+	back := a.frameWith("Leave", title(r.entrance.game.Name)+" online", help)
+	switch {
+	case !r.entered && r.request.queue:
+		a.centred(textColor, 22, stage.centre(), "Looking for an opponent…")
+	case !r.entered:
+		a.centred(textColor, 22, stage.centre(), "Connecting…")
+	case r.match != nil:
+		r.showMatch(a)
+	default:
+		r.showLobby(a)
+	}
+	if back {
+		a.show(r.entrance, nil)
+	}
+}
+
+// poll moves the lobby and its match on. An error says why this player is out of it.
+func (r *room[S, I]) poll(a *app) (err error) {
+	if r.lobby == nil {
+		if r.lobby, err = r.connection.Open(a.now); r.lobby == nil {
+			return err
+		}
+	}
+	err = r.lobby.Update(a.now, func(int) (none I) {
+		if a.typing {
+			return none
+		}
+		return r.entrance.input(a)
+	})
+	for _, m := range r.lobby.Members() {
+		for slot := range m.Slots.All() {
+			if m.Playing {
+				r.players[slot] = m.Profile
+			}
+		}
+	}
+	if r.match != nil {
+		r.match.update(a, &r.chat)
+	}
+	for _, event := range r.lobby.Events(nil) {
+		r.hear(a, event)
+	}
+	return err
+}
+
+func (r *room[S, I]) hear(a *app, event netplay.Event) {
+	switch e := event.(type) {
+	case netplay.Entered:
+		r.entered = true
+	case netplay.MemberJoined:
+		r.chat.note(profileOf(e.Member).name + " is in the room.")
+	case netplay.MemberLeft:
+		r.chat.note(profileOf(e.Member).name + " has left.")
+	case netplay.Message:
+		from := profile{name: "Somebody who has left"}
+		if m, ok := r.lobby.Member(e.From); ok {
+			from = profileOf(m)
+		}
+		r.chat.hear(from, e.Data)
+	case netplay.HostChanged:
+		if m, ok := r.lobby.Member(e.Host); ok {
+			r.chat.note(profileOf(m).name + " is the host now.")
+		}
+	case netplay.Interrupted:
+		r.interrupted = true
+	case netplay.Resumed:
+		r.interrupted = false
+	case netplay.Problem:
+		r.report(e.Err)
+	case netplay.MatchStarted:
+		r.match = newOnlineMatch(r.entrance.onlineGame, r.lobby.Session(), r.players)
+		r.chat.note(fmt.Sprintf("Match %d has begun.", e.Number))
+		r.match.update(a, &r.chat)
+	case netplay.MatchEnded:
+		r.endMatch(e.Err)
+	}
+}
+
+func (r *room[S, I]) endMatch(why error) {
+	r.result, r.checksum = whyStopped(why), ""
+	if m := r.match; m != nil && m.session.Sim() != nil && errors.Is(why, netplay.ErrFinished) {
+		sim := m.session.Sim()
+		r.result = r.players.result(r.entrance.winners(sim.State()), m.slot)
+		r.checksum = fmt.Sprintf("The match ended with the checksum %016x.", sim.Checksum())
+	} else {
+		log.Print(why)
+	}
+	r.match = nil
+	r.chat.note(r.result)
+	announce(r.result + " " + r.checksum)
+}
+
+// report is for a request that failed. The library's words are for the developer, so they go to the log.
+func (r *room[S, I]) report(err error) {
+	if err != nil {
+		log.Print(err)
+		r.chat.note(somethingFailed)
+	}
+}
+
+func profileOf(m netplay.Member) profile { return parseProfile(m.Profile, max(0, firstSlot(m.Slots))) }
+
+func (r *room[S, I]) draw(c *canvas) {
+	if r.match != nil {
+		r.match.draw(c)
+	}
+}
+
+func (r *room[S, I]) leave(*app) {
+	if r.lobby != nil {
+		r.report(r.lobby.Close())
+	}
+	r.connection.Close()
+}
