@@ -117,7 +117,11 @@ func (r *room[S, I]) endMatch(why error) {
 	r.result, r.checksum = whyStopped(why), ""
 	if m := r.match; m != nil && m.session.Sim() != nil && errors.Is(why, netplay.ErrFinished) {
 		sim := m.session.Sim()
-		r.result = r.players.result(r.entrance.winners(sim.State()), m.slot)
+		winners := r.entrance.winners(sim.State())
+		r.result = r.players.result(winners, m.slot)
+		if winners.Len() == 1 && winners&m.bots != 0 {
+			r.result = "A bot wins for " + r.players.names(winners) + "."
+		}
 		r.checksum = fmt.Sprintf("The match ended with the checksum %016x.", sim.Checksum())
 	} else {
 		log.Print(why)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/lockstep/lockstep/examples/ledges"
 	"github.com/lockstep/lockstep/examples/motes"
+	"github.com/lockstep/lockstep/netplay/relay"
 )
 
 const matchSeconds = 6
@@ -120,12 +121,16 @@ func TestInABrowser(t *testing.T) {
 	if os.Getenv("CI") == "" {
 		t.Skip("it is slow, and needs Chromium; set CI=true to run it")
 	}
+	isolate(t, func(isolated bool) { playInABrowser(t, isolated) })
+}
+
+func playInABrowser(t *testing.T, isolated bool) {
 	s, err := open(t.Context(), "127.0.0.1:0", matchSeconds)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.close()
-	ctx := openTab(t, s.url, "Lockstep Arcade").ctx
+	ctx := openTab(t, s.url, "Lockstep Arcade", chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns,MediaRouter")).ctx
 	t.Run("a pasted solution solves its level", func(t *testing.T) { pasteSolution(tab{t, ctx}) })
 	t.Run("Sand saves", func(t *testing.T) {
 		page := tab{t, ctx}
@@ -141,6 +146,14 @@ func TestInABrowser(t *testing.T) {
 	})
 	t.Run("Ledges ends on the checksum of a native player", func(t *testing.T) {
 		playFromTheQueue(tab{t, ctx}, s.Relay, "Digit4", ledges.Game, fmt.Sprint(matchSeconds), func(in ledges.Input) bool { return in == ledges.Input{Right: true} })
+	})
+	t.Run("direct play", func(t *testing.T) {
+		if !isolated {
+			t.Skip("WebRTC is tested only in Linux's network namespaces")
+		}
+		at := relay.Direct{Address: s.Relay}
+		t.Run("the browser takes over from a host who leaves", func(t *testing.T) { outliveTheHost(tab{t, ctx}, at) })
+		t.Run("the queue pairs two players", func(t *testing.T) { queueDirectly(tab{t, ctx}, at) })
 	})
 }
 

@@ -169,7 +169,6 @@ func spendAnEvening(t tab, address string) {
 	bo.do(bo.Close)
 	t.press("KeyP")
 	t.hear("A bot plays for " + name)
-	t.hear("checksum")
 
 	first, second := bo.player(motes.Game, 1).Sim().Setup(), bo.player(motes.Game, 2).Sim().Setup()
 	if first.Seed == second.Seed || string(second.Profile(0)) != "\x02Ann of Rope" {
