@@ -40,7 +40,7 @@ type app struct {
 
 func main() {
 	a := &app{screen: &menu{}, me: profile{colour: rand.IntN(colours)}}
-	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780", "the `address` of the relay, for online play")
+	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780/play", "the `address` of the relay, for online play")
 	flag.IntVar(&a.matchSeconds, "seconds", 180, "how long a match of Motes or Ledges lasts")
 	dir := flag.String("dir", "", "the `directory` for replays and saves (default: in the user's configuration directory)")
 	flag.Parse()
