@@ -32,6 +32,7 @@ type Message struct {
 type MatchStarted struct{ Number int }
 
 // MatchEnded says that this machine's part in a match is over, or that it could not get in. Err is as from [Session.Update].
+// With [ErrFinished], the match is over for all, and the next one can be set up.
 type MatchEnded struct {
 	Number int
 	Err    error
@@ -73,7 +74,7 @@ func (l *lobbyListener[S, I]) Roster(before *protocol.Roster) {
 	l.members = nil
 	for _, m := range r.Members {
 		l.members = append(l.members, Member{
-			ID: MemberID(m.ID), Profile: []byte(m.Profile), Slots: m.Slots,
+			ID: MemberID(m.ID), Profile: []byte(m.Profile), Slots: m.Slots, Address: m.Address,
 			Ready: m.Ready, Playing: m.Entry != 0, Connected: m.Connected, Owner: m.ID == r.Owner, Host: m.ID == r.Host,
 		})
 	}

@@ -17,6 +17,8 @@ type playing[S, I any] struct {
 	entry   int
 	retries int // of this entry, on this connection
 	replay  *matchReplay
+	// finished waits until the match is over for all, so that a game can answer it by changing the settings.
+	finished *MatchEnded
 
 	session       *Session[S, I] // the last that was admitted
 	sessionNumber int
@@ -34,6 +36,9 @@ func (l *Lobby[S, I]) followRoster() {
 	r := l.node.Roster
 	if r == nil {
 		return
+	}
+	if !r.Running || r.Match != l.number {
+		l.tellFinished()
 	}
 	self := r.Find(l.node.ID)
 	level, _, complete := l.node.Level()
@@ -88,6 +93,7 @@ func (l *Lobby[S, I]) leaveMatch() {
 }
 
 func (l *Lobby[S, I]) abandonMatch(reason error) {
+	l.tellFinished()
 	s := l.current
 	if s == nil {
 		return
@@ -97,6 +103,7 @@ func (l *Lobby[S, I]) abandonMatch(reason error) {
 	}
 	s.announceEnd()
 	l.closeMatch(s.err)
+	l.tellFinished()
 }
 
 func (l *Lobby[S, I]) closeMatch(why error) {
@@ -105,8 +112,17 @@ func (l *Lobby[S, I]) closeMatch(why error) {
 			l.emit(Problem{fmt.Errorf("netplay: the replay of match %d was not saved: %w", l.number, err)})
 		}
 	}
-	l.current, l.replay = nil, nil
-	l.emit(MatchEnded{l.number, why})
+	l.current, l.replay, l.finished = nil, nil, &MatchEnded{l.number, why}
+	if !errors.Is(why, ErrFinished) {
+		l.tellFinished()
+	}
+}
+
+func (l *Lobby[S, I]) tellFinished() {
+	if l.finished != nil {
+		l.emit(*l.finished)
+	}
+	l.finished = nil
 }
 
 // matchReplay opens its file only when there is something to write.

@@ -18,6 +18,9 @@ type Member struct {
 	ID      MemberID
 	Profile []byte         // a stranger's bytes, so check them before use
 	Slots   lockstep.Slots // its seats; none for a spectator
+	// Address is from its config, and is told only of the host and of those next in line, under [Policy.Migrate].
+	// The host's is the invite for a newcomer.
+	Address string
 
 	Ready     bool // for the next match, or to join the one that is running
 	Playing   bool // or watching, in the match that is running

@@ -252,3 +252,12 @@ func TestABuildThatWouldDesyncIsKeptOutOfTheMatchAndTheRestPlay(t *testing.T) {
 	}
 	e.finish(host, good)
 }
+
+func TestTheNextLevelCanBeChosenAsSoonAsAMatchHasFinished(t *testing.T) {
+	e := newEvening(t, 1, far)
+	all := e.gather(3, netplay.Policy{Ticks: 100})
+	e.until("the end", func() bool { return len(among[netplay.MatchEnded](all[0].events)) > 0 })
+	if err := all[0].Change(netplay.Settings{Players: 3, Level: []byte("next")}); err != nil {
+		t.Error(err)
+	}
+}

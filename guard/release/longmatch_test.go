@@ -85,7 +85,7 @@ func playAll(t *testing.T, play func(*testing.T, mix), mixes ...mix) {
 func comeAndGo(t *testing.T, m mix) {
 	t.Log("the policy is", m.policy)
 	opener, enter := m.open(t)
-	after(opener, "tick 420 ") // a shorter match would be run again, also for a delayed spectator
+	after(opener, "tick 420 ") // a shorter match would be run again, as this one is by a delayed spectator
 	link := newProxy(t, enter.address)
 	guest := enter.start(t, m.guest.longMatch(t), link.address)
 	spectator := enter.start(t, m.spectator.longMatch(t).With("-spectate"), enter.address)
@@ -95,7 +95,7 @@ func comeAndGo(t *testing.T, m mix) {
 	delayed := strings.Contains(m.policy, "SpectatorDelay") && m.relay != release
 	finishAlike(t, "11", opener, guest, spectator)
 
-	if after(guest, "started at ") == "0" || after(spectator, "started at ") == "0" {
+	if after(guest, "started at ") == "0" || !delayed && after(spectator, "started at ") == "0" {
 		t.Error("the guest or the spectator got no snapshot")
 	}
 	reached := func(p *rig.Process, tick int) int64 {

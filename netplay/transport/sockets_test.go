@@ -189,3 +189,48 @@ func TestAnInviteAdmitsOnlyItsOwnHost(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestALobbyOutlivesItsHostOnRealSockets(t *testing.T) {
+	dial := func(address string) (transport.Dialer, error) {
+		if strings.HasPrefix(address, "ws") {
+			return websocket.NewDialer(address)
+		}
+		return quic.NewDialer(address, nil)
+	}
+	config := netplay.LobbyConfig{Ready: true, AutoStart: true, Dial: dial}
+	config.Setup.Players, config.Policy = 3, netplay.Policy{Mode: netplay.Rollback, Migrate: true, Ticks: 120}
+	first, invite := transports["websocket"]()
+	second, third := must(quic.Listen(quic.Config{})), must(websocket.Listen(websocket.Config{}))
+	all := []*netplay.Lobby[motes.World, motes.Input]{must(netplay.HostLobby(motes.Game, config, first))}
+	config.Address = second.Invite("")
+	all = append(all, must(netplay.JoinLobby(motes.Game, config, invite, second)))
+	config.Address = third.Invite("")
+	all = append(all, must(netplay.JoinLobby(motes.Game, config, invite, third)))
+
+	var finished, changes int
+	for start := time.Now(); finished < 2; time.Sleep(4 * time.Millisecond) {
+		if s := all[0].Session(); len(all) == 3 && s != nil && s.Stats().Confirmed > 30 {
+			go all[0].Close() //nolint:errcheck // it waits for goodbyes that the others have to read
+			all = all[1:]
+		}
+		for _, lobby := range all {
+			if err := lobby.Update(time.Now(), func(slot int) motes.Input { return motes.Input{Thrust: uint8(slot)} }); err != nil || time.Since(start) > patience {
+				t.Fatal(err, lobby.Members())
+			}
+			for _, event := range lobby.Events(nil) {
+				if end, ok := event.(netplay.MatchEnded); ok && errors.Is(end.Err, netplay.ErrFinished) {
+					finished++
+				} else if _, ok := event.(netplay.HostChanged); ok {
+					changes++
+				}
+			}
+		}
+	}
+	a, b := all[0].Session().Sim(), all[1].Session().Sim()
+	if changes < 2 || a.Tick() != 120 || a.Checksum() != b.Checksum() || a.Present().Len() != 2 {
+		t.Errorf("after %d changes of host, they end at ticks %d and %d with %v", changes, a.Tick(), b.Tick(), a.Present())
+	}
+	if err := errors.Join(all[0].Close(), all[1].Close()); err != nil {
+		t.Error(err)
+	}
+}

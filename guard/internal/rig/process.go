@@ -106,6 +106,14 @@ func (p *Process) Exits(status int) string {
 	return Read(p.stdout)
 }
 
+// Fails waits for the end, which must be a failure with a phrase in its standard error.
+func (p *Process) Fails(phrase string) {
+	p.t.Helper()
+	if p.Exits(1); !strings.Contains(Read(p.stderr), phrase) {
+		p.fail("no mention of " + phrase)
+	}
+}
+
 // Stop ends a server in good order.
 func (p *Process) Stop() {
 	p.t.Helper()

@@ -188,6 +188,9 @@ func (n *Node) readAnswer(c *call, data []byte) error {
 	case nil:
 		return err
 	case *protocol.End:
+		if !c.proved && m.Reason >= protocol.OtherSetup && m.Reason <= protocol.OtherResults {
+			return errNoLobbies // it has taken the knock for a build of another game
+		}
 		return m
 	case *protocol.Waiting: // in a relay's queue
 		if n.Roster == nil {
@@ -195,7 +198,7 @@ func (n *Node) readAnswer(c *call, data []byte) error {
 		}
 	case *protocol.Welcome:
 		c.send(&protocol.End{Reason: protocol.Left})
-		return protocol.Endf(protocol.Refused, "the host is of an older release, which has no lobbies; update it")
+		return errNoLobbies
 	case *protocol.Challenge:
 		if c.proved || c.key != (protocol.Key{}) && c.key != m.Key {
 			return fmt.Errorf("%w: another machine answers at the host's address", transport.ErrGone)
@@ -217,7 +220,10 @@ func (n *Node) readAnswer(c *call, data []byte) error {
 	return nil
 }
 
-var errOutdated = errors.New("the host has been replaced")
+var (
+	errOutdated  = errors.New("the host has been replaced")
+	errNoLobbies = protocol.Endf(protocol.Refused, "the host is of an older release, which has no lobbies; update it")
+)
 
 func (n *Node) readEnter(c *call, e *protocol.Enter) error {
 	own := n.server != nil && e.Run == n.server.run
