@@ -19,7 +19,7 @@ import (
 // Lobby is one machine's part in a group that plays one match after another, on one connection. It is not safe for concurrent use.
 //
 // Its owner decides the settings, starts matches and can kick. That is the host, or at a relay the member who came first.
-// No method waits for the network. A request takes effect when the host has answered, and one that the host refuses gives a [Problem].
+// No method but Close waits for the network. A request takes effect when the host has answered, and one that the host refuses gives a [Problem].
 type Lobby[S, I any] struct {
 	game      lockstep.Game[S, I]
 	config    LobbyConfig

@@ -268,3 +268,13 @@ func playHandovers(t *testing.T, seed uint64) {
 		}
 	}
 }
+
+func TestAShortReconnectLetsTheOtherOfTwoGoOnSooner(t *testing.T) {
+	e := newEvening(t, 1, far)
+	all := e.gather(2, netplay.Policy{Migrate: true, Reconnect: 2 * time.Second})
+	e.vanish(all[0])
+	if took := e.untilPlaying(all[1]); took > noticeTime+3*time.Second {
+		t.Errorf("it took %v", took)
+	}
+	e.finish(all[1])
+}

@@ -182,7 +182,7 @@ func (n *Node) stand() error {
 		return nil
 	}
 	// With no majority, it waits longer unless the host is surely gone, and longer still for one who is ahead of it in line.
-	forkAfter := patienceOf(&r.Settings.Policy)
+	forkAfter := cmp.Or(r.Settings.Policy.Reconnect, defaultPatience)
 	if e.successor != 0 || n.dialling.hostGone() {
 		forkAfter = 2 * gatherTime
 		if all || len(line) == 0 {
