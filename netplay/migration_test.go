@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/memnet"
+	"github.com/lockstep/lockstep/netplay/transport"
 )
 
 var handovers = flag.Int("handovers", 60, "how many seeded matches TestSeededHandovers plays")
@@ -277,4 +278,30 @@ func TestAShortReconnectLetsTheOtherOfTwoGoOnSooner(t *testing.T) {
 		t.Errorf("it took %v", took)
 	}
 	e.finish(all[1])
+}
+
+// A slowDialer counts the connections that it has been asked to make ahead of time.
+type slowDialer struct {
+	transport.Dialer
+	prepared *int
+}
+
+func (d slowDialer) Prepare() func() {
+	*d.prepared++
+	return func() { *d.prepared-- }
+}
+
+func TestAWayToTheNextHostIsPreparedWhileThisOneLives(t *testing.T) {
+	e, prepared := newEvening(t, 1, far), 0
+	all := e.gather(2, netplay.Policy{Migrate: true, Quorum: 3})
+	third := e.join(all[0], "third", func(c *netplay.LobbyConfig) {
+		dial := c.Dial
+		c.Dial = func(address string) (transport.Dialer, error) { return slowDialer{must(dial(address)), &prepared}, nil }
+	})
+	if e.run(5 * time.Second); prepared != 1 {
+		t.Errorf("%d connections are prepared", prepared)
+	}
+	if e.quit(third); prepared != 0 {
+		t.Errorf("%d are left over", prepared)
+	}
 }

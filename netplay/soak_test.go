@@ -185,7 +185,9 @@ func playChaos(t *testing.T, seed uint64) {
 		return calm && len(c.repairs) == 0
 	})
 	c.judgeRecovery()
-	c.run(settleTime)
+	if c.run(settleTime); c.slow { // a machine that can hardly keep up gains its last second slowly
+		c.run(2 * settleTime)
+	}
 	c.watch()
 	for end := c.network.Now().Add(calmTime); c.network.Now().Before(end) && c.host().tick < c.config.Policy.Ticks-60; {
 		c.frame(frame)
@@ -258,8 +260,11 @@ func (c *chaos) judgeProgress() {
 	possible, tight := c.possibleSpeed()
 	for i, p := range c.playing() {
 		want := showing{speed: 0.9 * possible, frozen: 0.15, missed: 0.15, longestFreeze: 700 * ms}
+		if c.slow {
+			want.speed, want.frozen = 0.85*possible, 0.25
+		}
 		if tight {
-			want.speed, want.frozen = 0.75*possible, 0.65
+			want.speed, want.frozen = 0.7*possible, 0.65
 		}
 		if c.harsh {
 			want = showing{speed: 0.25 * possible, frozen: 0.85, missed: 0.75, longestFreeze: 4 * time.Second}

@@ -55,11 +55,10 @@ func (d *direct[S, I]) listen() (err error) {
 		return err
 	}
 	d.listener, d.dialers = webrtc.Listen(d.answerer), map[string]*webrtc.Dialer{}
+	d.config.Policy.Migrate, d.config.Address, d.config.Dial = true, d.answerer.Code(), d.dial
 	if d.queue {
 		d.ticket, err = relay.QueueDirect(d.game, d.config.Config, d.answerer, "")
 	}
-	// Only now, since the queue refuses a Policy that migrates.
-	d.config.Policy.Migrate, d.config.Address, d.config.Dial = true, d.answerer.Code(), d.dial
 	return err
 }
 

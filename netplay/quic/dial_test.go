@@ -90,10 +90,10 @@ func TestAHostThatDiesIsGone(t *testing.T) {
 			guest := dial(t, d)
 			accept(t, l, guest)
 			_ = l.socket.Close() // as the system does for a process that is killed
-			if _, err := await(t, guest, func() { guest.Send(transport.Datagram, []byte{1}) }); !errors.Is(err, transport.ErrGone) {
+			if err := await(t, guest, func() { guest.Send(transport.Datagram, []byte{1}) }); !errors.Is(err, transport.ErrGone) {
 				t.Errorf("the connection ends with %v", err)
 			}
-			if _, err := await(t, dial(t, d), func() {}); !errors.Is(err, transport.ErrGone) {
+			if err := await(t, dial(t, d), func() {}); !errors.Is(err, transport.ErrGone) {
 				t.Errorf("the next dial ends with %v", err)
 			}
 		})
@@ -108,13 +108,13 @@ func TestAHostThatDiedStaysGoneWhenItsMachineStopsSayingSo(t *testing.T) {
 	guest := dial(t, d)
 	accept(t, l, guest)
 	_ = l.socket.Close()
-	_, _ = await(t, guest, func() { guest.Send(transport.Datagram, []byte{1}) })
+	_ = await(t, guest, func() { guest.Send(transport.Datagram, []byte{1}) })
 	defer must(net.ListenPacket("udp", l.Addr().String())).Close() //nolint:errcheck // the test is over
 	known := d.known.Load().(memory)
 	if known.silenceLimit(known.address, known.goneAt.Add(time.Minute)) != 0 {
 		t.Error("silence still counts as a refusal a minute later")
 	}
-	if _, err := await(t, dial(t, d), func() {}); !errors.Is(err, transport.ErrGone) {
+	if err := await(t, dial(t, d), func() {}); !errors.Is(err, transport.ErrGone) {
 		t.Errorf("the next dial ends with %v", err)
 	}
 }
@@ -158,10 +158,10 @@ func TestAHostThatNeverListensIsNamedAsGoneUnlessItMayBeSilent(t *testing.T) {
 	_, _ = closed.Close(), silent.Close()
 	defer must(net.ListenPacket("udp", silent.Addr().String())).Close() //nolint:errcheck // the test is over
 	refused, unanswered := dial(t, dualStack(closed)), dial(t, dualStack(silent))
-	if _, err := await(t, refused, func() {}); !errors.Is(err, transport.ErrGone) {
+	if err := await(t, refused, func() {}); !errors.Is(err, transport.ErrGone) {
 		t.Errorf("with both addresses refusing: %v", err)
 	}
-	if _, err := await(t, unanswered, func() {}); errors.Is(err, transport.ErrGone) || !strings.Contains(err.Error(), "nothing answers") {
+	if err := await(t, unanswered, func() {}); errors.Is(err, transport.ErrGone) || !strings.Contains(err.Error(), "nothing answers") {
 		t.Errorf("with one address silent: %v", err)
 	}
 }

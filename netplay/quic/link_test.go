@@ -89,7 +89,7 @@ func accept(t testing.TB, l *Listener, guest transport.Conn) transport.Conn {
 	for start := time.Now(); time.Since(start) < patience; {
 		select {
 		case host := <-l.Incoming():
-			if _, err := await(t, host, func() {}); err != nil {
+			if err := await(t, host, func() {}); err != nil {
 				t.Fatal(err)
 			}
 			return host
@@ -104,14 +104,14 @@ func accept(t testing.TB, l *Listener, guest transport.Conn) transport.Conn {
 }
 
 // await calls frame, as a game would, until something arrives.
-func await(t testing.TB, conn transport.Conn, frame func()) ([]byte, error) {
+func await(t testing.TB, conn transport.Conn, frame func()) error {
 	t.Helper()
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(5 * time.Millisecond) {
 		if _, data, err := conn.Receive(); data != nil || err != nil {
-			return data, err
+			return err
 		}
 		frame()
 	}
 	t.Fatal("nothing came")
-	return nil, nil
+	return nil
 }

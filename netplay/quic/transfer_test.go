@@ -48,7 +48,8 @@ func transfer(b *testing.B, from, to transport.Conn, size int) (times []time.Dur
 		for channel, data, err := conn.Receive(); data != nil || err != nil; channel, data, err = conn.Receive() {
 			if err != nil {
 				b.Fatal(err)
-			} else if channel == transport.Reliable {
+			}
+			if channel == transport.Reliable {
 				use(must(codec.Decode(data)))
 			} else {
 				sentAt, _ := binary.Varint(data)

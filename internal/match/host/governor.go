@@ -48,9 +48,11 @@ func (g *governor) update(members []*member, confirmed int64, now, elapsed time.
 		if m.slots == 0 || !m.active() || m.away {
 			continue
 		}
-		if seconds, ok := m.lateness.usual(now); ok && seconds > worst {
+		seconds, ok := m.lateness.usual(now)
+		if ok && seconds > worst {
 			worst, latest = seconds, m.slots
-		} else if !ok && m.reported() > m.loadedTick && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
+		}
+		if (!ok || m.lapsed) && m.reported() > m.loadedTick && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
 			straggling |= m.slots
 		}
 	}

@@ -69,7 +69,9 @@ func (h *Host) readPacket(m *member, data []byte, isDatagram bool) error {
 	fresh, err := h.sequencer.readInputs(m, &up)
 	if last := m.inbox.Last; last > before {
 		m.lapsed = m.lapsed && h.clock.pastDeadline(last)
-		if !m.lapsed && !h.clock.stopped() && m.seated(h.sequencer.present()) {
+		// One that is far behind is catching up. One that only just misses each deadline needs a slower clock.
+		counts := !m.lapsed || !h.clock.pastDeadline(last+int64(h.rate.ticksIn(clockSlack)))
+		if counts && !h.clock.stopped() && m.seated(h.sequencer.present()) {
 			ticks := h.clock.lateness(before+1-int64(up.Lag)) - h.pair.allowance(m)
 			m.lateness.note(ticks/float64(h.rate), h.now)
 		}

@@ -26,6 +26,7 @@ type dialling struct {
 	refusals int // dials in a row that found the host gone
 
 	firstKey protocol.Key // of the host that the Config's Dialer reaches
+	standby  standby
 	dialers  map[string]transport.Dialer
 }
 
@@ -83,6 +84,7 @@ func (n *Node) targets() (ids []int) {
 }
 
 func (n *Node) dial() {
+	n.keepStandby()
 	d, targets := &n.dialling, n.targets()
 	d.calls = slices.DeleteFunc(d.calls, func(c *call) bool {
 		if !slices.Contains(targets, c.to) {
@@ -127,18 +129,24 @@ func (n *Node) connect(c *call) transport.Conn {
 	if c.key = line.Key; n.config.Dialer != nil && (c.to == 0 || line.Key == d.firstKey) {
 		return n.config.Dialer.Dial()
 	}
-	if d.dialers[line.Address] == nil && line.Address != "" && n.config.Dial != nil {
-		if len(d.dialers) > 2*maxHeirs || d.dialers == nil {
-			d.dialers = map[string]transport.Dialer{}
-		}
-		if dialer, err := n.config.Dial(line.Address); err == nil {
-			d.dialers[line.Address] = dialer
-		}
-	}
-	if dialer := d.dialers[line.Address]; dialer != nil {
+	if dialer := n.dialerOf(line.Address); dialer != nil {
 		return dialer.Dial()
 	}
 	return nil
+}
+
+// dialerOf returns nil for an address that the game refuses.
+func (n *Node) dialerOf(address string) transport.Dialer {
+	d := &n.dialling
+	if d.dialers[address] == nil && address != "" && n.config.Dial != nil {
+		if len(d.dialers) > 2*maxHeirs || d.dialers == nil {
+			d.dialers = map[string]transport.Dialer{}
+		}
+		if dialer, err := n.config.Dial(address); err == nil {
+			d.dialers[address] = dialer
+		}
+	}
+	return d.dialers[address]
 }
 
 func (n *Node) readCalls() error {

@@ -239,6 +239,7 @@ func (n *Node) Close() []<-chan struct{} {
 	}
 	n.hangUp()
 	n.dialling.hangUp()
+	n.dialling.standby.drop()
 	n.election.dismiss()
 	n.server = nil
 	return slices.Concat(n.closing, n.door.close())

@@ -92,7 +92,7 @@ func (s *Store) scanReplica(ctx context.Context, stream, filter string, visit fu
 		for m := range batch.Messages() {
 			about, failed := m.Metadata()
 			if count++; failed != nil || about.Sequence.Consumer != count { // one was lost on the way
-				return seen, nil
+				return seen, nil //nolint:nilerr // the leader has the rest
 			}
 			seen = about.Sequence.Stream
 			if err := visit(message{m.Subject(), seen, m.Data(), about.Timestamp}); err != nil {
@@ -101,5 +101,5 @@ func (s *Store) scanReplica(ctx context.Context, stream, filter string, visit fu
 		}
 		full = count-before == batchSize
 	}
-	return seen, nil
+	return seen, nil //nolint:nilerr // the leader has the rest
 }
