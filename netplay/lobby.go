@@ -33,6 +33,7 @@ type Lobby[S, I any] struct {
 	loop      *hidden.Loop
 	lastInput func(slot int) I
 	reportAt  time.Time
+	reported  int // bytes of the level
 	events    []Event
 	err       error
 }
@@ -40,6 +41,9 @@ type Lobby[S, I any] struct {
 // HostLobby opens a lobby on the listeners, and enters it. The host runs inside [Lobby.Update], and Close closes the listeners.
 // After an error they are still open.
 func HostLobby[S, I any](game lockstep.Game[S, I], config LobbyConfig, listeners ...transport.Listener) (*Lobby[S, I], error) {
+	if config.Token != (Token{}) {
+		return nil, errors.New("netplay: a new lobby knows no Token; leave it zero, or call JoinLobby with the Address of any member")
+	}
 	return newLobby(game, config, nil, listeners)
 }
 
@@ -101,8 +105,8 @@ func (l *Lobby[S, I]) update(now time.Time) {
 	}
 	l.followRoster()
 	l.node.Flush(now)
-	if data, size, complete := l.node.Level(); !complete && size > 0 && !now.Before(l.reportAt) {
-		l.reportAt = now.Add(progressInterval)
+	if data, size, complete := l.node.Level(); !complete && size > 0 && len(data) != l.reported && !now.Before(l.reportAt) {
+		l.reportAt, l.reported = now.Add(progressInterval), len(data)
 		l.emit(Downloading{len(data), size})
 	}
 }

@@ -67,6 +67,9 @@ func (l *lobbyListener[S, I]) Entered(enter *protocol.Enter, newHost bool) {
 	if s := l.current; s != nil && s == l.session && s.ending == nil && s.playout.end == nil {
 		s.client.Redial(newHost)
 	}
+	if newHost && l.current == nil && l.entry != 0 {
+		l.lobby().leaveMatch() // the last host may have taken that news with it
+	}
 }
 
 func (l *lobbyListener[S, I]) Roster(before *protocol.Roster) {

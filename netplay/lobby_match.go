@@ -45,6 +45,9 @@ func (l *Lobby[S, I]) followRoster() {
 	if self.Entry == 0 || self.Entry == l.entry && r.Match == l.number || !complete {
 		return
 	}
+	if s := l.current; s != nil && s.playout.end != nil && self.Slots == 0 {
+		return // a delayed spectator watches one match to its end before the next
+	}
 	l.abandonMatch(fmt.Errorf("%w: it has gone on without this machine", ErrClosed))
 	l.number, l.entry = r.Match, self.Entry
 	config := l.config.Config

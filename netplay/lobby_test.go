@@ -261,3 +261,15 @@ func TestTheNextLevelCanBeChosenAsSoonAsAMatchHasFinished(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestADelayedSpectatorWatchesOneMatchToItsEndBeforeTheNext(t *testing.T) {
+	e := newEvening(t, 1, far)
+	host := e.gather(1, netplay.Policy{Ticks: 600, SpectatorDelay: 5 * time.Second})[0]
+	watcher := e.join(host, "watcher", ready, func(c *netplay.LobbyConfig) { c.Spectate = true })
+	e.until("the end", func() bool { return !host.Running() })
+	must(0, host.SetReady(true))
+	e.until("the next match", func() bool { return len(among[netplay.MatchStarted](watcher.events)) == 2 })
+	if failsWith(t, among[netplay.MatchEnded](watcher.events)[0].Err, netplay.ErrFinished); e.verify(watcher.replays[0]).Tick != 600 {
+		t.Error("it has missed the end")
+	}
+}

@@ -1,12 +1,14 @@
 package netplay_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/memnet"
 	"github.com/lockstep/lockstep/netplay/transport"
@@ -303,5 +305,89 @@ func TestAWayToTheNextHostIsPreparedWhileThisOneLives(t *testing.T) {
 	}
 	if e.quit(third); prepared != 0 {
 		t.Errorf("%d are left over", prepared)
+	}
+}
+
+func TestANewHostThatHasStrayedIsOutvoted(t *testing.T) {
+	for late := range int64(8) {
+		e, faulty := newEvening(t, 1, far), guestBookGame
+		faulty.Step = func(b *guestBook, t *lockstep.Tick[order]) {
+			if guestBookGame.Step(b, t); t.Number == 200 {
+				b.history++
+			}
+		}
+		host, config := e.host(4, netplay.Policy{Migrate: true}, autoStart), netplay.LobbyConfig{Ready: true}
+		heir := e.prepare("heir", &config)
+		heir.Lobby = must(netplay.JoinLobby(faulty, config, e.route(heir, host), heir.network))
+		e.run(time.Second)
+		sound := []*friend{e.join(host, "c", ready), e.join(host, "d", ready)}
+		e.until("the fault", func() bool { return host.confirmed() >= 200+2*late })
+		e.quit(host)
+		e.run(5 * time.Second)
+		for _, f := range sound {
+			if told := among[netplay.Desync](f.matchEvents); len(told) == 0 || told[0].Minority != lockstep.SlotsOf(1) || !f.Self().Playing {
+				e.fail("the majority was blamed")
+			}
+		}
+	}
+}
+
+func TestAHostLostAtEitherEndOfAMatchLeavesNoTrace(t *testing.T) {
+	for frames := range 30 {
+		e := newEvening(t, 1, far)
+		all := e.gatherUntil(3, netplay.Policy{Migrate: true, Ticks: 60}, func(*friend) bool { return e.friends[1].Running() })
+		if frames%2 == 1 {
+			e.until("the last tick", func() bool { return all[0].confirmed() == 60 })
+		}
+		e.run(time.Duration(frames) * frame)
+		e.crash(all[0])
+		e.run(6 * time.Second)
+		for _, f := range all[1:] {
+			if ends := among[netplay.MatchEnded](f.events); f.Running() || len(ends) != 1 || !errors.Is(ends[0].Err, netplay.ErrFinished) {
+				e.fail(fmt.Sprint("the host was lost after ", frames, " frames"))
+			}
+		}
+	}
+}
+
+func TestALevelThatIsLostWithTheHostIsReported(t *testing.T) {
+	e := newEvening(t, 1, far)
+	host := e.host(2, netplay.Policy{Migrate: true, Quorum: 1}, func(c *netplay.LobbyConfig) { c.Setup.Level = make([]byte, 4<<20) })
+	guest := e.join(host, "guest")
+	e.run(time.Second)
+	e.quit(host)
+	e.run(5 * time.Second)
+	failsWith(t, lastProblem(guest.events), nil, "choose a level again")
+	must(0, errors.Join(guest.Change(netplay.Settings{Players: 2, Level: []byte("new"), Policy: guest.Settings().Policy}), guest.Start()))
+	e.until("the match", func() bool { return guest.confirmed() > 0 })
+}
+
+func TestSpectatorsWhoGoStopNothing(t *testing.T) {
+	e := newEvening(t, 1, far)
+	all := e.gather(2, netplay.Policy{Migrate: true})
+	for range 3 {
+		e.join(all[0], "watcher", ready, func(c *netplay.LobbyConfig) { c.Spectate = true })
+	}
+	e.run(3 * time.Second)
+	before := all[1].confirmed()
+	for _, f := range e.friends[2:] {
+		e.vanish(f)
+	}
+	if e.run(15 * time.Second); all[1].confirmed() < before+890 || !all[1].original() {
+		e.fail("the players were held up")
+	}
+}
+
+func TestAHostThatRestartsIsSentOnByAnyMember(t *testing.T) {
+	for _, after := range []time.Duration{0, 5 * time.Second, 30 * time.Second} {
+		e := newEvening(t, 1, far)
+		all := e.gather(3, netplay.Policy{Migrate: true, Bots: true})
+		e.crash(all[0])
+		e.run(after)
+		again := e.join(all[2], "host", ready, func(c *netplay.LobbyConfig) { c.Token = among[netplay.Entered](all[0].events)[0].Token })
+		e.until("its seat", func() bool { return again.confirmed() > 0 && len(among[netplay.Bots](all[2].matchEvents)) == 2 })
+		if e.finish(all[1], all[2], again); again.Self().Slots != 1 || len(among[netplay.Away](all[2].matchEvents)) > 0 {
+			e.fail("it is not back in its seat")
+		}
 	}
 }

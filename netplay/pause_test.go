@@ -122,7 +122,7 @@ func TestAPausedMatchOfALobbyCanBeFinished(t *testing.T) {
 		all[1].Session().SetPaused(true)
 		all[0].Session().SetPaused(true)
 		e.run(2 * time.Second)
-		failsWith(t, lastProblem(all[1].matchEvents), nil, "only the host")
+		failsWith(t, lastProblem(all[1].matchEvents), nil, "only the match's owner")
 		e.finish(all...)
 	})
 }

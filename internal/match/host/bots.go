@@ -42,17 +42,21 @@ func (b *bots) takeOver(m *member, players int) bool {
 	if b.deputy == nil || b.deputy == m {
 		return false
 	}
-	if b.queues == nil {
-		b.queues = make([][][]byte, players)
-	}
-	for slot := range m.slots.All() {
-		b.queues[slot] = nil
-	}
-	b.slots |= m.slots
+	b.seat(m.slots, players)
 	if !m.active() {
 		m.slots = 0
 	}
 	return true
+}
+
+func (b *bots) seat(slots lockstep.Slots, players int) {
+	if b.queues == nil {
+		b.queues = make([][][]byte, players)
+	}
+	for slot := range slots.All() {
+		b.queues[slot] = nil
+	}
+	b.slots |= slots
 }
 
 // read queues an input, unless it comes from a machine that has not heard of a change yet, or the queue is full.

@@ -11,12 +11,13 @@ import (
 
 // member is one machine in the match, whether or not it is connected just now.
 type member struct {
-	hello   *protocol.Hello
-	token   protocol.Token
-	slots   lockstep.Slots // none once it has left them
-	heard   time.Duration
-	silent  bool // for so long that it counts as disconnected
-	profile string
+	hello    *protocol.Hello
+	token    protocol.Token
+	slots    lockstep.Slots // none once it has left them
+	heard    time.Duration
+	silent   bool // for so long that it counts as disconnected
+	profile  string
+	expected bool // it was another host's, and has yet to connect to this one
 
 	link
 	inputLimits
@@ -78,7 +79,7 @@ func (m *member) connect(conn transport.Conn, codec *protocol.Codec, hello *prot
 		m.send(protocol.Endf(protocol.Refused, "another connection took this player's place with its token"))
 	}
 	m.disconnect()
-	m.hello, m.heard = hello, now
+	m.hello, m.heard, m.expected = hello, now, false
 	m.link = link{conn: conn, codec: codec, inbox: protocol.NewInbox(m.slots), packetCredit: packetBurst, toldVerified: -1}
 	m.outgoing.Chunks = m.revision() > 0
 	if hello.Epoch != m.epoch {

@@ -8,7 +8,7 @@ func (h *Host) readPause(m *member, on bool) {
 	case who == protocol.NobodyPauses:
 		m.send(protocol.Refusalf("this match cannot be paused; open it with another Policy.Pausing"))
 	case who == protocol.OwnerPauses && m != h.owner():
-		m.send(protocol.Refusalf("only the host may pause or resume this match"))
+		m.send(protocol.Refusalf("only the match's owner may pause or resume it"))
 	case who == protocol.PlayersPause && m.slots == 0 && m != h.owner():
 		m.send(protocol.Refusalf("a spectator may not pause or resume this match"))
 	case !m.active() || !h.sequencer.started() || h.sequencer.over() || on == h.sequencer.pause.On:
@@ -32,7 +32,7 @@ func (h *Host) setPause(pause protocol.Pause) {
 	}
 }
 
-// owner returns the member who counts as the host: the lobby's owner, or else the one that has been here longest.
+// owner returns the lobby's owner, or else the one that has been here longest.
 func (h *Host) owner() *member {
 	for _, m := range h.admission.members {
 		if m.active() && (h.ownerToken == protocol.Token{} || m.token == h.ownerToken) {

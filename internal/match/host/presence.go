@@ -38,7 +38,7 @@ func (p *presence) update(members []*member, confirmed int64, slow lockstep.Slot
 		if !m.active() || m.slots == 0 {
 			continue
 		}
-		if m.away {
+		if m.away && !m.expected {
 			news.Away |= m.slots
 		}
 		switch {

@@ -11,7 +11,7 @@ type Inheritance struct {
 	Agreed protocol.Sums // from tick 0, and of no tick after the log's last
 	Pause  protocol.Pause
 	// Present is those who chose the new host. Absent keep their seats for a while, but are not waited for.
-	// Any other seat leaves on the next tick.
+	// Any other seat leaves on the next tick, or goes to a bot.
 	Present, Absent []Seating
 }
 
@@ -33,17 +33,21 @@ func Resume(config Config, first *protocol.Hello, from *Inheritance) *Host {
 		hello := *first
 		hello.Seats, hello.Revision = s.Slots.Len(), protocol.Revision
 		m := newMember(&hello, s.Slots)
-		m.token, m.profile = s.Token, s.Profile
+		m.token, m.profile, m.expected = s.Token, s.Profile, true
 		h.admission.members = append(h.admission.members, m)
 		return m
 	}
 	for _, s := range from.Present {
 		inherit(s)
 	}
+	missing := from.Log.Tail.Present &^ h.admission.taken()
 	for _, s := range from.Absent {
 		inherit(s).away = true
 	}
-	if unowned := from.Log.Tail.Present &^ h.admission.taken(); unowned != 0 {
+	if unowned := missing &^ h.admission.taken(); config.Policy.Bots {
+		h.sequencer.bots.seat(missing, first.Terms.Players)
+		h.presence.told.Bots = missing
+	} else if unowned != 0 {
 		h.expel(inherit(Seating{Slots: unowned}), protocol.Endf(protocol.Left, "the player left"))
 	}
 	return h

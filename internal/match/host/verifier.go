@@ -63,7 +63,7 @@ func (v *verifier) vote(members []*member, present lockstep.Slots, stuck time.Du
 	for _, m := range members {
 		if m.votes(tick, present) {
 			voters, newest = voters+1, max(newest, m.reported())
-		} else if m.loaded && m.active() && m.seated(present) {
+		} else if (m.loaded || m.expected) && m.active() && m.seated(present) {
 			needed = needed || !v.hasDeadline && !m.away
 			awaited = awaited || needed || !m.silent
 		}

@@ -105,6 +105,8 @@ func (s *Server) change(to protocol.Settings, by int) {
 	r := &s.roster
 	alike := playedAlike(r.Settings, to)
 	r.Settings, s.donor = to, by
+	s.level.want(to.Level)
+	s.level.asked, s.level.misses = false, 0 // the same level may be on offer again
 	for i := range r.Members {
 		line := &r.Members[i]
 		line.Ready = line.Ready && alike // nobody has agreed to the new ones

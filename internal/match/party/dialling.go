@@ -25,9 +25,10 @@ type dialling struct {
 	calls    []*call
 	refusals int // dials in a row that found the host gone
 
-	firstKey protocol.Key // of the host that the Config's Dialer reaches
-	standby  standby
-	dialers  map[string]transport.Dialer
+	firstKey  protocol.Key // of the host that the Config's Dialer reaches
+	referrals int
+	standby   standby
+	dialers   map[string]transport.Dialer
 }
 
 // call is a connection that no host has taken yet.
@@ -218,6 +219,8 @@ func (n *Node) readAnswer(c *call, data []byte) error {
 		c.send(n.identity.prove(m, n.term))
 	case *protocol.Enter:
 		return n.readEnter(c, m)
+	case *protocol.Referral:
+		n.follow(c, m)
 	case *protocol.Canvass:
 		n.vote(c, m)
 	case *protocol.Fetch:

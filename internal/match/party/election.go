@@ -90,6 +90,7 @@ func (n *Node) elect() error {
 		return nil
 	}
 	n.hearSupporters()
+	n.referNewcomers()
 	// Only a link that it has not voted against can bring the host back.
 	if lost := e.released || n.now-n.heard >= lostAfter || e.lost && n.link == nil; lost != e.lost {
 		*e = election{lost: lost, since: n.now, supporters: e.supporters}
@@ -111,7 +112,7 @@ func (n *Node) hearSupporters() {
 	e := &n.election
 	for _, c := range n.door.poll(n.now) {
 		if c.term == 0 {
-			c.refuse(protocol.Endf(protocol.Refused, "this machine is not the lobby's host; ask for the host's invite"))
+			n.holdNewcomer(c)
 			continue
 		}
 		e.drop(func(s *supporter) bool { return s.hello.Knock.Key == c.hello.Knock.Key })

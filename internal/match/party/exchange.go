@@ -161,6 +161,7 @@ func (s *Server) publish() {
 		line.Address = ""
 		// A voter that has gone silent may be the next host already, and this one will want to find it.
 		counts := line.Connected || slices.Contains(r.Voters.Members, line.ID) || slices.Contains(r.Former.Members, line.ID)
+		counts = counts && (line.Slots != 0 || r.Settings.Policy.SpectatorDelay == 0) // a host sees every input at once
 		if r.Settings.Policy.Migrate && address != "" && (line.ID == r.Host || counts && heirs < maxHeirs) {
 			line.Address = address
 		}

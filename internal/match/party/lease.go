@@ -70,7 +70,8 @@ func (s *Server) keepLease() {
 	for _, m := range s.ordered {
 		// A new host keeps the voters whose first answers are still on their way.
 		stays := m.conn != nil && s.now-m.heard < leaseLength && slices.Contains(r.Voters.Members, m.id)
-		if m.id == r.Host || m.leaseUntil > s.real || stays {
+		// Spectators have no vote, so that they cannot stop a match by leaving it.
+		if m.id == r.Host || r.Find(m.id).Slots != 0 && (m.leaseUntil > s.real || stays) {
 			voters.Members = append(voters.Members, m.id)
 		}
 	}

@@ -19,6 +19,7 @@ type level struct {
 
 	asked   bool
 	askedAt time.Duration
+	misses  int // donors in a row that have not answered
 }
 
 func levelOf(data []byte) level {
@@ -48,7 +49,7 @@ func (l *level) take(p *protocol.LevelPart) (sound bool) {
 	if l.complete || p.Hash != l.hash || p.Offset != len(l.data) {
 		return true
 	}
-	l.data, l.size, l.asked = append(l.data, p.Data...), p.Size, false
+	l.data, l.size, l.asked, l.misses = append(l.data, p.Data...), p.Size, false, 0
 	if len(l.data) < p.Size {
 		return true
 	}

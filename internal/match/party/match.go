@@ -43,6 +43,9 @@ func (s *Server) unready(asker int) error {
 	if s.now < s.startAfter {
 		return fmt.Errorf("the last match began less than %v ago; wait a moment", startInterval)
 	}
+	if s.levelLost() {
+		return errLevelLost
+	}
 	r, seated := &s.roster, 0
 	for _, m := range r.Members {
 		if m.Slots == 0 || !m.Connected {
@@ -116,7 +119,7 @@ func (s *Server) runMatch(now time.Time) (next time.Duration) {
 			steering.Owner = seating(line).Token
 			steering.Owner[len(steering.Owner)-1] = byte(1 - min(1, line.Entry)) // nobody's, while the owner is out of the match
 		}
-		playing = playing || line.Entry != 0 && line.Slots != 0
+		playing = playing || line.Entry != 0 && line.Slots != 0 && (line.Connected || s.match.host != nil)
 	}
 	if !r.Running {
 		return beatInterval
@@ -152,7 +155,7 @@ func (s *Server) whyOver(status host.Status, playing bool) string {
 		return "every player has left the match"
 	case s.match.overAt != 0 && s.now-s.match.overAt > endingTime, s.roster.Ending && !started:
 		return "the match is over"
-	case !status.Started && s.now-s.match.began > 2*loadingTime:
+	case !status.Started && (s.levelLost() || s.now-s.match.began > 2*loadingTime):
 		return "nobody could load the match; choose the level again"
 	}
 	return ""

@@ -201,7 +201,7 @@ func (s *Server) expire() {
 	}
 	for _, m := range s.ordered {
 		silence, line := s.now-m.heard, s.roster.Find(m.id)
-		if connected := silence < disconnectedAfter && m.conn != nil; connected != line.Connected {
+		if connected := silence < disconnectedAfter && m.conn != nil || m.id == s.roster.Host; connected != line.Connected {
 			line.Connected, s.changed = connected, true
 		}
 		if silence > keep && m.id != s.roster.Host {

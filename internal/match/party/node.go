@@ -70,9 +70,10 @@ type Node struct {
 	lastLane  uint8
 	logTerm   int64
 
-	door     *door
-	server   *Server // nil unless this machine is the host
-	election election
+	door      *door
+	server    *Server // nil unless this machine is the host
+	election  election
+	newcomers []*caller
 }
 
 // NewNode starts to connect.
@@ -241,6 +242,9 @@ func (n *Node) Close() []<-chan struct{} {
 	n.dialling.hangUp()
 	n.dialling.standby.drop()
 	n.election.dismiss()
-	n.server = nil
+	for _, c := range n.newcomers {
+		c.refuse(errNotHost)
+	}
+	n.server, n.newcomers = nil, nil
 	return slices.Concat(n.closing, n.door.close())
 }

@@ -2,6 +2,7 @@ package party
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -108,9 +109,18 @@ func (s *Server) fetchLevel() {
 	// The owner has it, unless the owner has changed since it was chosen.
 	if donor := s.members[s.donor]; donor == nil || s.level.overdue(s.now) {
 		s.donor = s.ordered[(slices.Index(s.ordered, donor)+1)%len(s.ordered)].id
+		if s.level.misses++; s.level.misses == len(s.ordered)+1 {
+			s.members[s.roster.Owner].send(&protocol.Denial{End: *protocol.Endf(protocol.Refused, "%v", errLevelLost)})
+		}
+		s.level.asked, s.level.askedAt = s.members[s.donor].conn == nil, s.now // one that cannot be asked has its turn all the same
 	}
 	s.level.ask(s.members[s.donor].wire, s.now)
 }
+
+var errLevelLost = errors.New("no member has the level, since whoever chose it has gone; choose a level again")
+
+// levelLost reports whether every member has been asked for the level in vain.
+func (s *Server) levelLost() bool { return !s.level.complete && s.level.misses > len(s.ordered) }
 
 // Status is how a lobby stands.
 type Status struct {

@@ -148,4 +148,8 @@ func (n *Node) takeOver() {
 	default: // its seat leaves the match now, and it enters again if it comes back
 		line.Ready, line.Entry = line.Ready || line.Entry != 0, 0
 	}
+	for _, c := range n.newcomers {
+		s.admit(c)
+	}
+	n.newcomers = nil
 }

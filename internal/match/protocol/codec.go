@@ -56,6 +56,7 @@ const (
 	kindVote
 	kindFetch
 	kindTail
+	kindReferral
 )
 
 // IsOfLobby reports whether a reliable message is the lobby's own, and not one of its match.
@@ -183,6 +184,8 @@ func blankOfLobby(k kind) Message {
 		return new(Fetch)
 	case kindTail:
 		return new(Tail)
+	case kindReferral:
+		return new(Referral)
 	}
 	return nil
 }

@@ -55,3 +55,10 @@ func (t *Tail) layout(f *fields) {
 	f.tail(&t.Frames)
 	f.require(len(t.Sums)%sumSize == 0, "a list of checksums is cut short")
 }
+
+// Referral answers a newcomer who has called a member that is not the host.
+type Referral struct{ Address string }
+
+func (*Referral) kind() kind { return kindReferral }
+
+func (r *Referral) layout(f *fields) { f.text(&r.Address, MaxAddress) }

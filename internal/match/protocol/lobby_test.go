@@ -40,6 +40,7 @@ var pinnedOfLobby = []pin{
 	{&LevelPart{LevelWanted{[32]byte{1}, 1}, 3, []byte{8, 9}}, "c8 01" + zeros(31) + "01 03 0809"},
 	{&Goodbye{End{HostClosed, "x"}, true, 3}, "c9 02 0178 01 03"},
 	{&Denial{End{Refused, "no"}}, "ca 06 026e6f"},
+	{&Referral{"a"}, "cf 0161"},
 	{&Canvass{300}, "cb ac02"},
 	{&Vote{1, true, sampleRoster, 2, 3, Held{4, 5, 6}, Start{7, 0, "\x00"}}, "cc 01 01" + rosterHex + "02 03" + "04 05 06" + zeros(7) + "07" + zeros(7) + "00 0100"},
 	{&Fetch{Held{4, 5, 6}}, "cd 04 05 06" + zeros(7)},
