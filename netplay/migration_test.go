@@ -276,8 +276,9 @@ func TestAShortReconnectLetsTheOtherOfTwoGoOnSooner(t *testing.T) {
 	e := newEvening(t, 1, far)
 	all := e.gather(2, netplay.Policy{Migrate: true, Reconnect: 2 * time.Second})
 	e.vanish(all[0])
-	if took := e.untilPlaying(all[1]); took > noticeTime+3*time.Second {
-		t.Errorf("it took %v", took)
+	took := e.untilPlaying(all[1])
+	if t.Logf("it plays on after %v", took.Round(ms)); took > noticeTime+3*time.Second {
+		t.Error("that is too long")
 	}
 	e.finish(all[1])
 }

@@ -284,9 +284,6 @@ func (c *chaos) judgeProgress() {
 				c.t.Errorf("machine %d missed inputs with no deadline", i)
 			}
 		}
-		if *showAll {
-			fmt.Printf("ROW %s %v %.3f %.3f %.3f %.3f %d %d\n", c.t.Name(), c.harsh, possible, got.speed/possible, got.frozen, got.missed, got.longestFreeze/ms, c.config.Policy.Deadline/ms)
-		}
 		if got.speed < want.speed || got.frozen > want.frozen || got.missed > want.missed || got.longestFreeze > want.longestFreeze {
 			c.t.Errorf("machine %d has %v; the bounds are %v", i, got, want)
 		}
@@ -298,8 +295,6 @@ func (c *chaos) judgeProgress() {
 		}
 	}
 }
-
-var showAll = flag.Bool("rows", false, "")
 
 // judgeSync plays to the end, and checks that each machine is in the state that its replay leads to offline.
 func (c *chaos) judgeSync() {
@@ -318,7 +313,7 @@ func (c *chaos) judgeSync() {
 	c.finish(c.game, c.playing()...)
 }
 
-// Run all with: go test ./netplay -run Seeded -matches 10000
+// Run all with: go test ./netplay -run SeededMatches -matches 10000
 func TestSeededMatches(t *testing.T) {
 	for seed := range uint64(*matches) {
 		t.Run(fmt.Sprint(*firstSeed+seed), func(t *testing.T) { playChaos(t, *firstSeed+seed) })

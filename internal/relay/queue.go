@@ -30,24 +30,41 @@ func poolOf(hello *protocol.Hello, queue string) string {
 
 // queue keeps a guest's ticket until it is matched or given up.
 func (r *Relay) queue(g *guest, name string) *refusal {
+	failed := make(chan *refusal, 1)
+	to, why := r.wait(g, waiting{pool: poolOf(g.hello, name), needsRoom: true, failed: failed, open: func() (to wire.Redirect, ok bool) {
+		opened, why := r.openRoom(g, true)
+		if why == nil {
+			return wire.Redirect{Room: opened.code, Addresses: r.endpoints.Addresses}, true
+		}
+		select {
+		case failed <- why: // if it stayed, it would be the oldest of the next group too
+		default:
+		}
+		return to, false
+	}})
+	if to != nil {
+		r.redirect(g, *to)
+	}
+	return why
+}
+
+// waiting is what a ticket waits for.
+type waiting struct {
+	pool string
+	// open says where a group goes, if this ticket is its oldest.
+	open      func() (wire.Redirect, bool)
+	failed    <-chan *refusal // from open; it may be nil
+	needsRoom bool            // on a relay, so the player is a session that must hear from it
+}
+
+// wait returns where a guest's group goes, or why it is refused, or neither if the player has cancelled.
+func (r *Relay) wait(g *guest, w waiting) (*wire.Redirect, *refusal) {
 	if why := r.take(r.tickets, g.source, "tickets"); why != nil {
-		return why
+		return nil, why
 	}
 	defer r.tickets.Release(g.source)
-	since, failed := time.Now(), make(chan *refusal, 1)
-	hold := r.lobby.Hold(
-		store.Ticket{Pool: poolOf(g.hello, name), Slots: g.hello.Terms.Players, Seats: g.hello.Seats, Since: since},
-		func() (to wire.Redirect, ok bool) {
-			opened, why := r.openRoom(g, true)
-			if why == nil {
-				return wire.Redirect{Room: opened.code, Addresses: r.endpoints.Addresses}, true
-			}
-			select {
-			case failed <- why: // if it stayed, it would be the oldest of the next group too
-			default:
-			}
-			return to, false
-		})
+	since := time.Now()
+	hold := r.lobby.Hold(store.Ticket{Pool: w.pool, Slots: g.hello.Terms.Players, Seats: g.hello.Seats, Since: since}, w.open)
 	defer hold.Release(r.running)
 
 	wake, beat := make(chan struct{}, 1), time.NewTicker(wire.HeartbeatInterval)
@@ -62,12 +79,12 @@ func (r *Relay) queue(g *guest, name string) *refusal {
 		switch silence := now.Sub(heard); {
 		case err != nil:
 			g.conn.Close()
-			return nil // the player has cancelled, and there is nobody to tell
+			return nil, nil // the player has cancelled, and there is nobody to tell
 		case chatter > maxChatter:
-			return refuse("chatter", protocol.Violation, "a waiting player may send %d messages a second; connect with package netplay/relay", maxChatter)
+			return nil, refuse("chatter", protocol.Violation, "a waiting player may send %d messages a second; connect with package netplay/relay", maxChatter)
 		case silence > abandonedAfter:
-			return refuse("abandoned", protocol.TimedOut, "the ticket was not polled for %v; queue again", abandonedAfter)
-		case silence > asleepAfter || r.mayOpenRoom() != nil:
+			return nil, refuse("abandoned", protocol.TimedOut, "the ticket was not polled for %v; queue again", abandonedAfter)
+		case silence > asleepAfter || w.needsRoom && r.mayOpenRoom() != nil:
 			hold.Withdraw(r.running) // or else it would hold up the group that it is the oldest of
 		default:
 			hold.Post(r.running, now)
@@ -75,18 +92,19 @@ func (r *Relay) queue(g *guest, name string) *refusal {
 		select {
 		case to := <-hold.Matched():
 			r.metrics.ticketWait.Observe(time.Since(since).Seconds())
-			r.redirect(g, to)
-			return nil
-		case why := <-failed:
-			return why
+			return &to, nil
+		case why := <-w.failed:
+			return nil, why
 		case <-beat.C:
 			chatter = 0
-			g.conn.Send(transport.Reliable, new(protocol.Codec).Encode(&protocol.Waiting{}))
+			if w.needsRoom {
+				g.conn.Send(transport.Reliable, new(protocol.Codec).Encode(&protocol.Waiting{}))
+			}
 		case <-wake:
 		case <-r.accepting.Done():
 		}
 	}
-	return refuseDraining
+	return nil, refuseDraining
 }
 
 // discard counts the messages that have come, up to one more than are allowed.
