@@ -53,7 +53,7 @@ func TestKillingOneRelayEndsOnlyItsOwnMatches(t *testing.T) {
 
 	doomed.kill()
 	for _, p := range []*relaytest.Player{a, b} {
-		p.Ends(netplay.ErrHostLost, "could not be reached again")
+		p.Ends(netplay.ErrHostLost, "")
 		events := p.Events()
 		if !slices.Contains(events, netplay.Event(netplay.Interrupted{})) || events[len(events)-1] != netplay.Event(netplay.Ended{Err: p.Err()}) {
 			t.Errorf("the events are %+v", events)

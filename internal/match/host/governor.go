@@ -52,7 +52,7 @@ func (g *governor) update(members []*member, confirmed int64, now, elapsed time.
 		if ok && seconds > worst {
 			worst, latest = seconds, m.slots
 		}
-		if (!ok || m.lapsed) && m.reported() > m.loadedTick && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
+		if !ok && m.reported() > m.loadedTick && m.chase.needsHelp(m.reported(), confirmed, g.rate, now) {
 			straggling |= m.slots
 		}
 	}
