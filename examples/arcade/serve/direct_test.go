@@ -16,9 +16,8 @@ func directFriend(t tab, at relay.Direct, profile string, findHost func(*netplay
 	answerer, err := relay.NewAnswerer(at)
 	t.must(err)
 	f := newFriend(t, motesLevel, profile, func(c netplay.LobbyConfig) (*motesLobby, error) {
-		c.Setup.Players = 4
+		c.Setup.Players, c.Policy.Migrate, c.Address = 4, true, answerer.Code()
 		host := findHost(&c, answerer)
-		c.Policy.Migrate, c.Address = true, answerer.Code()
 		c.Dial = func(code string) (transport.Dialer, error) {
 			caller, err := relay.NewCaller(at, code)
 			return webrtc.NewDialer(caller), err
