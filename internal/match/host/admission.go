@@ -30,15 +30,9 @@ func (a *admission) admit(hello *protocol.Hello, over bool, avoid lockstep.Slots
 	if hello.Token != (protocol.Token{}) {
 		return a.readmit(hello)
 	}
-	var slots lockstep.Slots
 	free := protocol.AllSlots(hello.Terms.Players) &^ a.taken()
-	for _, choice := range []lockstep.Slots{free &^ avoid, free & avoid} {
-		for slot := range choice.All() {
-			if slots.Len() < hello.Seats {
-				slots |= 1 << slot
-			}
-		}
-	}
+	slots := protocol.LowestSlots(free&^avoid, hello.Seats)
+	slots |= protocol.LowestSlots(free&avoid, hello.Seats-slots.Len())
 	switch {
 	case a.closed || over:
 		return nil, protocol.Endf(protocol.HostClosed, "the match is over; join another")

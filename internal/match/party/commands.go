@@ -18,7 +18,7 @@ var errRunning = errors.New("a match is running; finish it first")
 func (s *Server) obey(m *member, c *protocol.Command) error {
 	r := &s.roster
 	line := r.Find(m.id)
-	if err := Permits(r, m.id, c); err != nil {
+	if err := permits(r, m.id, c); err != nil {
 		return err
 	}
 	switch c.Op {
@@ -49,8 +49,8 @@ func (s *Server) obey(m *member, c *protocol.Command) error {
 	return nil
 }
 
-// Permits says why a member's command cannot be met, or returns nil. The member asks too, to refuse at once what the host would.
-func Permits(r *protocol.Roster, id int, c *protocol.Command) error {
+// permits says why a member's command cannot be met, or returns nil. The member asks too, to refuse at once what the host would.
+func permits(r *protocol.Roster, id int, c *protocol.Command) error {
 	forOwner := c.Op >= protocol.OpChange || c.Op == protocol.OpSit && c.Member != id
 	namesOne := c.Op == protocol.OpSit || c.Op == protocol.OpKick || c.Op == protocol.OpSay && c.Member != 0
 	switch {
@@ -111,7 +111,7 @@ func (s *Server) change(to protocol.Settings, by int) {
 		line := &r.Members[i]
 		line.Ready = line.Ready && alike // nobody has agreed to the new ones
 		if lost := line.Slots &^ protocol.AllSlots(to.Players); lost != 0 {
-			line.Slots = line.Slots&^lost | lowest(s.freeSlots(), lost.Len())
+			line.Slots = line.Slots&^lost | protocol.LowestSlots(s.freeSlots(), lost.Len())
 		}
 	}
 }

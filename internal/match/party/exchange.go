@@ -14,7 +14,7 @@ import (
 
 const (
 	// maxCredit allows for all that a member may have had waiting, when a stalled connection delivers it at once.
-	maxCredit = commandBurst + MaxWaiting
+	maxCredit = commandBurst + maxWaiting
 	// A changed roster goes out at most once in rosterInterval, and less often if that would take more than rosterRate bytes a second.
 	rosterInterval = 30 * time.Millisecond
 	rosterRate     = 256 << 10
@@ -23,7 +23,7 @@ const (
 var errOutOfPlace = fmt.Errorf("%w: a message came from an end that may not send it", protocol.ErrMalformed)
 
 func (s *Server) receive(m *member, elapsed time.Duration) {
-	m.credit = min(maxCredit, m.credit+CommandRate*elapsed.Seconds())
+	m.credit = min(maxCredit, m.credit+commandRate*elapsed.Seconds())
 	for i := 0; i < maxReads && m.conn != nil; i++ {
 		channel, data, err := m.conn.Receive()
 		if err != nil {
@@ -75,7 +75,7 @@ func (s *Server) readMessage(m *member, data []byte) error {
 		}
 		m.received = message.Serial
 		if m.credit--; m.credit < 0 {
-			return fmt.Errorf("this player sent more than %d messages and requests a second; connect with package netplay", CommandRate)
+			return fmt.Errorf("this player sent more than %d messages and requests a second; connect with package netplay", commandRate)
 		}
 		if err := s.obey(m, message); err != nil {
 			m.send(&protocol.Denial{End: *protocol.Endf(protocol.Refused, "%v", err)})

@@ -141,8 +141,8 @@ func (s *Server) enrol(hello *protocol.Hello) *member {
 		own = s.match.host.BotSeats(knock.Profile)
 	}
 	if free.Len() >= hello.Seats {
-		slots = lowest(free&own, hello.Seats)
-		slots |= lowest(free&^own, hello.Seats-slots.Len())
+		slots = protocol.LowestSlots(free&own, hello.Seats)
+		slots |= protocol.LowestSlots(free&^own, hello.Seats-slots.Len())
 	}
 	r.LastID++
 	r.Members = append(r.Members, protocol.Member{ID: r.LastID, Key: knock.Key, Profile: knock.Profile, Slots: slots, Ready: knock.Ready, Connected: true})
@@ -150,15 +150,6 @@ func (s *Server) enrol(hello *protocol.Hello) *member {
 	m := s.addMember(r.LastID)
 	m.pass = hello.Pass
 	return m
-}
-
-func lowest(of lockstep.Slots, count int) (slots lockstep.Slots) {
-	for slot := range of.All() {
-		if slots.Len() < count {
-			slots |= 1 << slot
-		}
-	}
-	return slots
 }
 
 func (s *Server) freeSlots() lockstep.Slots {

@@ -19,7 +19,7 @@ type outbox struct {
 // Ask queues a command. It returns an error if the host would refuse it, or too many are waiting.
 func (n *Node) Ask(c protocol.Command) error {
 	if n.Roster != nil {
-		if err := Permits(n.Roster, n.ID, &c); err != nil {
+		if err := permits(n.Roster, n.ID, &c); err != nil {
 			return err
 		}
 	}
@@ -34,15 +34,15 @@ func (o *outbox) add(c protocol.Command) error {
 			return nil
 		}
 	}
-	if len(o.commands) >= MaxWaiting && c.Op != protocol.OpOut {
-		return fmt.Errorf("%d messages and requests are waiting, and %d go out in a second; send fewer", MaxWaiting, CommandRate)
+	if len(o.commands) >= maxWaiting && c.Op != protocol.OpOut {
+		return fmt.Errorf("%d messages and requests are waiting, and %d go out in a second; send fewer", maxWaiting, commandRate)
 	}
 	o.commands = append(o.commands, c)
 	return nil
 }
 
 func (o *outbox) refill(elapsed time.Duration) {
-	o.credit = min(commandBurst, o.credit+CommandRate*elapsed.Seconds())
+	o.credit = min(commandBurst, o.credit+commandRate*elapsed.Seconds())
 }
 
 // ack forgets the commands that the host has. A new process goes on counting from those of the last.
@@ -81,6 +81,6 @@ func (c *chats) fresh(chat *protocol.Chat) bool {
 	if slices.Contains(c.recent, bare) {
 		return false
 	}
-	c.recent = append(c.recent[max(0, len(c.recent)+1-4*MaxWaiting):], bare)
+	c.recent = append(c.recent[max(0, len(c.recent)+1-4*maxWaiting):], bare)
 	return true
 }

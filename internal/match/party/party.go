@@ -32,12 +32,12 @@ const (
 	// maxHeirs is how many members are next in line, which is how many each one dials when the host is lost.
 	maxHeirs = 4
 
-	// A member sends commandBurst commands at once, and then CommandRate a second.
+	// A member sends commandBurst commands at once, and then commandRate a second.
 	commandBurst = 32
-	// CommandRate is how many messages and other requests a member may send in a second.
-	CommandRate = 10
-	// MaxWaiting is how many of a member's commands may be on their way.
-	MaxWaiting = 64
+	// commandRate is how many messages and other requests a member may send in a second.
+	commandRate = 10
+	// maxWaiting is how many of a member's commands may be on their way.
+	maxWaiting = 64
 )
 
 // nextTerm returns a later term, which no other member would choose.

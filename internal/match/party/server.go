@@ -126,14 +126,13 @@ func (s *Server) levelLost() bool { return !s.level.complete && s.level.misses >
 type Status struct {
 	Full    bool // all seats are taken
 	Done    bool // all who were admitted have gone
-	Matches int  // that have been started
 	Running bool
 	Match   host.Status // of the one that is running
 }
 
 // Status returns how the lobby stands.
 func (s *Server) Status() Status {
-	status := Status{Full: s.first != nil && s.freeSlots() == 0, Done: s.first != nil && len(s.members) == 0, Matches: s.roster.Match, Running: s.roster.Running}
+	status := Status{Full: s.first != nil && s.freeSlots() == 0, Done: s.first != nil && len(s.members) == 0, Running: s.roster.Running}
 	if s.match.host != nil {
 		status.Match = s.match.host.Status()
 	}

@@ -40,6 +40,16 @@ func (row *Row) Clone() Row {
 // AllSlots returns the slots of a match.
 func AllSlots(players int) lockstep.Slots { return 1<<players - 1 }
 
+// LowestSlots returns the first count of some slots, or all if there are fewer.
+func LowestSlots(of lockstep.Slots, count int) (slots lockstep.Slots) {
+	for slot := range of.All() {
+		if slots.Len() < count {
+			slots |= 1 << slot
+		}
+	}
+	return slots
+}
+
 // appendFrame appends a frame with the inputs of some slots.
 func appendFrame(b []byte, frame *lockstep.Frame[[]byte], changed lockstep.Slots) []byte {
 	if frame.Joined|frame.Left|frame.Missed == 0 {
