@@ -27,6 +27,8 @@ const (
 	directHeadStart = time.Second
 	// checkInterval is how often pion tries each pair of candidates.
 	checkInterval = 200 * time.Millisecond
+	// allocationGrace is how long closing waits for a TURN server that is still being asked.
+	allocationGrace = 500 * time.Millisecond
 )
 
 type nativePeer struct {
@@ -154,4 +156,13 @@ func (p *nativePeer) relayed(context.Context) bool {
 	return pair != nil && (pair.Local.Typ == pion.ICECandidateTypeRelay || pair.Remote.Typ == pion.ICECandidateTypeRelay)
 }
 
-func (p *nativePeer) close() { _ = p.conn.Close() }
+// close lets gathering end first. pion releases only the allocations that it has heard of, and a server keeps any other for ten minutes.
+func (p *nativePeer) close() {
+	if p.conn.ICEGatheringState() == pion.ICEGatheringStateGathering {
+		select {
+		case <-pion.GatheringCompletePromise(p.conn):
+		case <-time.After(allocationGrace):
+		}
+	}
+	_ = p.conn.Close()
+}
