@@ -14,7 +14,7 @@ type Effect struct {
 	Value      any
 	Occurrence int  // counts equal values, or equal keys, in one tick, from 0
 	Withdrawn  bool // it was delivered earlier, and a re-run of its tick left it out
-	Key        any  // from EmitKeyed; nil for other effects
+	Key        any  `lockstep:"added"` // from EmitKeyed; nil for other effects
 }
 
 // effectMemory is for how many ticks effects are remembered.

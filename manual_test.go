@@ -30,7 +30,7 @@ func TestTheManualsLinksQuotationsAndTestsExist(t *testing.T) {
 	}
 	pages, _ := filepath.Glob("docs/*.md")
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
-	anchor, quoted := strings.NewReplacer(" ", "-", "`", "", ",", ""), 0
+	anchor, quoted := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", ""), 0
 	for _, page := range append(pages, "README.md") {
 		text := read(t, page)
 		for _, match := range link.FindAllStringSubmatch(text, -1) {

@@ -43,7 +43,7 @@ type Config struct {
 	// Vacant and Profiles are not used.
 	Setup lockstep.Setup
 	// FreshSeed has [Host] draw a seed at random, in place of Setup.Seed. [Session.Sim]'s Setup tells which it was.
-	FreshSeed bool
+	FreshSeed bool `lockstep:"added"`
 	// Policy counts only on the machine that opens the match.
 	Policy Policy
 
@@ -56,13 +56,13 @@ type Config struct {
 	CatchUp int
 	// FrameBudget is how long a frame may take while this machine catches up; 0 means 40 ms. The session
 	// measures it from one Update's time to the next, and allows twice the game's usual frame if that is more.
-	FrameBudget time.Duration
+	FrameBudget time.Duration `lockstep:"added"`
 	// InstantReplay is how far back [Session.Replay] can go, up to ten minutes. Unless it is 0, every tick is run a second time.
-	InstantReplay time.Duration
+	InstantReplay time.Duration `lockstep:"added"`
 	// Timeout is how long the other end may be silent, or hold the match up; 0 means 90 seconds.
 	Timeout time.Duration
 	// WhenHidden is what the match does while this player's browser tab is hidden. By default the others play on.
-	WhenHidden WhenHidden
+	WhenHidden WhenHidden `lockstep:"added"`
 
 	Token Token // from [Admitted], to go back into a match
 	Rerun bool  // enter a running match by running all its inputs, never from a snapshot
@@ -88,18 +88,18 @@ type Policy struct {
 	Recover bool
 
 	// Reconnect is how long a player who has gone silent keeps its seat, if that is less than the host's Timeout. At least a second.
-	Reconnect time.Duration
+	Reconnect time.Duration `lockstep:"added"`
 	// SpectatorDelay is how far behind the match the host keeps spectators, up to ten minutes.
-	SpectatorDelay time.Duration
+	SpectatorDelay time.Duration `lockstep:"added"`
 	// SendEvery is how many ticks go in one packet, up to 4; 0 means 1. Each one more adds two ticks of delay or prediction.
-	SendEvery int
+	SendEvery int `lockstep:"added"`
 
 	// Pausing says who may call [Session.SetPaused]. By default nobody may.
-	Pausing Pausing
+	Pausing Pausing `lockstep:"added"`
 	// Bots has the Game's Bot play the seat of a player who is away, disconnected or gone, until somebody takes it again.
-	Bots bool
+	Bots bool `lockstep:"added"`
 	// Migrate lets a [Lobby] and its match go on when the host is lost. It cannot be changed once the lobby is open.
-	Migrate bool
+	Migrate bool `lockstep:"added"`
 }
 
 // Pausing says who may pause a match, and resume it.

@@ -7,7 +7,7 @@ type Stats struct {
 	Ping  time.Duration // to the host and back, with the wait for both loops
 	Loss  float64       // the recent fraction of the host's datagrams that never came
 	Delay int           // of inputs, in ticks
-	Speed float64       // of the match: 1, or less while it is slowed for somebody
+	Speed float64       `lockstep:"added"` // of the match: 1, or less while it is slowed for somebody
 
 	Confirmed int64 // the last tick that is final here; the Sim is ahead of it while it predicts
 	Verified  int64 // the last tick known to have the agreed checksum; -1 if there is none

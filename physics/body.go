@@ -37,7 +37,7 @@ type BodyDef struct {
 	GravityScale    *float32 // nil means 1
 	FixedRotation   bool     // nothing but SetVelocity and SetTransform turns it
 	NoSleep         bool
-	Bullet          bool   // it is swept against dynamic and kinematic bodies too, and so passes through none
+	Bullet          bool   `lockstep:"added"` // it is swept against dynamic and kinematic bodies too, and so passes through none
 	Tag             uint64 // for the game's own use
 }
 
@@ -52,7 +52,7 @@ type Body struct {
 	Mass            float32 // zero unless it is dynamic
 	Inertia         float32 // about the center of mass; zero if it cannot be turned
 	Awake           bool
-	Bullet          bool
+	Bullet          bool `lockstep:"added"`
 	Tag             uint64
 }
 

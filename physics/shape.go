@@ -23,12 +23,12 @@ type ShapeDef struct {
 
 	// OneWay is the only side on which the shape is solid, in its body's frame: Vec2{Y: 1} for a platform that can
 	// be jumped through from below. Zero means all sides.
-	OneWay Vec2
+	OneWay Vec2 `lockstep:"added"`
 	// SurfaceSpeed makes a conveyor, whose surface runs clockwise around it: with Y up, its top runs towards +X.
-	SurfaceSpeed float32
+	SurfaceSpeed float32 `lockstep:"added"`
 	// RollingResistance is the most torque against rolling, as a share of the load times the radius of what rolls.
 	// A contact uses the greater of its two.
-	RollingResistance float32
+	RollingResistance float32 `lockstep:"added"`
 }
 
 // Shape is a copy of a shape's description.
@@ -39,8 +39,8 @@ type Shape struct {
 	Filter                          Filter
 	Sensor, Events                  bool
 	Tag                             uint64
-	OneWay                          Vec2 // of length 1, or zero
-	SurfaceSpeed, RollingResistance float32
+	OneWay                          Vec2    `lockstep:"added"` // of length 1, or zero
+	SurfaceSpeed, RollingResistance float32 `lockstep:"added"`
 }
 
 // shapeRecord is all zero in a vacant slot.

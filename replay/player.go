@@ -18,7 +18,7 @@ type PlayConfig struct {
 	// Memory is how many bytes the Player may keep, beside one copy of the state, to make stepping back and scrubbing quick.
 	// 0 means 256 MiB, or a quarter more than the state where little of it changes. If it is negative the Player
 	// keeps nothing and never restores, which suits a program that plays a replay once.
-	Memory int
+	Memory int `lockstep:"added"`
 }
 
 // Player plays a replay on a Sim of its own, and compares it with the recorded checksums as it goes.

@@ -47,7 +47,7 @@ type Verdict struct {
 	Panic         *Panic `json:"panic,omitempty"`
 	RecordedPanic *Panic `json:"recorded_panic,omitempty"`
 
-	Layout    []string `json:"layout,omitempty"` // how the types of the state differ from the recording's
+	Layout    []string `json:"layout,omitempty" lockstep:"added"` // how the types of the state differ from the recording's
 	Changes   []Change `json:"changes,omitempty"`
 	Unchecked []string `json:"unchecked,omitempty"` // what could not be compared, and why
 }

@@ -19,7 +19,7 @@ type Unseen struct {
 	Count int    `json:"count,omitempty"` // how many the state holds
 	// Untyped is set for an unsafe.Pointer to memory that nothing else reaches. That is most likely the game's own
 	// data, so no checksum of this state can be trusted until a [Pointees] rule tells its type.
-	Untyped bool `json:"untyped,omitempty"`
+	Untyped bool `json:"untyped,omitempty" lockstep:"added"`
 }
 
 // Audit lists what the schema cannot see in v: callbacks, channels, unsafe pointers to memory that nothing else

@@ -23,6 +23,13 @@ func Unhashed[T any](fields ...string) Rule {
 	return exempt(rules.Unhashed, reflect.TypeFor[T](), "", fields)
 }
 
+// Include makes fields of one of Lockstep's own types part of the state, such as Bullet in physics.BodyDef. A field that came
+// after the first release has the tag `lockstep:"added"`, and is only restored, so that older games keep their checksums
+// and saves. [Schema.Marshal] refuses a state in which such a field is set, until this rule names it.
+func Include[T any](fields ...string) Rule {
+	return Rule{rules.Rule{Kind: rules.Include, Type: reflect.TypeFor[T](), Fields: slices.Clone(fields)}}
+}
+
 // SkipNamed is [Skip] for a type that cannot be imported, written as "package.Type" or "import/path.Type".
 // The name of a generic type covers all its instances. A name that matches nothing is an error.
 func SkipNamed(typeName string, fields ...string) Rule {

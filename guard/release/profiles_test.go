@@ -17,7 +17,7 @@ func (v version) keeper(t *testing.T) rig.Program {
 	return v.program(t, "keeper", module)
 }
 
-func TestAStateThatHoldsSetupTickAndFrameKeepsItsBytes(t *testing.T) {
+func TestAStateThatHoldsTheLibrarysValuesKeepsItsBytes(t *testing.T) {
 	old, now := release.keeper(t), tree.keeper(t)
 	oldSave, newSave := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "new")
 	want := old.Run(t, oldSave, oldSave)

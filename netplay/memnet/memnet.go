@@ -19,7 +19,7 @@ type Conditions struct {
 	Loss, Duplicate, Reorder float64
 	Down                     bool // nothing gets through
 	// Bandwidth is the bytes that cross in a second, each way; 0 means any number. Both channels wait in one queue, as in a router.
-	Bandwidth int
+	Bandwidth int `lockstep:"added"`
 }
 
 // Network is one host's address, and the links that lead to it. It is that host's [transport.Listener].

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/physics"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -16,13 +17,19 @@ type world struct {
 	frame lockstep.Frame[int]
 	tick  lockstep.Tick[int]
 	live  *lockstep.Tick[int]
+	// The types behind Tick.Probes include these, and a file lists each type once.
+	names []string
+	extra any
+	crate physics.BodyDef
+	skins map[string]physics.ShapeDef
 }
 
 var game = lockstep.Game[world, int]{
 	Name: "keeper",
-	// A probe.Sink leads to the private types of package state, which differ between the two builds.
-	Rules: []state.Rule{state.Skip[lockstep.Tick[int]]("Probes")},
-	New:   func(s lockstep.Setup) (*world, error) { return &world{setup: s}, nil },
+	New: func(s lockstep.Setup) (*world, error) {
+		crate := physics.BodyDef{Type: physics.Dynamic, NoSleep: true, Tag: 9}
+		return &world{setup: s, names: []string{"ada"}, extra: 5, crate: crate, skins: map[string]physics.ShapeDef{"ice": {Density: 2, Tag: 4}}}, nil
+	},
 	Step: func(w *world, t *lockstep.Tick[int]) {
 		w.frame = lockstep.Frame[int]{Inputs: t.Inputs, Joined: t.Joined}
 		// The whole Tick has a callback, so it can be checksummed but not saved.
@@ -43,10 +50,9 @@ func main() {
 	sim := must(lockstep.NewSim(game, lockstep.Setup{Seed: 7, Players: 2, Vacant: lockstep.SlotsOf(1), Level: []byte("hall")}))
 	// The handshake's layout hash is taken over these bytes.
 	fmt.Printf("layout %x\n", must(state.NewSchemaLike[*world](sim.Schema())).Capture(new(*world)).Bytes())
-	plain := must(state.NewSchema[world]())
 	for _, joined := range []lockstep.Slots{lockstep.SlotsOf(1), 0} {
 		must(0, sim.StepFrame(lockstep.Frame[int]{Inputs: []int{3, 4}, Joined: joined}))
-		fmt.Printf("checksum %016x, with no rule %016x, capture %x\n", sim.Checksum(), plain.Checksum(sim.State()), sim.Capture().Bytes())
+		fmt.Printf("checksum %016x, capture %x\n", sim.Checksum(), sim.Capture().Bytes())
 	}
 	// A save has gained extensions since the release, so it is the loading that must agree.
 	if len(os.Args) > 2 {

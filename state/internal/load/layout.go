@@ -3,10 +3,12 @@ package load
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/lockstep/lockstep/internal/seal"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/released"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
@@ -41,7 +43,7 @@ func (l *loader) match(stored, own *wire.Type, path *wire.Path) error {
 		if kind := pair.own.Kind; kind == wire.Array || kind == wire.Slice || kind == wire.Map {
 			path = path.Then("[…]")
 		}
-		if pair.own.Elem != nil {
+		if pair.own.Elem != nil && !l.leadsToNoMachinery(pair) {
 			queue = append(queue, item{typePair{pair.stored.Elem, pair.own.Elem}, path})
 		}
 	}
@@ -49,6 +51,15 @@ func (l *loader) match(stored, own *wire.Type, path *wire.Path) error {
 		l.matched[pair] = true
 	}
 	return nil
+}
+
+// leadsToNoMachinery reports whether the pair is a pointer to one of the library's working parts, such as a Session, of which
+// the file holds none. The private fields of those change between releases, and a nil pointer does not depend on them.
+func (l *loader) leadsToNoMachinery(pair typePair) bool {
+	if pair.own.Kind != wire.Pointer || pair.stored.Elem.Kind != wire.Struct || !released.IsMachinery(l.Compiler.Of(pair.own.Elem).Go) {
+		return false
+	}
+	return !slices.ContainsFunc(l.im.Blocks, func(b wire.Block) bool { return b.Type == pair.stored.Elem })
 }
 
 func (p typePair) differs(path *wire.Path) (where *wire.Path, problem string) {

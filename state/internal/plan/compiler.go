@@ -10,6 +10,7 @@ import (
 	"github.com/lockstep/lockstep/internal/pagelog"
 	"github.com/lockstep/lockstep/state/internal/forms"
 	"github.com/lockstep/lockstep/state/internal/mem"
+	"github.com/lockstep/lockstep/state/internal/released"
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
@@ -27,6 +28,7 @@ type Compiler struct {
 	unlinked []*Plan
 	met      []reflect.Type
 	problems []error
+	sink     *Plan
 }
 
 // NewCompiler returns a Compiler with no plans yet.
@@ -85,6 +87,13 @@ func (c *Compiler) Of(t *wire.Type) *Plan {
 	return c.byWire[t]
 }
 
+// Sink returns the plan of probe.Sink, or nil if no type so far leads to one.
+func (c *Compiler) Sink() *Plan {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.sink
+}
+
 // Problem returns the mistakes in the types compiled so far.
 func (c *Compiler) Problem() error {
 	c.mu.Lock()
@@ -135,6 +144,9 @@ func (c *Compiler) compile(t reflect.Type) *Plan {
 	p := &Plan{Go: t, Size: int(t.Size()), Wire: &wire.Type{Name: c.Rules.Name(t)}, Inline: mem.StoredInline(t)}
 	p.NameHash = wire.NameHash(p.Wire.Name, 0)
 	c.plans[t], c.byWire[p.Wire] = p, p
+	if released.IsSink(t) {
+		c.sink = p
+	}
 	p.Kind = c.classify(p)
 	p.Width, p.Refs = p.Kind.Width(), p.Kind.IsRef() || p.Kind == wire.Interface
 	p.Wire.Indirect = p.Refs || p.Kind == wire.String
@@ -167,6 +179,9 @@ func (c *Compiler) compileFields(p *Plan) {
 	fields, err := c.Rules.Fields(p.Go)
 	c.note(err)
 	for _, f := range fields {
+		if f.Mode == rules.Added && c.Purpose == wire.ForLoading {
+			p.Added = append(p.Added, Added{f.Offset, p.Go, f.Name, f.Type})
+		}
 		if c.leavesOut(f.Mode) {
 			continue
 		}

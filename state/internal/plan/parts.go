@@ -16,7 +16,7 @@ func (p *Plan) compileParts() {
 	p.Parts = []Part{{}}
 	p.addSteps(p, 0)
 	first := &p.Parts[0]
-	p.Flat = len(p.Parts) == 1 && len(first.Slots) == 0
+	p.Flat = len(p.Parts) == 1 && len(first.Slots)+len(first.Added) == 0
 	if !p.Flat || len(first.Converts) > 0 || p.Width == 0 || p.Size > 1<<16 {
 		return
 	}
@@ -49,6 +49,10 @@ func (p *Plan) addSteps(inner *Plan, offset int) {
 	switch kind := inner.Kind; {
 	case inner.Width == 0:
 	case kind == wire.Struct:
+		for _, added := range inner.Added {
+			added.Offset += offset
+			part.Added = append(part.Added, added)
+		}
 		for _, f := range inner.Fields {
 			p.addSteps(f.Plan, offset+f.Offset)
 		}

@@ -20,6 +20,7 @@ type Plan struct {
 	Width int // of a record
 
 	Fields []Field // as in Wire.Fields
+	Added  []Added
 	Key    *Plan
 	Elem   *Plan
 	Form   *forms.Form
@@ -42,7 +43,7 @@ type Plan struct {
 	Refs     bool // a value can refer to a block
 
 	Parts  []Part
-	Flat   bool // Parts is one part with no Slots and no Array
+	Flat   bool // Parts is one part with no Slots, Added or Array
 	Direct bool // it is Flat, and a record is the value's memory, apart from NaNs
 	Plain  bool // it is Direct, and has no floats
 	Kernel *bulk.Kernel
@@ -54,6 +55,14 @@ type Field struct {
 	Plan   *Plan
 }
 
+// Added is a field that has no record because the first release lacks it. A save would lose its value.
+type Added struct {
+	Offset int
+	Owner  reflect.Type
+	Name   string
+	Type   reflect.Type
+}
+
 // Part makes a stretch of a record in one go. A long array ends it, so that the array can go in bulk.
 type Part struct {
 	Width    int
@@ -63,6 +72,8 @@ type Part struct {
 	Floats64 []int
 	Bools    []int
 	Slots    []Slot // strings, references and opaque values
+
+	Added []Added
 
 	// Interned is set if the part holds a unique.Handle, whose address a load cannot bring back.
 	Interned bool

@@ -38,6 +38,9 @@ func (s *Set) Fields(t reflect.Type) ([]Field, error) {
 		if err != nil {
 			problem = err
 		}
+		if mode == Added && s.includes(t, f.Name) {
+			mode = Compared
+		}
 		for _, r := range s.exempt {
 			if r.matches(t) && slices.Contains(r.Fields, f.Name) {
 				mode = max(mode, r.Mode)
@@ -61,6 +64,8 @@ func parseTag(owner reflect.Type, f reflect.StructField) (mode Mode, former []st
 	switch tag {
 	case "":
 		return Compared, nil, nil
+	case "added":
+		return Added, nil, nil
 	case "-":
 		return Skipped, nil, nil
 	}

@@ -20,6 +20,7 @@ const (
 	Compared Mode = iota
 	Unhashed      // restored and encoded
 	Derived       // restored only: a form rebuilds it after a load
+	Added         // restored only, and a save needs it to be zero: the first release lacks the field
 	Skipped
 )
 
@@ -36,6 +37,7 @@ const (
 	Handles
 	Pointees
 	Formerly
+	Include
 )
 
 // Rule is one rule as the user wrote it, not yet checked.
@@ -64,14 +66,15 @@ type Set struct {
 	Shared  []Variable
 	Handles *handles.Set // nil if there are no such rules
 
-	tables  []Variable // of handles
-	views   []*View
-	exempt  []Rule
-	renamed []Rule // those with former names
-	names   map[reflect.Type]string
-	linked  []reflect.Type // registered by name
-	visible []reflect.Type // the types reachable without looking into an interface
-	byName  func() map[string][]reflect.Type
+	tables   []Variable // of handles
+	views    []*View
+	exempt   []Rule
+	included []Rule
+	renamed  []Rule // those with former names
+	names    map[reflect.Type]string
+	linked   []reflect.Type // registered by name
+	visible  []reflect.Type // the types reachable without looking into an interface
+	byName   func() map[string][]reflect.Type
 }
 
 // New checks the rules against the types that root can reach.
@@ -82,7 +85,7 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 		if err := s.add(r); err != nil {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		if r.Kind != Exempt && r.Type != nil {
+		if r.Kind != Exempt && r.Kind != Include && r.Type != nil {
 			roots = append(roots, r.Type)
 		}
 	}
@@ -107,7 +110,7 @@ func New(root reflect.Type, list []Rule) (*Set, error) {
 
 // For returns the same rules, without the global variables, for values of another type.
 func (s *Set) For(root reflect.Type) *Set {
-	other := &Set{Shared: s.Shared, Handles: s.Handles, views: s.views, exempt: s.exempt, renamed: s.renamed, names: s.names}
+	other := &Set{Shared: s.Shared, Handles: s.Handles, views: s.views, exempt: s.exempt, included: s.included, renamed: s.renamed, names: s.names}
 	other.visible = reachable(append([]reflect.Type{root}, s.visible...))
 	other.byName = sync.OnceValue(other.indexNames)
 	return other
@@ -123,6 +126,8 @@ func (s *Set) add(r Rule) error {
 	case Exempt:
 		s.exempt = append(s.exempt, r)
 		return nil
+	case Include:
+		return s.include(r)
 	case Register:
 		return s.register(r.Type, r.Name)
 	case RegisterNamed:

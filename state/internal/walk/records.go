@@ -2,6 +2,7 @@ package walk
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -138,6 +139,11 @@ func (w *Walker) writePart(record []byte, part *plan.Part, at mem.Ptr) {
 	}
 	if part.Interned {
 		w.flaw(w.next+1, whyInterned)
+	}
+	for i := range part.Added {
+		if f := &part.Added[i]; !mem.Value(f.Type, mem.Add(at, f.Offset)).IsZero() {
+			w.flaw(w.next+1, fmt.Sprintf(whyAdded, f.Owner, f.Name))
+		}
 	}
 }
 

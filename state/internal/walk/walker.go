@@ -14,6 +14,7 @@ import (
 	"github.com/lockstep/lockstep/state/internal/handles"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
+	"github.com/lockstep/lockstep/state/internal/released"
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
@@ -94,6 +95,7 @@ func (n *Notes) Clean() bool { return !n.Opaque && !n.TooLong && len(n.Flaws) ==
 
 const (
 	whyInterned  = "it holds a unique.Handle, which would not equal a new one after a load; keep the value itself"
+	whyAdded     = "it holds a %s with %s set, which is neither compared nor saved by default; add the rule state.Include[%[1]s](%[2]q)"
 	whyOverlap   = "it shares memory with a value of another type, or the root lies inside it; start from the outermost value"
 	whyLostKeys  = "its keys differ only in skipped fields, so a load would merge them"
 	whyNamesakes = "it holds a type with the same name as another; give one of them a name of its own with state.Register"
@@ -173,6 +175,11 @@ func (w *Walker) encode(roots []Root, tables *Tables, capacities bool) (data []b
 	w.notes.TooLong = w.notes.TooLong || len(w.out) > wire.MaxSize || len(w.text) > wire.MaxSize
 	if !w.notes.Clean() {
 		w.notes.Types, _ = f.Table()
+	}
+	// The notes of a save are read with the live types, and nobody keeps a save that has any.
+	if sink := w.compiler.Sink(); sink != nil && (f.Purpose == wire.ForComparing || w.notes.Clean()) &&
+		!slices.ContainsFunc(w.blocks, func(b block) bool { return b.Plan == sink }) {
+		released.Substitute(&f, sink.Wire)
 	}
 	return f.Encode(), w.notes, footprint + w.mapped
 }
