@@ -348,6 +348,7 @@ linters:
           files:
             - "${base-path}/examples/*/*.go"
             - "!${base-path}/examples/arcade/*.go"
+            - "!${base-path}/examples/guides/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -362,7 +363,7 @@ linters:
             - github.com/lockstep/lockstep/replay
         arcade:
           list-mode: lax
-          files: ["${base-path}/examples/arcade/*.go", "${base-path}/examples/arcade/**/*.go"]
+          files: ["${base-path}/examples/arcade/*.go", "${base-path}/examples/arcade/**/*.go", "${base-path}/examples/guides/*.go"]
           deny:
             - pkg: github.com/lockstep/lockstep/internal
               desc: the examples use only the public API

@@ -35,13 +35,13 @@ func listTypes(t *testing.T) string {
 			if named, ok := object.Type().(*types.Named); ok && named.TypeParams().Len() > 0 {
 				name += "[" + strings.Repeat("int,", named.TypeParams().Len()) + "]"
 			}
-			fmt.Fprintf(&calls, "report[%s](%t)\n", name, keepsLayout)
+			fmt.Fprintf(&calls, "report(reflect.TypeFor[%s](), %t)\n", name, keepsLayout)
 		}
 		if calls.Len() > before {
 			fmt.Fprintf(&imports, "import %q\n", pkg.Path())
 		}
 	}
-	return fmt.Sprintf("package main\n%sfunc init() {\n%s}\n", &imports, &calls)
+	return fmt.Sprintf("package main\nimport \"reflect\"\n%sfunc init() {\n%s}\n", &imports, &calls)
 }
 
 func TestEveryExportedTypeIsStoredAsInTheRelease(t *testing.T) {
@@ -59,6 +59,9 @@ func TestEveryExportedTypeIsStoredAsInTheRelease(t *testing.T) {
 		t.Fatalf("the release prints %d lines, and the tree %d", len(want), len(got))
 	}
 	for i := range want {
+		if strings.Contains(want[i], "error") && !strings.Contains(want[i], "error <nil>") {
+			t.Errorf("the release cannot load its own save, so nothing is tested: %s", want[i])
+		}
 		if got[i] != want[i] {
 			t.Errorf("the release prints\n\t%s\nand the tree\n\t%s\nTag a new field `lockstep:\"added\"`.", want[i], got[i])
 		}

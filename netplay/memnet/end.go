@@ -14,7 +14,7 @@ type end struct {
 	atHost    bool
 	wake      chan<- struct{}
 	err       error
-	busyUntil time.Time `lockstep:"added"` // with what this end has sent, on a link with a Bandwidth
+	busyUntil time.Time `lockstep:"-"` // with what this end has sent, on a link with a Bandwidth
 
 	flying   [2][]packet // by channel, in the order of arrival
 	unread   int         // reliable bytes

@@ -20,28 +20,27 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func report[T any](keepsLayout bool) {
-	name := reflect.TypeFor[T]().String()
-	store[*T]("pointer to "+name, keepsLayout)
+// A schema for each type would take minutes to compile, so one holds them all in an interface.
+type world struct{ held any }
+
+func report(t reflect.Type, keepsLayout bool) {
+	store(reflect.PointerTo(t), keepsLayout)
 	// No exported field or function gives a game a Sink by value.
-	if keepsLayout && name != "probe.Sink" {
-		store[T](name, true)
+	if keepsLayout && t.String() != "probe.Sink" {
+		store(t, true)
 	}
 }
 
-type world[T any] struct {
-	held T
-	gold int
-}
-
-func store[T any](name string, keepsLayout bool) {
-	schema, saved, file := must(state.NewSchema[world[T]]()), &world[T]{gold: 7}, filepath.Join(os.Args[2], name)
+func store(t reflect.Type, keepsLayout bool) {
+	schema, saved := must(state.NewSchema[world]()), &world{reflect.New(t).Interface()}
+	file := filepath.Join(os.Args[2], t.String())
 	if os.Args[1] == "write" {
 		must(0, os.WriteFile(file, must(schema.Marshal(saved)), 0o600))
 	}
-	var loaded world[T]
+	fmt.Printf("%s: checksum %016x", t, schema.Checksum(saved))
+	var loaded world
 	err := schema.Unmarshal(must(os.ReadFile(file)), &loaded)
-	fmt.Printf("%s: checksum %016x, loaded %016x with the error %v", name, schema.Checksum(saved), schema.Checksum(&loaded), err)
+	fmt.Printf(", loaded %016x with the error %v", schema.Checksum(&loaded), err)
 	if keepsLayout {
 		// The handshake's layout hash is taken over a capture's types.
 		fmt.Printf(", capture %.8x, save %.8x", sha256.Sum256(schema.Capture(saved).Bytes()), sha256.Sum256(must(schema.Marshal(saved))))
