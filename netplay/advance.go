@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/replay"
 )
 
 // reading is where this machine stands in giving its inputs.
@@ -53,6 +54,7 @@ func (s *Session[S, I]) advance(input func(int) I) error {
 		if next > s.reach() {
 			if next != s.stalledAt && next > c.Log.Last() && c.Current {
 				s.stalledAt, s.stats.Stalls = next, s.stats.Stalls+1
+				s.noteNetwork(next, func(n *replay.Network) { n.Stalled = true })
 			}
 			break
 		}
@@ -128,6 +130,7 @@ func (s *Session[S, I]) readInputs(last int64, input func(int) I) error {
 
 func (s *Session[S, I]) noteMiss(tick int64) {
 	s.stats.Missed++
+	s.noteNetwork(tick, func(n *replay.Network) { n.Missed = true })
 	if tick > s.excusedUntil {
 		s.excusedUntil = tick + int64(s.header.Setup.TickRate)
 		s.emit(Missed{tick})

@@ -69,6 +69,8 @@ type Config struct {
 
 	// Record gets the match as a replay, a second at a time. It is finished when this machine's part ends.
 	Record io.Writer
+	// RecordNetwork adds this machine's ping, rollbacks, stalls and missed inputs to the replay, for lockstep inspect to show.
+	RecordNetwork bool `lockstep:"added"`
 
 	// Room and Pass are for a server with many matches: which one, and proof of the right to enter.
 	Room, Pass string

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/replay"
 )
 
 // presentation is what the session keeps for the game's picture and sound.
@@ -64,6 +65,7 @@ func (s *Session[S, I]) rerun(head int64) error {
 	s.stats.Rollbacks++
 	s.stats.RollbackTicks += depth
 	s.stats.DeepestRollback = max(s.stats.DeepestRollback, int(depth))
+	s.noteNetwork(head, func(n *replay.Network) { n.Rollback = max(n.Rollback, int(depth)) })
 	for tick := s.sim.Tick() + 1; tick <= head; tick++ {
 		if err := s.run(tick); err != nil {
 			return err

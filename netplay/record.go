@@ -10,6 +10,7 @@ type recorder struct {
 	writer      *replay.Writer
 	row         protocol.Row
 	inputs      [][]byte
+	network     map[int64]*replay.Network // of ticks that are not written yet
 	unencodable bool
 	err         error
 }
@@ -61,7 +62,9 @@ func (s *Session[S, I]) recordTick(tick int64, checksum uint64) (wrote bool) {
 			r.inputs[slot] = nil
 		}
 		frame.Inputs = r.inputs
-		err = r.writer.WriteTick(frame, checksum)
+		if err = r.writeNetwork(tick); err == nil {
+			err = r.writer.WriteTick(frame, checksum)
+		}
 	default:
 		return false
 	}

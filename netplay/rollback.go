@@ -1,6 +1,9 @@
 package netplay
 
-import "github.com/lockstep/lockstep"
+import (
+	"github.com/lockstep/lockstep"
+	"github.com/lockstep/lockstep/replay"
+)
 
 // revise gives a tick the best frame that is known, and reports whether that is another than it had.
 // Ticks are revised in order, from the first that was not confirmed.
@@ -76,6 +79,7 @@ func (s *Session[S, I]) reconcile() error {
 func (s *Session[S, I]) extend() error {
 	s.push()
 	s.revise(s.head())
+	s.noteNetwork(s.head(), func(n *replay.Network) { n.Ping = s.client.Pace.Ping })
 	return s.run(s.head())
 }
 

@@ -46,4 +46,5 @@ const (
 	panicChunk    chunk.Kind = 'X'
 	endChunk      chunk.Kind = 'E'
 	sideChunk     chunk.Kind = 'd'
+	networkChunk  chunk.Kind = 'n'
 )

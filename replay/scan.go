@@ -19,6 +19,21 @@ type scanner struct {
 
 var errNoPlay = fmt.Errorf("%w: it ends before play begins; record it again, or get a whole copy", ErrIncomplete)
 
+// damage is the error for a file whose beginning can still be played.
+type damage struct {
+	error
+	offset, tick int64
+}
+
+func (d *damage) Error() string {
+	return fmt.Sprintf("%v, at byte %d; get another copy, or cut the file to %[2]d bytes to play it up to tick %d", d.error, d.offset, d.tick)
+}
+
+func (d *damage) Unwrap() error { return d.error }
+
+// Sound tells lockstep inspect how many of the file's bytes to use, and what is wrong with the rest.
+func (d *damage) Sound() (size int64, problem error) { return d.offset, d.error }
+
 func scan(source io.ReaderAt, size int64) (*File, error) {
 	cursor, err := chunk.Open(source, size)
 	switch {
@@ -44,7 +59,7 @@ func scan(source io.ReaderAt, size int64) (*File, error) {
 		case ended:
 			return s.File, nil
 		case errors.Is(err, ErrDamaged) && s.start != nil:
-			return nil, fmt.Errorf("%w, at byte %d; get another copy, or cut the file to %[2]d bytes to play it up to tick %d", err, offset, s.LastTick)
+			return nil, &damage{err, offset, s.LastTick}
 		case errors.Is(err, ErrDamaged):
 			return nil, fmt.Errorf("%w, at byte %d; get another copy", err, offset)
 		default:

@@ -29,6 +29,7 @@ type Writer struct {
 	checks   checks
 	ticks    ticklog.Encoder
 	probes   probeEncoder
+	network  networkLog `lockstep:"-"`
 	payload  []byte
 
 	hasDesync bool
@@ -169,6 +170,7 @@ func (w *Writer) writeKeyframe(kind stateKind, state []byte) {
 // Flush writes the ticks that are waiting for their second to end.
 func (w *Writer) Flush() error {
 	w.flushProbes()
+	w.flushNetwork()
 	if w.checks.count > 0 {
 		w.put(ticksChunk, chunk.AppendBlock(w.checks.append(w.payload), w.ticks.Body))
 		w.checks.count, w.checks.perTick = 0, w.checks.perTick[:0]
@@ -182,6 +184,14 @@ func (w *Writer) flushProbes() {
 		w.put(probesChunk, chunk.AppendBlock(w.payload, w.probes.body))
 		w.probes.cut()
 	}
+}
+
+// FinishWithPanic ends the replay as a crash file, with the frame of the tick that did not finish.
+// It does not close the io.Writer.
+func (w *Writer) FinishWithPanic(frame lockstep.Frame[[]byte], p Panic) error {
+	p.Message, p.Stack = clip(p.Message), p.Stack[:min(len(p.Stack), maxCalls)]
+	w.writePanic(frame, &p)
+	return w.Finish(nil)
 }
 
 // writePanic adds the tick that did not finish.
