@@ -11,7 +11,7 @@ import (
 	"github.com/lockstep/lockstep/guard/internal/rig"
 )
 
-var notPromised = regexp.MustCompile(`/(internal|examples|cmd)(/|$)|/(check|netplay)/harness$`)
+var notPromised = regexp.MustCompile(`/(internal|examples|cmd)(/|$)|/(check|netplay|replay|state)/harness$`)
 
 func api(t *testing.T, v version, tags string) *apidiff.Module {
 	var promised []string

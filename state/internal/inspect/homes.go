@@ -43,13 +43,7 @@ const (
 )
 
 func findHomes(im *wire.Image) *homes {
-	h := &homes{Image: im, of: make([]home, len(im.Blocks)), keys: map[int]string{}, references: make([]int, len(im.Blocks))}
-	for n := 1; n < len(im.Blocks); n++ {
-		im.Blocks[n].Leaves(wire.IsIndirect, func(v wire.Value) bool {
-			h.references[h.target(v)]++
-			return true
-		})
-	}
+	h := &homes{Image: im, of: make([]home, len(im.Blocks)), keys: map[int]string{}, references: countReferences(im)}
 	for n := 1; n <= len(im.Roots); n++ {
 		h.of[n] = home{found: true, step: im.Roots[n-1].Name, path: im.RootPath(n), ref: im.RootPath(n)}
 		h.order = append(h.order, n)
@@ -71,15 +65,28 @@ func findHomes(im *wire.Image) *homes {
 	return h
 }
 
+func countReferences(im *wire.Image) []int {
+	references := make([]int, len(im.Blocks))
+	for n := 1; n < len(im.Blocks); n++ {
+		im.Blocks[n].Leaves(wire.IsIndirect, func(v wire.Value) bool {
+			references[target(im, v)]++
+			return true
+		})
+	}
+	return references
+}
+
+func (h *homes) target(v wire.Value) int { return target(h.Image, v) }
+
 // target returns the block that an indirect record leads to, or 0.
-func (h *homes) target(v wire.Value) int {
+func target(im *wire.Image, v wire.Value) int {
 	switch v.Type.Kind {
 	case wire.String:
 		return 0
 	case wire.Interface:
 		v.At += 8
 	}
-	return h.Block(v)
+	return im.Block(v)
 }
 
 func (h *homes) settle(e edge) {
