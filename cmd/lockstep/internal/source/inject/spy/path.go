@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,10 +74,10 @@ func closing(s string) int {
 
 // read appends the value at the path. Where a step is not one that it can take, it appends all that lies there.
 func (p path) read(b []byte, v reflect.Value) []byte {
-	for i := range p {
+	for i := 0; i < len(p); i++ {
 		next, possible := p[i].take(indirect(v))
-		if variable, ok := variables[p[i].field]; !possible && ok && i == 0 {
-			next, possible = variable.Elem(), true
+		if !possible && i == 0 {
+			next, i, possible = p.variable()
 		}
 		if !possible {
 			return appendValue(b, indirect(v), valueDepth)
@@ -91,6 +92,19 @@ func (p path) read(b []byte, v reflect.Value) []byte {
 	return appendValue(b, v, 1)
 }
 
+// variable returns the package variable that the path starts with, and the last step of its name.
+// That is the name in its rule, or in a sealed build, its own after that of its package.
+func (p path) variable() (v reflect.Value, last int, found bool) {
+	for i := 0; i < len(p) && p[i].field != ""; i++ {
+		for _, name := range []string{p[i].text, p[i].field} {
+			if pointer, ok := variables[name]; ok {
+				return pointer.Elem(), i, true
+			}
+		}
+	}
+	return v, 0, false
+}
+
 func indirect(v reflect.Value) reflect.Value {
 	for hops := 0; hops < 8 && (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface); hops++ {
 		v = v.Elem()
@@ -98,10 +112,17 @@ func indirect(v reflect.Value) reflect.Value {
 	return v
 }
 
+// Captures lets a path go into a sealed callback. It is nil unless the game's library is known to have the means.
+var Captures func(function reflect.Value) reflect.Value
+
 func (s *step) take(v reflect.Value) (next reflect.Value, possible bool) {
 	switch kind := v.Kind(); {
+	case kind == reflect.Func && Captures != nil:
+		return s.take(indirect(Captures(v)))
 	case kind == reflect.Struct && s.listed.IsValid():
 		return s.listed, true
+	case kind == reflect.Struct && s.field == "Value" && v.Type() == reflect.TypeFor[reflect.Value]() && v.CanAddr():
+		return *(*reflect.Value)(v.Addr().UnsafePointer()), true // as an ECS keeps its columns
 	case kind == reflect.Struct && s.field != "":
 		return s.takeField(v)
 	case kind == reflect.Struct:
@@ -112,6 +133,8 @@ func (s *step) take(v reflect.Value) (next reflect.Value, possible bool) {
 			next = v.Index(i)
 		}
 		return next, err == nil
+	case kind == reflect.Map && s.field == "" && strings.HasSuffix(s.key, "}") && !strings.ContainsAny(s.key, "&…"):
+		return s.takeByLiteral(v), true
 	case kind == reflect.Map && s.field == "":
 		if s.owner != v.Type() {
 			s.owner, s.found = v.Type(), parseKey(s.key, v.Type().Key())
@@ -140,6 +163,24 @@ func (s *step) takeField(v reflect.Value) (next reflect.Value, possible bool) {
 		}
 	}
 	return next, next.IsValid()
+}
+
+// typeNames matches what a printed key has before its braces, or else a string, which is to be kept.
+var typeNames = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|[^\s{]+(\{)`)
+
+// takeByLiteral finds the entry whose key is a struct or an array.
+func (s *step) takeByLiteral(m reflect.Value) (next reflect.Value) {
+	if s.owner == m.Type() {
+		return m.MapIndex(s.found)
+	}
+	wanted := typeNames.ReplaceAllString(s.key, "$1$2")
+	for key, value := range m.Seq2() {
+		if string(appendValue(nil, key, 0)) == wanted {
+			s.owner, s.found = m.Type(), key
+			return value
+		}
+	}
+	return next
 }
 
 func parseKey(text string, t reflect.Type) reflect.Value {

@@ -11,10 +11,16 @@ import (
 
 func TestEveryPrintedPathCanBeWatched(t *testing.T) {
 	type unit struct{ hp int }
+	type cell struct {
+		at   [2]int
+		name string
+	}
 	type world struct {
 		units ordered.Pool[unit]
 		names ordered.Map[string, *unit]
 		raw   unsafe.Pointer
+		cells map[cell]int
+		ecs   reflect.Value
 	}
 	newWorld := func(hp int) *world {
 		w := &world{raw: unsafe.Pointer(&unit{hp})}
@@ -24,6 +30,7 @@ func TestEveryPrintedPathCanBeWatched(t *testing.T) {
 		if w.units.Add(unit{hp}); hp == 2 {
 			w.units.Add(unit{})
 		}
+		w.cells, w.ecs = map[cell]int{{[2]int{1, 2}, "a{"}: hp, {}: 0}, reflect.ValueOf([]unit{{hp}})
 		w.names.Set("a.b", &unit{hp})
 		return w
 	}
@@ -32,10 +39,14 @@ func TestEveryPrintedPathCanBeWatched(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	NoteRules([]state.Rule{rule})
+	nextID := unit{4}
+	NoteRules([]state.Rule{rule, state.Global("ids.next", &nextID)})
+	if got := string(parsePath("ids.next.hp").read(nil, reflect.ValueOf(newWorld(1)))); got != "4" {
+		t.Errorf("the variable reads %s", got)
+	}
 	w := newWorld(2)
 	diff := schema.Diff(newWorld(1), w, 10)
-	if len(diff.Differences) != 5 {
+	if len(diff.Differences) != 7 {
 		t.Errorf("got\n%s", diff)
 	}
 	for _, d := range diff.Differences {

@@ -17,11 +17,15 @@ type pointees struct {
 
 var pointeeRules []pointees
 
-// NoteRules lets a watched path go through the game's Pointees rules.
+// NoteRules lets a watched path go through the game's Pointees and Global rules.
 // It reads them by reflection, because the game may require a release of the library that has none.
 func NoteRules(list []state.Rule) {
 	for i := range list {
-		view := reflect.ValueOf(&list[i]).Elem().Field(0).FieldByName("View")
+		rule := reflect.ValueOf(&list[i]).Elem().Field(0)
+		if at := rule.FieldByName("Variable"); at.Kind() == reflect.UnsafePointer && !at.IsNil() {
+			variables[rule.FieldByName("Name").String()] = reflect.NewAt(privateField[reflect.Type](rule, "Type"), at.UnsafePointer())
+		}
+		view := rule.FieldByName("View")
 		if view.IsValid() && !view.IsZero() {
 			pointeeRules = append(pointeeRules, pointees{
 				privateField[reflect.Type](view, "Owner"), privateField[string](view, "Name"), privateField[reflect.Type](view, "Type"),
