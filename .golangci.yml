@@ -118,6 +118,7 @@ linters:
           files:
             - "${base-path}/replay/*.go"
             - "${base-path}/replay/**/*.go"
+            - "!${base-path}/replay/harness/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -264,6 +265,23 @@ linters:
             - github.com/lockstep/lockstep/replay
             - github.com/lockstep/lockstep/netplay
             - github.com/lockstep/lockstep/internal/harness
+        inspect:
+          list-mode: strict
+          files:
+            - "${base-path}/internal/harness/inspect/*.go"
+            - "${base-path}/internal/harness/inspect/**/*.go"
+            - "${base-path}/replay/harness/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/lockstep/lockstep$
+            - github.com/lockstep/lockstep/state
+            - github.com/lockstep/lockstep/probe
+            - github.com/lockstep/lockstep/physics
+            - github.com/lockstep/lockstep/replay$
+            - github.com/lockstep/lockstep/internal/input
+            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/harness
         # Rewritten code calls it from the user's module, where no internal package can be imported.
         spy:
           list-mode: strict
@@ -290,6 +308,7 @@ linters:
             - github.com/lockstep/lockstep/probe$
             - github.com/lockstep/lockstep/replay$
             - github.com/lockstep/lockstep/netplay
+            - github.com/lockstep/lockstep/state/harness
             - github.com/lockstep/lockstep/analyzer
             - github.com/lockstep/lockstep/cmd/lockstep/internal
             - github.com/lockstep/lockstep/internal/plain

@@ -30,6 +30,14 @@ use_linter() {
   export GOLANGCI_LINT_CACHE=$kept
 }
 
+# use_page_tools installs what builds, checks and tests the page of lockstep inspect.
+use_page_tools() {
+  command -v npm >/dev/null || need nodejs npm
+  page=cmd/lockstep/internal/inspect/web
+  [ -e "$scratch/page-tools" ] || (cd $page && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+  touch "$scratch/page-tools"
+}
+
 use_lockstep() {
   lockstep=$scratch/lockstep
   go build -o "$lockstep" ./cmd/lockstep

@@ -24,6 +24,7 @@ type Record struct {
 	Level   []byte
 	Config  replay.Config
 	Output  string
+	Length  int64 `json:",omitempty"` // as in Check
 }
 
 // Verify asks for a replay, or else a solution, to be re-run.

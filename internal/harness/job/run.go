@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,6 +57,9 @@ type Watch struct {
 	Progress func(Position)
 	// Stall is how long the position may stay the same. It is for workers that cannot interrupt themselves.
 	Stall time.Duration
+	// Stdin and Stdout are the worker's, if they are set.
+	Stdin  io.Reader
+	Stdout io.Writer
 }
 
 const pollInterval = 100 * time.Millisecond
@@ -78,6 +82,7 @@ func (p Program) Run(ctx context.Context, request Request, watch Watch) (Result,
 		cmd.Env = os.Environ()
 	}
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = slices.Concat(cmd.Env, p.More, []string{DirVariable + "=" + dir, "GOTRACEBACK=single"}), &output, time.Second
+	cmd.Stdin, cmd.Stdout = watch.Stdin, watch.Stdout
 	stalled, exit := wait(cmd, p.OneCPU, dir, watch)
 
 	var result Result

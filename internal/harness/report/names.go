@@ -26,6 +26,7 @@ const (
 	Diff      Check = "diff"
 	Record    Check = "record"
 	Bench     Check = "bench"
+	Inspect   Check = "inspect"
 	Nettest   Check = "nettest"
 	Handshake Check = "handshake"
 	Desync    Check = "desync"

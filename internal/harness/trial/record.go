@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -14,7 +15,7 @@ import (
 // record plays the same match as the checks do for this setup.
 func (s stage[S, I]) record(request job.Record, result *report.Report) error {
 	setup := lockstep.Setup{Seed: request.Seed, Players: request.Players, Level: request.Level, Headless: true}
-	s.length = request.Ticks
+	s.length = cmp.Or(request.Length, request.Ticks)
 	r, err := s.start(report.Record, setup)
 	if err != nil {
 		return err

@@ -209,10 +209,12 @@ func dice(setup lockstep.Setup, check report.Check) *rand.Rand {
 
 // Serve does the job that the environment names, and returns the status for the process to exit with.
 func Serve[S, I any](game lockstep.Game[S, I]) int {
-	err := job.Serve(os.Getenv(job.DirVariable), func(request job.Request, marker *job.Marker) job.Result {
-		return Do(game, request, marker)
-	})
-	if err != nil {
+	return ServeWith(func(request job.Request, marker *job.Marker) job.Result { return Do(game, request, marker) })
+}
+
+// ServeWith is Serve for a harness that does other work too.
+func ServeWith(work func(job.Request, *job.Marker) job.Result) int {
+	if err := job.Serve(os.Getenv(job.DirVariable), work); err != nil {
 		fmt.Fprintln(os.Stderr, "this program only does work for the lockstep command:", err)
 		return 2
 	}

@@ -32,7 +32,14 @@ type Variant struct {
 const (
 	harnessDir  = "lockstep_harness_"
 	spyDir      = "lockstep_spy_"
+	startupFile = "lockstep_startup_.go"
 	harnessFile = "zzzz_lockstep_harness_.go"
+)
+
+// InspectHarness is the Harness of lockstep inspect. A library that has it can also look into callbacks for package spy.
+const (
+	InspectHarness = "replay/harness"
+	spyStartup     = "package spy\nimport \"" + report.Module + "/state/harness\"\nfunc init() { Captures = harness.Captures }\n"
 )
 
 // SpyPackage is the import path of package spy in a build with rewritten files.
@@ -96,9 +103,18 @@ func (w *Workspace) harness(v Variant) (files map[string][]byte, target string) 
 		for name, source := range inject.Files(w.SpyPackage()) {
 			files[filepath.Join(w.module.dir, spyDir, name)] = source
 		}
+		if w.Harness == InspectHarness {
+			files[filepath.Join(w.module.dir, spyDir, startupFile)] = []byte(spyStartup)
+		}
+	}
+	addStartup := func(dir string) {
+		if w.Startup != "" {
+			files[filepath.Join(dir, startupFile)] = []byte("package main\n" + w.Startup)
+		}
 	}
 	if g.PackageName == "main" { // which cannot be imported, so the harness takes over before its main starts
 		files[filepath.Join(g.Dir, harnessFile)] = fmt.Appendf(nil, "package main\n%sfunc init() {\n%s\n}\n", imports, body)
+		addStartup(g.Dir)
 		return files, g.Package
 	}
 	// Beside the game, so that it may import what the game may.
@@ -108,6 +124,7 @@ func (w *Workspace) harness(v Variant) (files map[string][]byte, target string) 
 	}
 	target = filepath.Join(parent, harnessDir)
 	files[filepath.Join(target, "main.go")] = fmt.Appendf(nil, "package main\n%sfunc main() {\n%s\n}\n", imports, body)
+	addStartup(target)
 	return files, target
 }
 

@@ -17,6 +17,7 @@ import (
 type listed struct {
 	ImportPath, Name, Dir   string
 	GoFiles, IgnoredGoFiles []string
+	CgoFiles, EmbedFiles    []string
 	Deps                    []string
 	Standard                bool
 }

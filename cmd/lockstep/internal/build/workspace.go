@@ -41,6 +41,8 @@ type Workspace struct {
 	Game Game
 	// Harness is the library's package whose Serve the programs call, if that is not check/harness.
 	Harness string
+	// Startup is Go source with no package clause, for one more file in the programs' main package.
+	Startup string
 	// Warnings are about ways in which the build differs from the user's own.
 	Warnings []string
 	// Sealed is set if that was asked for, or if the Game requires it.

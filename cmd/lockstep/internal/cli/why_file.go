@@ -99,16 +99,7 @@ func describeDesync(file *replay.File) *report.Finding {
 	d := file.Desync
 	var names []string
 	for _, side := range d.Sides {
-		who := "a spectator"
-		if players := slices.Collect(side.Players.All()); len(players) == 1 {
-			who = fmt.Sprint("player ", players[0])
-		} else if len(players) > 1 {
-			who = "players " + strings.ReplaceAll(strings.Trim(fmt.Sprint(players), "[]"), " ", ", ")
-		}
-		if side.Build.Arch != "" {
-			who += fmt.Sprintf(" (%s, %s)", targets.NameOf(side.Build.Arch, side.Build.Features), side.Build.Go)
-		}
-		names = append(names, who)
+		names = append(names, describeSide(side))
 	}
 	f := &report.Finding{
 		Check: report.Desync, Seed: file.Setup.Seed, Tick: d.Tick, Message: fmt.Sprintf("%s differed at tick %d", strings.Join(names, " and "), d.Tick),
@@ -122,4 +113,17 @@ func describeDesync(file *replay.File) *report.Finding {
 		f.Advice = fmt.Sprintf("The two were built from different source: %s and %s. Compare them with lockstep check --against.", a, b)
 	}
 	return f
+}
+
+func describeSide(side replay.Side) string {
+	who := "a spectator"
+	if players := slices.Collect(side.Players.All()); len(players) == 1 {
+		who = fmt.Sprint("player ", players[0])
+	} else if len(players) > 1 {
+		who = "players " + strings.ReplaceAll(strings.Trim(fmt.Sprint(players), "[]"), " ", ", ")
+	}
+	if side.Build.Arch != "" {
+		who += fmt.Sprintf(" (%s, %s)", targets.NameOf(side.Build.Arch, side.Build.Features), side.Build.Go)
+	}
+	return who
 }

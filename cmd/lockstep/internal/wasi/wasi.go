@@ -47,7 +47,7 @@ func Run(ctx context.Context, scratch string, args []string) (int, error) {
 		files = files.WithFSMount(volumes{}, volumesDir)
 	}
 	// Without the real clock and random source, a game that reads them would look deterministic.
-	config := wazero.NewModuleConfig().WithFSConfig(files).WithArgs(args...).WithStdout(os.Stdout).WithStderr(os.Stderr).
+	config := wazero.NewModuleConfig().WithFSConfig(files).WithArgs(args...).WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
 		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); name != "" {

@@ -1,0 +1,79 @@
+package inspect
+
+import (
+	"context"
+
+	"github.com/lockstep/lockstep/cmd/lockstep/internal/why"
+	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
+	"github.com/lockstep/lockstep/internal/harness/job"
+	"github.com/lockstep/lockstep/internal/harness/report"
+)
+
+// origin is the last tick that changed a value, with that tick's writes to it in order.
+type origin struct {
+	Found   bool           `json:"found"` // or else it has been the same since the first tick
+	Tick    int64          `json:"tick"`
+	Old     string         `json:"old"`
+	New     string         `json:"new"`
+	Writes  []report.Write `json:"writes"`
+	Warning string         `json:"warning"`
+}
+
+// origin finds the tick in the ordinary build, which is quick, and traces only that one.
+func (r *run) origin(ctx context.Context, path string, tick int64) (origin, error) {
+	o, err := r.lastChange(ctx, path, tick)
+	if err != nil || !o.Found {
+		return o, err
+	}
+	file, _, err := r.source(o.Tick)
+	if err != nil {
+		return o, err
+	}
+	err = r.build.trace(r.ctx, r.Side, func(watcher *why.Watcher) (err error) {
+		o.Writes, o.Warning, err = watcher.Writes(path, o.Tick, func(program job.Program) error {
+			w := &worker{ctx: ctx, program: program, timeout: r.build.Timeout}
+			defer w.close()
+			_, err := w.ask(talk.Question{File: file, Play: &o.Tick})
+			return err
+		})
+		return err
+	})
+	if err != nil {
+		o.Warning = "The line was not found: " + err.Error()
+	} else if len(o.Writes) == 0 {
+		o.Warning += " No statement was seen to make this change. If the game is not deterministic, the tick may have gone differently when it was traced."
+	}
+	shorten(&report.Report{Writes: o.Writes})
+	return o, nil
+}
+
+// The search goes back in windows that grow, since a scan can only go forward.
+const (
+	firstWindow   = 4
+	longestWindow = 512 // where a keyframe is near the start of each
+)
+
+func (r *run) lastChange(ctx context.Context, path string, tick int64) (o origin, err error) {
+	first := r.File.FirstTick
+	for window := int64(firstWindow); !o.Found && tick > first; window *= 4 {
+		if r.now().saves {
+			window = min(window, longestWindow)
+		}
+		if rest, ok := r.nextRest(path, tick-1); ok && rest.From < tick {
+			tick, window = rest.From, firstWindow
+		}
+		from := max(first, tick-window)
+		for at := from; at < tick; {
+			scanned, err := r.scan(ctx, path, talk.Span{From: at, To: tick})
+			if err != nil {
+				return o, err
+			}
+			if s, n := scanned.Samples, len(scanned.Samples); n > 1 {
+				o = origin{Found: true, Tick: s[n-1].Tick, Old: s[n-2].Text, New: s[n-1].Text}
+			}
+			at = scanned.Reached
+		}
+		tick = from
+	}
+	return o, nil
+}
