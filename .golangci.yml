@@ -311,6 +311,7 @@ linters:
             - github.com/lockstep/lockstep/state/harness
             - github.com/lockstep/lockstep/analyzer
             - github.com/lockstep/lockstep/cmd/lockstep/internal
+            - github.com/lockstep/lockstep/internal/usage
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/hazard
             - github.com/lockstep/lockstep/internal/harness
@@ -346,6 +347,7 @@ linters:
             - github.com/lockstep/lockstep/netplay/transport
             - github.com/lockstep/lockstep/netplay/signalling
             - github.com/lockstep/lockstep/cmd/lockstep-relay/internal
+            - github.com/lockstep/lockstep/internal/usage
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/match/host
             - github.com/lockstep/lockstep/internal/match/party

@@ -38,6 +38,17 @@ use_page_tools() {
   touch "$scratch/page-tools"
 }
 
+make_actionlint() {
+  if ! micromamba create -q -y -p "$1/env" -c conda-forge actionlint=1.7.12 >/dev/null 2>&1; then
+    GOBIN="$1/env/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+  fi
+}
+
+use_actionlint() {
+  keep actionlint make_actionlint
+  actionlint=$kept/env/bin/actionlint
+}
+
 use_lockstep() {
   lockstep=$scratch/lockstep
   go build -o "$lockstep" ./cmd/lockstep

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lockstep/lockstep/internal/plain"
+	"github.com/lockstep/lockstep/internal/usage"
 )
 
 const (
@@ -37,6 +38,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	usage.Simplify(root)
 	root.SetArgs(plain.Arguments(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

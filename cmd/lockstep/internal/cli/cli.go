@@ -16,6 +16,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/plain"
+	"github.com/lockstep/lockstep/internal/usage"
 )
 
 // The exit statuses.
@@ -32,6 +33,9 @@ type app struct {
 	progress       *progress
 	status         int
 
+	format      string
+	annotations io.Writer // standard output with no guard, under --format github
+
 	page, command string // the file that --report names, and the command line to show in it
 }
 
@@ -46,7 +50,14 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
-	root.PersistentPreRunE = func(cmd *cobra.Command, own []string) error { return a.handOverIfOld(cmd, own, args) }
+	root.PersistentPreRunE = func(cmd *cobra.Command, own []string) error {
+		if err := a.handOverIfOld(cmd, own, args); err != nil {
+			return err
+		}
+		return a.applyFormat()
+	}
+	usage.Simplify(root)
+	root.PersistentFlags().StringVar(&a.format, "format", "", "the `kind` of output: text (the default), json, or github for text with annotations")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write one JSON object to standard output")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
@@ -68,7 +79,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	complain(stderr, err.Error())
+	complain(a.stderr, err.Error())
+	a.annotateFailure(err.Error())
 	// A mistake in another flag can stop the parser before it reaches this one.
 	if a.json || slices.Contains(args, "--json") {
 		failed := report.Report{Error: err.Error()}

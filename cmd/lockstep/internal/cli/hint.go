@@ -33,7 +33,7 @@ func commandLine(cmd *cobra.Command, name string, args, without []string, more .
 		}
 		for _, value := range values {
 			switch {
-			case f.Name == "json" || slices.Contains(without, f.Name):
+			case f.Name == "json" || f.Name == "format" || slices.Contains(without, f.Name):
 			case f.Value.Type() != "bool":
 				words = append(words, "--"+f.Name, value)
 			case value == "true":

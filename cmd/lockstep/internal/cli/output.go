@@ -27,6 +27,7 @@ func (a *app) settle(r *report.Report) {
 	case r.Error != "":
 		a.status, r.OK = exitFailed, false
 	}
+	a.annotateReport(r)
 }
 
 // complain names the command once, since the library's own errors begin with the same word.

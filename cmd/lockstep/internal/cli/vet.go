@@ -75,6 +75,7 @@ func (a *app) vet(ctx context.Context, flags vetFlags) error {
 	if r.Finish(flags.Dir); !r.OK {
 		a.status = exitFindings
 	}
+	a.annotateVet(r)
 	if a.json {
 		return a.writeJSON(r)
 	}
