@@ -49,6 +49,8 @@ var Game = lockstep.Game[world, bool]{
 	},
 }
 `})
+	writeFiles(t, dir, map[string]string{"go.sum": librarySums(t)})
+	goIn(t, dir, true, "list", "-mod=mod", "-deps")
 	t.Setenv("GITHUB_WORKSPACE", filepath.Dir(dir))
 	stdout, _ := output(t, dir, 1, "vet", "--format", "github")
 	contains(t, stdout, "::error title=lockstep vet clock,file=my game/game.go,line=16,col=10::", "FAIL")

@@ -55,6 +55,15 @@ func (o Options) list(ctx context.Context, patterns ...string) (all []listed, er
 	return all, err
 }
 
+// Load returns the packages that were asked for and their front ends, as Run would read them.
+func Load(ctx context.Context, options Options) (roots, frontEnds []*packages.Package, err error) {
+	l, err := load(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.roots, l.frontEnds, nil
+}
+
 func load(ctx context.Context, options Options) (*loaded, error) {
 	goMod, err := options.goCommand(ctx, "env", "GOMOD")
 	if err != nil {
@@ -67,7 +76,7 @@ func load(ctx context.Context, options Options) (*loaded, error) {
 		all, _ = options.list(ctx, options.Patterns...)
 	}
 	frontEnds, isBodiless := sortListed(all, options.Patterns)
-	config := &packages.Config{Context: ctx, Dir: options.Dir, Env: options.Env, BuildFlags: options.buildFlags(), Mode: packages.LoadAllSyntax | packages.NeedModule}
+	config := &packages.Config{Context: ctx, Dir: options.Dir, Env: options.Env, BuildFlags: options.buildFlags(), Overlay: options.Overlay, Mode: packages.LoadAllSyntax | packages.NeedModule}
 	config.ParseFile = func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
 		return parse(fset, name, source, isBodiless[filepath.Dir(name)])
 	}

@@ -27,6 +27,15 @@ type Options struct {
 	Game     string // the one variable to check, if a package has several
 
 	Env, BuildFlags []string // for the go command; a nil Env is this process's
+
+	Overlay map[string][]byte // files that are not on disk, by absolute path
+}
+
+func (o Options) readFile(path string) ([]byte, error) {
+	if text, found := o.Overlay[path]; found {
+		return text, nil
+	}
+	return os.ReadFile(path)
 }
 
 // Run loads the packages, with their dependencies, and checks the games in them.
@@ -86,7 +95,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 			continue
 		}
 		if sources[f.At.File] == nil {
-			text, err := os.ReadFile(f.At.File)
+			text, err := options.readFile(f.At.File)
 			if err != nil {
 				return nil, err
 			}

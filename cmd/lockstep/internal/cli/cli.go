@@ -65,7 +65,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(a.checkCommand(), a.whyCommand())
 	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.upgradeCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
 	root.AddCommand(a.inspectCommand())
-	root.AddCommand(a.vetCommand())
+	root.AddCommand(a.vetCommand(), a.initCommand())
 	root.AddCommand(a.sealedCommands()...)
 	root.AddCommand(a.nettestCommand())
 	root.AddCommand(a.wasmCommand())

@@ -37,10 +37,7 @@ func (a *app) vetCommand() *cobra.Command {
 			if flags.Dir, err = os.Getwd(); err != nil {
 				return err
 			}
-			if flags.Tags != "" { // which would replace those in GOFLAGS
-				goflags, _ := exec.CommandContext(cmd.Context(), "go", "env", "GOFLAGS").Output() // loading reports a broken go command
-				flags.Tags = build.MergeTags(string(goflags), flags.Tags)
-			}
+			flags.Tags = withOwnTags(cmd.Context(), flags.Tags)
 			return a.vet(cmd.Context(), flags)
 		},
 	}
@@ -53,6 +50,15 @@ func (a *app) vetCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	cmd.MarkFlagsMutuallyExclusive("diff", "write-baseline")
 	return cmd
+}
+
+// withOwnTags adds the tags in GOFLAGS, which those of --tags would replace.
+func withOwnTags(ctx context.Context, tags string) string {
+	if tags == "" {
+		return ""
+	}
+	goflags, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // loading reports a broken go command
+	return build.MergeTags(string(goflags), tags)
 }
 
 func (a *app) vet(ctx context.Context, flags vetFlags) error {

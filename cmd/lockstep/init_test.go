@@ -1,0 +1,185 @@
+package main
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
+)
+
+// engineModule makes a module with a stand-in for Ebitengine. It does not require the library yet.
+func engineModule(t *testing.T, files map[string]string) string {
+	t.Helper()
+	library, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	engine := filepath.Join(library, "cmd/lockstep/internal/scaffold/testdata/engine")
+	dir := filepath.Join(t.TempDir(), "my game")
+	files["go.mod"] = "module example.com/game\n\ngo 1.26.0\n\nrequire " + hazard.Ebitengine + " v2.0.0\n" +
+		"replace " + hazard.Ebitengine + " => " + strconv.Quote(engine) + "\nreplace " + report.Module + " => " + strconv.Quote(library) + "\n"
+	files["go.sum"] = librarySums(t)
+	writeFiles(t, dir, files)
+	return dir
+}
+
+// librarySums spares a user's module a trip to the checksum database.
+func librarySums(t *testing.T) string {
+	t.Helper()
+	sums, err := os.ReadFile("../../go.sum")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(sums)
+}
+
+func goIn(t *testing.T, dir string, passes bool, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if passes != (err == nil) {
+		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+func drawMethods(receiver string) string {
+	return "\nfunc (" + receiver + ") Draw(*ebiten.Image) {}\nfunc (" + receiver + ") Layout(w, h int) (int, int) { return w, h }\n"
+}
+
+const importEngine = "import \"" + hazard.Ebitengine + "\"\n"
+
+func TestInitLeadsFromAFailingCheckToAPassingOne(t *testing.T) {
+	source := "package main\n" + importEngine + `
+type Game struct{ x int32 }
+
+func (g *Game) Update() error {
+	if ebiten.IsKeyPressed(ebiten.KeyA) {
+		g.x++
+	}
+	return nil
+}
+
+func main() {
+	ebiten.SetWindowTitle("walk")
+	_ = ebiten.RunGame(&Game{x: 7})
+}
+` + drawMethods("*Game")
+	dir := engineModule(t, map[string]string{"main.go": source})
+	before := readFiles(t, dir)
+	stdout, _ := output(t, dir, 0, "init", ".")
+	contains(t, stdout, "main.go:7: ebiten.IsKeyPressed(ebiten.KeyA) becomes in.KeyAPressed", "go mod tidy", "At main.go:15")
+	written := readFiles(t, dir)
+	for name, text := range before {
+		if written[name] != text {
+			t.Errorf("%s was changed", name)
+		}
+	}
+	contains(t, written["lockstep_game.go"], "return &Game{x: 7}, nil")
+
+	contains(t, goIn(t, dir, false, "test", "-vet=off", "-mod=mod"), "random input changed nothing")
+	if f := reportOf(t, dir, 1, "check", ".", "--ticks=30").Findings[0]; f.Cause != hazard.Environment || f.Line != 7 {
+		t.Errorf("check found %+v", f)
+	}
+	_, stderr := output(t, dir, 2, "init", ".")
+	contains(t, stderr, "already declares")
+
+	writeFiles(t, dir, map[string]string{
+		"main.go": strings.NewReplacer("Update()", "Update(in Input)", "ebiten.IsKeyPressed(ebiten.KeyA)", "in.KeyAPressed",
+			"_ = ebiten.RunGame(&Game{x: 7})", "w, _ := NewWindow(1)\n_ = ebiten.RunGame(w)").Replace(source),
+		"lockstep_game.go": strings.Replace(written["lockstep_game.go"], "g.Update()", "g.Update(t.Inputs[0])", 1),
+	})
+	goIn(t, dir, true, "test", "-vet=off")
+	reportOf(t, dir, 0, "check", ".", "--ticks=30")
+}
+
+func TestInitWritesBesideALibrarysTypeAndAvoidsItsNames(t *testing.T) {
+	dir := engineModule(t, map[string]string{
+		"main.go": "package main\n" + importEngine + `import ("log"; "example.com/game/play")
+
+const size = 3
+
+func main() {
+	log.SetFlags(0)
+	play.Load()
+	g, err := play.New(size)
+	if err != nil {
+		log.Fatal(err)
+	}
+	_ = ebiten.RunGame(g)
+}`,
+		"play/play.go": "//go:build !never\n\npackage play\n" + importEngine + "import \"" + hazard.Ebitengine + `/audio"
+
+type Input struct{}
+
+type World struct {
+	x, y   int
+	sound  *audio.Context
+	sprite *ebiten.Image
+}
+
+var check, errors, score int
+
+const jump = ebiten.KeySpace
+
+func Load() {}
+
+func New(size int) (*World, error) { return &World{x: size, sound: audio.NewContext(1)}, nil }
+
+func held(k ebiten.Key) bool { return ebiten.IsKeyPressed(k) }
+
+func (w *World) Update() error {
+	if held(ebiten.KeyA) || ebiten.IsKeyPressed(jump) {
+		w.x, w.y = ebiten.CursorPosition()
+	}
+	for _, id := range ebiten.AppendTouchIDs(nil) {
+		w.x, _ = ebiten.TouchPosition(id)
+	}
+	score++
+	w.y += score
+	return nil
+}
+` + drawMethods("*World"),
+		"tools/tools.go":    "package tools\n\nimport _ \"" + report.Module + "/check\"\n",
+		"play/play_test.go": "package play\n\nfunc readInput() {}\n",
+	})
+	goIn(t, dir, true, "list", "-mod=mod", "-deps", "./tools")
+	stdout, _ := output(t, dir, 0, "init", ".")
+	contains(t, stdout, "becomes in.KeyPressed[k]", "(jump) becomes in.Key", "in.CursorPositionX, in.CursorPositionY", "TouchPosition(id) has no field",
+		"global-var", "Move audio.NewContext", "World.sound, World.sprite", "not the statements at 9", "(in PlayerInput)", "check ./play")
+	if strings.Contains(stdout, "go mod tidy") {
+		t.Error("it did not see that the module has the library")
+	}
+	contains(t, readFiles(t, dir)["play/lockstep_game.go"], "//go:build !never", "g, err := New((3))", "return nil, err")
+	goIn(t, dir, true, "test", "-vet=off", "-run=^$", "./play")
+}
+
+func TestInitRefusesWithoutWriting(t *testing.T) {
+	candidate := func(name string) string {
+		return "type " + name + " struct{}\nfunc (" + name + ") Update() error { return nil }" + drawMethods(name)
+	}
+	dir := engineModule(t, map[string]string{
+		"none/none.go":            "package none\n",
+		"two/two.go":              "package two\n" + importEngine + candidate("A") + candidate("B") + "func NewB(level string) B { return B{} }\n",
+		"taken/taken.go":          "package taken\n" + importEngine + candidate("A"),
+		"taken/lockstep_input.go": "package taken\n",
+	})
+	before := readFiles(t, dir)
+	for pkg, want := range map[string]string{"./none": "no type in", "./two": "two.A, two.B with --type", "./taken": "already exists", "./...": "3 packages"} {
+		_, stderr := output(t, dir, 2, "init", pkg)
+		contains(t, stderr, want)
+	}
+	if !maps.Equal(before, readFiles(t, dir)) {
+		t.Error("files were changed")
+	}
+	stdout, _ := output(t, dir, 0, "init", "./two", "--type", "B", "--json")
+	contains(t, stdout, `"type": "two.B"`, "It calls NewB with zero for level")
+	goIn(t, dir, true, "build", "-mod=mod", "./two")
+}

@@ -1,0 +1,5 @@
+package audio
+
+type Context struct{}
+
+func NewContext(int) *Context { return &Context{} }

@@ -1,0 +1,31 @@
+// Package ebiten stands in for the few names of Ebitengine that the tests use, and compiles in no time.
+package ebiten
+
+import "errors"
+
+type Image struct{}
+
+type Game interface {
+	Update() error
+	Draw(*Image)
+	Layout(int, int) (int, int)
+}
+
+type Key int
+
+const (
+	KeyA Key = iota
+	KeySpace
+	KeyMax = KeySpace
+)
+
+type TouchID int
+
+var Termination = errors.New("ended")
+
+func RunGame(g Game) error                   { return g.Update() }
+func SetWindowTitle(string)                  {}
+func IsKeyPressed(Key) bool                  { return false }
+func CursorPosition() (x, y int)             { return 0, 0 }
+func AppendTouchIDs(ids []TouchID) []TouchID { return ids }
+func TouchPosition(TouchID) (int, int)       { return 0, 0 }
