@@ -17,15 +17,12 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/imports"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/vet/summary"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	dmathPath     = report.Module + "/dmath"
-)
+const byteOrderMark = "\ufeff"
 
 // Change is a file before and after its fixes.
 type Change struct {
@@ -105,8 +102,10 @@ func mend(source []byte, fixes []summary.Fix) ([]byte, error) {
 		return nil, err
 	}
 	mended := out.Bytes()
-	if slices.Contains(needed, summary.Import{Path: dmathPath}) {
-		mended = groupLast(mended, file, dmathPath)
+	if len(needed) > 0 { // standard imports go first, in a group of their own
+		if mended, err = imports.Process("", mended, &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8}); err != nil {
+			return nil, err
+		}
 	}
 	if bytes.HasPrefix(source, []byte(byteOrderMark)) {
 		mended = append([]byte(byteOrderMark), mended...)
@@ -115,21 +114,6 @@ func mend(source []byte, fixes []summary.Fix) ([]byte, error) {
 		return bytes.ReplaceAll(mended, []byte("\n"), []byte("\r\n")), nil
 	}
 	return mended, nil
-}
-
-// groupLast gives an import a group of its own if all the others are standard, as goimports would.
-func groupLast(source []byte, file *ast.File, path string) []byte {
-	line := []byte("\t" + strconv.Quote(path) + "\n")
-	isOutside := func(spec *ast.ImportSpec) bool {
-		return strings.Contains(spec.Path.Value, ".") && spec.Path.Value != strconv.Quote(path)
-	}
-	before, rest, found := bytes.Cut(source, line)
-	if end := bytes.Index(append([]byte("\n"), rest...), []byte("\n)\n")); found && end >= 0 && len(file.Imports) > 1 && !slices.ContainsFunc(file.Imports, isOutside) {
-		if grouped, err := format.Source(slices.Concat(before, rest[:end], []byte("\n"), line, rest[end:])); err == nil {
-			return grouped
-		}
-	}
-	return source
 }
 
 func importName(spec *ast.ImportSpec) string {

@@ -6,7 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/vet/summary"
 )
+
+const dmathPath = report.Module + "/dmath"
 
 func mendSample(t *testing.T) Change {
 	t.Helper()
@@ -61,5 +66,14 @@ func TestFixesAvoidTakenNamesAndSayWhatTheyLeave(t *testing.T) {
 		if got := string(changes[0].New) + r.Text(); !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
+	}
+}
+
+func TestFixesPutStandardImportsFirst(t *testing.T) {
+	source := "package p\n\nimport \"example.com/engine\"\n\nvar _ = engine.X\n"
+	fix := summary.Fix{Edits: []summary.Edit{{Start: len(source), End: len(source), Text: "var _ = maps.Keys\n"}}, Imports: []summary.Import{{Path: "maps"}}}
+	got, err := mend([]byte(source), []summary.Fix{fix})
+	if err != nil || !strings.Contains(string(got), "import (\n\t\"maps\"\n\n\t\"example.com/engine\"\n)\n") {
+		t.Errorf("%v:\n%s", err, got)
 	}
 }
