@@ -183,3 +183,24 @@ func TestInitRefusesWithoutWriting(t *testing.T) {
 	contains(t, stdout, `"type": "two.B"`, "It calls NewB with zero for level")
 	goIn(t, dir, true, "build", "-mod=mod", "./two")
 }
+
+func TestInitGivesEachSimAGameOfItsOwn(t *testing.T) {
+	dir := engineModule(t, map[string]string{"main.go": "package main\n" + importEngine + `
+type Game struct{ ticks int }
+
+var game = newGame()
+
+func newGame() *Game { return &Game{ticks: 1} }
+
+func (g *Game) Update() error { g.ticks++; return nil }
+
+func (g *Game) LayoutF(w, h float64) (float64, float64) { return w, h }
+
+func main() { _ = ebiten.RunGame(game) }
+` + drawMethods("*Game")})
+	output(t, dir, 0, "init", ".")
+	written := readFiles(t, dir)
+	contains(t, written["lockstep_game.go"], "return newGame(), nil")
+	contains(t, written["lockstep_window.go"], "State().LayoutF(")
+	goIn(t, dir, true, "test", "-vet=off", "-mod=mod")
+}

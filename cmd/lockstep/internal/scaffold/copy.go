@@ -29,7 +29,7 @@ type copier struct {
 func (g *game) copyStart() (constructor, bool) {
 	at := g.start.pkg.Fset.PositionFor(g.start.call.Pos(), false)
 	source, err := os.ReadFile(at.Filename)
-	if err != nil || len(source) != g.start.pkg.Fset.File(g.start.call.Pos()).Size() {
+	if err != nil || g.start.runsPackageVariable() || len(source) != g.start.pkg.Fset.File(g.start.call.Pos()).Size() {
 		return constructor{}, false
 	}
 	c := &copier{start: g.start, to: g.pkg.Types, source: source, imports: map[string]string{}}
@@ -49,6 +49,20 @@ func (g *game) copyStart() (constructor, bool) {
 			"from there what the game needs, such as the loading of assets.", filepath.Base(at.Filename), strings.Join(lines, ", "))
 	}
 	return made, !c.failed
+}
+
+// runsPackageVariable reports whether the game is one value for the whole process, which two Sims would share.
+func (s start) runsPackageVariable() bool {
+	game := ast.Unparen(s.call.Args[0])
+	if address, ok := game.(*ast.UnaryExpr); ok {
+		game = address.X
+	}
+	if selector, ok := game.(*ast.SelectorExpr); ok {
+		game = selector.Sel
+	}
+	name, _ := game.(*ast.Ident)
+	v, ok := s.pkg.TypesInfo.Uses[name].(*types.Var)
+	return ok && v.Kind() == types.PackageVar
 }
 
 // slice parts the statements before the call into those that the game is made by, and others that may matter to it.

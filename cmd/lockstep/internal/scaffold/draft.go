@@ -9,6 +9,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"os"
 	"path"
@@ -92,6 +93,11 @@ func (d *draft) noteSpec(file *ast.File, spec ast.Spec) {
 			}
 		}
 	}
+}
+
+// Has reports whether the game has one of Ebitengine's optional methods.
+func (d *draft) Has(method string) bool {
+	return types.NewMethodSet(types.NewPointer(d.game.named)).Lookup(nil, method) != nil
 }
 
 // Name returns a name to declare in the package: the wanted one if it is free.
