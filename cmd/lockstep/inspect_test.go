@@ -18,7 +18,7 @@ import (
 // skirmish returns a module with the game that is inspected, and a level for each of its faults.
 func skirmish(t *testing.T) string {
 	files := readFiles(t, "testdata/skirmish")
-	for _, level := range []string{"wide", "callback", "panic", "hang"} {
+	for _, level := range []string{"wide", "cache", "callback", "panic", "hang"} {
 		files[level+".level"] = level
 	}
 	return userModule(t, files)
@@ -129,6 +129,11 @@ func TestInspect(t *testing.T) {
 		i.sees("tick", `{"run":1,"tick":1249,"path":"units[2].hp"}`, `"value":"50"`)
 		i.sees("writer", `{"run":1,"tick":1200,"path":"hits"}`, fmt.Sprintf(`"tick":1197,.*"file":"game.go","line":%d,`, lineWith(t, dir, "w.hits++")))
 		i.sees("writer", `{"run":1,"tick":1200,"path":"units[2].team"}`, `"found":false`)
+	})
+	t.Run("keyframes that lose a skipped field are not used", func(t *testing.T) {
+		i := startInspector(t, dir, "--level", "cache.level", "--ticks", "1300")
+		i.sees("status", "{}", `"done":true`)
+		i.sees("tick", `{"run":1,"tick":1250,"path":"hits"}`, `"note":"",.*"value":"1250"`)
 	})
 	t.Run("a million elements open a page at a time", func(t *testing.T) {
 		i := startInspector(t, dir, "--level", "wide.level", "--ticks", "20")

@@ -33,7 +33,7 @@ func serve[S, I any](game lockstep.Game[S, I]) int {
 		defer runtime.KeepAlive(make([]byte, 32<<20))
 		out := os.Stdout
 		os.Stdout = os.Stderr // nobody reads the pipe between questions, so a game that prints could fill it
-		s := &server[S, I]{stage: stage[S, I]{game, marker}, timeout: request.Timeout}
+		s := &server[S, I]{stage: stage[S, I]{game: game, marker: marker}, timeout: request.Timeout}
 		if err := s.converse(os.Stdin, out); err != nil {
 			return job.Result{Error: err.Error()}
 		}
@@ -43,43 +43,6 @@ func serve[S, I any](game lockstep.Game[S, I]) int {
 
 // turn is how long a scan or a survey goes on before it answers.
 const turn = 40 * time.Millisecond
-
-// stage is a game with somewhere to note which of its hooks is running.
-type stage[S, I any] struct {
-	game   lockstep.Game[S, I]
-	marker *job.Marker
-}
-
-func (s stage[S, I]) call(hook report.Hook, tick int64, f func()) {
-	s.marker.Enter(job.Position{Check: report.Inspect, Tick: tick, Hook: hook})
-	f()
-	s.marker.Leave()
-}
-
-// open starts a replay. before, which may change the inputs, and after run around each Step.
-func (s stage[S, I]) open(file *replay.File, config replay.PlayConfig, before func(*lockstep.Tick[I]), after func()) (*replay.Player[S, I], error) {
-	game := s.game
-	if game.New != nil && game.Step != nil {
-		game.New = func(setup lockstep.Setup) (v *S, err error) {
-			s.call(report.New, 0, func() { v, err = s.game.New(setup) })
-			return v, err
-		}
-		game.Step = func(v *S, t *lockstep.Tick[I]) {
-			s.call(report.Step, t.Number, func() {
-				before(t)
-				s.game.Step(v, t)
-				after()
-			})
-		}
-	}
-	if game.Loaded != nil {
-		game.Loaded = func(v *S, setup lockstep.Setup) (err error) {
-			s.call(report.Loaded, 0, func() { err = s.game.Loaded(v, setup) })
-			return err
-		}
-	}
-	return replay.NewPlayer(game, file, config)
-}
 
 type server[S, I any] struct {
 	stage[S, I]
@@ -114,15 +77,15 @@ func (s *server[S, I]) converse(in io.Reader, out io.Writer) error {
 func (s *server[S, I]) answer(q talk.Question, a *talk.Answer) (err error) {
 	switch {
 	case q.Show != nil:
-		return s.viewing(q.File, *q.Show, func(v *viewer[S, I]) error { return v.show(*q.Show, a) })
+		return s.viewing(q, *q.Show, func(v *viewer[S, I]) error { return v.show(*q.Show, a) })
 	case q.Draw != nil:
-		return s.viewing(q.File, *q.Draw, func(v *viewer[S, I]) error { return v.draw(*q.Draw, a) })
+		return s.viewing(q, *q.Draw, func(v *viewer[S, I]) error { return v.draw(*q.Draw, a) })
 	case q.Scan != nil:
-		return s.viewing(q.File, q.Scan.To, func(v *viewer[S, I]) error { return v.scan(*q.Scan, a) })
+		return s.viewing(q, q.Scan.To, func(v *viewer[S, I]) error { return v.scan(*q.Scan, a) })
 	case q.Try != nil:
-		return s.viewing(q.File, 0, func(v *viewer[S, I]) error { return v.inputs.try(*q.Try) })
+		return s.viewing(q, 0, func(v *viewer[S, I]) error { return v.inputs.try(*q.Try) })
 	case q.Play != nil:
-		return s.play(q.File, *q.Play)
+		return s.play(q.File, *q.Play, q.NoLoads)
 	case q.Resting != nil && s.surveyor != nil:
 		a.Resting = s.surveyor.index.resting(*q.Resting)
 	case q.Survey != nil:
@@ -139,12 +102,12 @@ func (s *server[S, I]) answer(q talk.Question, a *talk.Answer) (err error) {
 }
 
 // viewing opens the file again if it lacks the tick, since a survey may still be writing it.
-func (s *server[S, I]) viewing(path string, tick int64, use func(*viewer[S, I]) error) (err error) {
-	if v := s.viewer; v != nil && (v.path != path || tick > v.file.LastTick) {
+func (s *server[S, I]) viewing(q talk.Question, tick int64, use func(*viewer[S, I]) error) (err error) {
+	if v := s.viewer; v != nil && (v.path != q.File || v.noLoads != q.NoLoads || tick > v.file.LastTick) {
 		s.viewer, err = nil, v.file.Close()
 	}
 	if s.viewer == nil && err == nil {
-		s.viewer, err = newViewer(s.stage, path)
+		s.viewer, err = newViewer(stage[S, I]{s.game, s.marker, q.NoLoads}, q.File)
 	}
 	if err != nil {
 		return err
@@ -152,13 +115,13 @@ func (s *server[S, I]) viewing(path string, tick int64, use func(*viewer[S, I]) 
 	return use(s.viewer)
 }
 
-func (s *server[S, I]) play(path string, tick int64) error {
+func (s *server[S, I]) play(path string, tick int64, noLoads bool) error {
 	file, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	player, err := s.open(file, replay.PlayConfig{Headless: true, Memory: -1}, func(*lockstep.Tick[I]) {}, func() {})
+	player, err := stage[S, I]{s.game, s.marker, noLoads}.open(file, replay.PlayConfig{Headless: true, Memory: -1}, func(*lockstep.Tick[I]) {}, func() {})
 	if err == nil {
 		err = player.SeekTo(tick - 1)
 	}

@@ -140,15 +140,17 @@ func (s *surveyor[S, I]) step() error {
 	if sim.Tick() >= s.Until {
 		return io.EOF
 	}
+	elapsed := trial.Stopwatch()
 	if err := s.player.Step(); err != nil {
 		return err
 	}
+	took := elapsed()
 	if s.problem != nil {
 		return fmt.Errorf("the inputs of tick %d: %w", sim.Tick(), s.problem)
 	}
 	s.effects = sim.Effects(s.effects[:0])
 	s.measure.Checksum, s.measure.Effects = sim.Checksum(), uint16(min(len(s.effects), math.MaxUint16))
-	if err := s.copy.add(s.frame, s.measure); err != nil {
+	if err := s.copy.add(s.frame, s.measure.Checksum, took); err != nil {
 		return err
 	}
 	s.pending = append(s.pending, s.measure)

@@ -26,6 +26,9 @@ type Build struct {
 	sources map[string]string // by the name that the page knows each by
 	watched watchList
 	stamp   string
+	// current ends when the source is edited, so that a build of the old source does not hold up that of the new.
+	current context.Context
+	outdate context.CancelFunc
 
 	tracing  sync.Mutex // the workspace and its watchers do one thing at a time
 	watchers map[report.Check]*why.Watcher
@@ -47,6 +50,7 @@ func NewBuild(ctx context.Context, w *build.Workspace, timeout time.Duration) (*
 	w.Harness, w.Startup = build.InspectHarness, engineStartup(inventory)
 	watched := watchListOf(w, inventory)
 	b := &Build{Workspace: w, Timeout: timeout, watched: watched, stamp: watched.stamp(), sources: map[string]string{}, watchers: map[report.Check]*why.Watcher{}}
+	b.current, b.outdate = context.WithCancel(ctx)
 	for _, path := range inventory.Source {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -60,15 +64,12 @@ func NewBuild(ctx context.Context, w *build.Workspace, timeout time.Duration) (*
 var errEdited = errors.New("the source has changed since this build, so its writes cannot be traced; look at the newest build, once that compiles")
 
 // trace lends the build that sees each statement, which is made when it is first needed.
-func (b *Build) trace(ctx context.Context, side build.Side, use func(*why.Watcher) error) error {
+func (b *Build) trace(side build.Side, use func(*why.Watcher) error) error {
 	b.tracing.Lock()
 	defer b.tracing.Unlock()
 	if b.watchers[side.Name] == nil {
-		if b.watched.stamp() != b.stamp {
-			return errEdited
-		}
-		watcher, err := why.NewWatcher(ctx, b.Workspace, side)
-		if b.watched.stamp() != b.stamp {
+		watcher, err := why.NewWatcher(b.current, b.Workspace, side)
+		if b.current.Err() != nil || b.watched.stamp() != b.stamp {
 			return errEdited
 		} else if err != nil {
 			return err

@@ -48,6 +48,11 @@ func (r *run) at(tick int64) (*moment, error) {
 
 func (r *run) show(w *worker, file string, tick int64) (*moment, error) {
 	a, err := w.ask(talk.Question{File: file, Show: &tick})
+	if err == nil && r.contradicts(tick, a.Shown.Checksum) && !r.triedNoLoads.Swap(true) {
+		r.noLoads.Store(true)
+		a, err = w.ask(talk.Question{File: file, Show: &tick})
+		r.noLoads.Store(err == nil && !r.contradicts(tick, a.Shown.Checksum)) // or else it only costs time
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,16 +60,21 @@ func (r *run) show(w *worker, file string, tick int64) (*moment, error) {
 	for i, probe := range m.shown.Probes {
 		m.shown.Probes[i].File = shortPath(probe.File)
 	}
-	ticks, i := r.now().ticks, tick-r.File.FirstTick
 	if r.stored != nil && tick == r.File.Desync.Tick {
 		m.useStored(r.stored.State, r.stored.Checksum)
-	} else if i < int64(len(ticks)) && ticks[i].Checksum != m.shown.Checksum {
+	} else if r.contradicts(tick, m.shown.Checksum) {
 		m.note = "This tick came out differently when it was played again, so the game is not deterministic. lockstep why finds the cause."
 	}
 	if m.tree, err = harness.NewTree(m.captures[0]); err == nil && len(m.captures[1]) > 0 {
 		m.before, err = harness.NewTree(m.captures[1])
 	}
 	return m, err
+}
+
+// contradicts reports whether the survey had another state at a tick.
+func (r *run) contradicts(tick int64, checksum uint64) bool {
+	ticks, i := r.now().ticks, tick-r.File.FirstTick
+	return i < int64(len(ticks)) && ticks[i].Checksum != checksum
 }
 
 // useStored shows what a player had in place of what is played here, which need not go wrong in the same way.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/why"
 	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
@@ -24,7 +25,6 @@ type run struct {
 	// trusted is set if the file's keyframes are taken to be this run's, until the survey finds otherwise.
 	trusted bool
 	stored  *replay.Side // what a desync file says that this side had
-	own     string       // the survey's recording
 
 	ctx              context.Context
 	cancel           context.CancelFunc
@@ -32,6 +32,9 @@ type run struct {
 	surveyor, viewer *worker
 	scanners         scanners
 	moments          moments
+	// noLoads is set once a keyframe has led to another state than the survey had, as when a save leaves out a cache.
+	noLoads, triedNoLoads atomic.Bool
+	drawStop              atomic.Pointer[stopped] // Draw has hung, and is not called again
 
 	mu sync.Mutex
 	progress
@@ -41,6 +44,7 @@ type run struct {
 // progress is what the survey has found so far.
 type progress struct {
 	ticks    []talk.Measure // from the file's first tick
+	own      string         // its recording
 	recorded int64
 	saves    bool
 	done     bool
@@ -52,14 +56,14 @@ var errReplaced = errors.New("this run has been replaced by a newer one")
 
 func (r *run) start(ctx context.Context) {
 	r.ctx, r.cancel = context.WithCancel(ctx)
-	r.own, r.began, r.ended = filepath.Join(r.build.Temp, fmt.Sprint("run", r.id, ".replay")), make(chan struct{}), make(chan struct{})
+	r.own, r.began, r.ended = filepath.Join(r.build.Temp, fmt.Sprint("run", r.id)), make(chan struct{}), make(chan struct{})
 	r.surveyor, r.viewer, r.recorded = r.newWorker(), r.newWorker(), -1
 	r.scanners.turns, r.resting = make(chan struct{}, maxScanners), map[string][]talk.Span{}
 	go r.survey()
 }
 
 func (r *run) newWorker() *worker {
-	return &worker{ctx: r.ctx, program: r.Side.Program, timeout: r.build.Timeout}
+	return &worker{ctx: r.ctx, program: r.Side.Program, timeout: r.build.Timeout, noLoads: &r.noLoads}
 }
 
 func (r *run) close() {
@@ -91,7 +95,8 @@ func (r *run) survey() {
 			known += len(a.Surveyed.Ticks)
 		case isStop && stop.Tick > r.File.FirstTick && stop.Tick <= request.Until:
 			// The process has gone with its last ticks, so another plays up to the tick before.
-			request.Until, known, r.recorded = stop.Tick-1, 0, -1
+			r.own, r.recorded, known = r.own+"-", -1, 0
+			request.Until, request.Output = stop.Tick-1, r.surveyor.pathOf(r.own)
 		default:
 			r.done = true
 		}
@@ -111,7 +116,7 @@ func (r *run) take(s *talk.Surveyed, known int) {
 // warm makes the build that finds writes once the survey is over, so that the first click need not wait for it.
 func (r *run) warm() {
 	<-r.ended
-	_ = r.build.trace(r.ctx, r.Side, func(*why.Watcher) error { return nil }) // a click reports what went wrong
+	_ = r.build.trace(r.Side, func(*why.Watcher) error { return nil }) // a click reports what went wrong
 }
 
 func (r *run) now() progress {
@@ -138,19 +143,16 @@ var errPending = errors.New("the tick has not been played yet")
 func (r *run) source(tick int64) (path string, upTo int64, err error) {
 	p := r.now()
 	upTo = min(r.last(p), r.File.LastTick)
-	if p.mismatch != nil {
-		upTo = min(upTo, p.mismatch.Agreed)
-	}
-	switch isSound := r.trusted && tick <= upTo; {
+	switch {
 	case r.ctx.Err() != nil:
 		return "", 0, errReplaced
 	case tick < r.File.FirstTick || tick > r.last(p):
 		return "", 0, fmt.Errorf("there is no tick %d; the match runs from tick %d to %d", tick, r.File.FirstTick, r.last(p))
 	// With no keyframes to gain, a change of file would only cost the moments that a player has in memory.
-	case isSound && (!p.done || !p.saves) && p.mismatch == nil:
+	case r.trusted && tick <= upTo && p.mismatch == nil && (!p.done || !p.saves):
 		return r.File.Path, upTo, nil
 	case tick <= p.recorded:
-		return r.own, p.recorded, nil
+		return p.own, p.recorded, nil
 	case p.done:
 		return "", 0, &stopped{*p.stop}
 	}
@@ -162,7 +164,8 @@ func (r *run) findings(p progress) (findings []report.Finding) {
 	if m := p.mismatch; m != nil && r.trusted {
 		findings = append(findings, report.Finding{
 			Check: report.Replay, Tick: m.Tick, Message: fmt.Sprintf("This build differs from the recording %v", m),
-			Advice: "From there on, the page shows what this build makes of the recorded inputs. lockstep verify tells how the two differ.",
+			Advice: "From there on, the page shows what this build makes of the recorded inputs. " +
+				"If the source has not changed since the recording, the game is not deterministic, and why finds the cause.",
 		})
 	}
 	if p.stop != nil {

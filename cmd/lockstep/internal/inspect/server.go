@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -101,5 +102,12 @@ func (s *Session) draw(at where) (*talk.Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.viewer.ask(talk.Question{File: file, Draw: &at.Tick})
+	if stop := r.drawStop.Load(); stop != nil {
+		return nil, stop
+	}
+	a, err := r.viewer.ask(talk.Question{File: file, Draw: &at.Tick})
+	if stop, ok := errors.AsType[*stopped](err); ok && strings.HasPrefix(stop.Message, string(report.Draw)) {
+		r.drawStop.Store(stop)
+	}
+	return a, err
 }

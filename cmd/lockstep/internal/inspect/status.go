@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
@@ -13,8 +14,10 @@ type status struct {
 	Game       string          `json:"game"`
 	Rate       int             `json:"rate"`
 	Main       int             `json:"main"`
+	Opening    int64           `json:"opening"` // the tick for a new page to show
 	Runs       []runStatus     `json:"runs"`
 	Pairs      []pairStatus    `json:"pairs"`
+	Sources    []string        `json:"sources"` // the files that the page can show
 	Notices    []string        `json:"notices"`
 	Desync     *report.Finding `json:"desync"`
 	Building   bool            `json:"building"`
@@ -48,6 +51,12 @@ func (s *Session) status(context.Context, struct{}) (status, error) {
 	s.mu.Unlock()
 	main := now.main()
 	out.Game, out.Rate, out.Main, out.Notices = main.File.Game, main.File.Setup.TickRate, main.id, slices.Clone(now.build.Notices)
+	if s.config.Desync != nil {
+		out.Opening = s.config.Desync.Tick
+	} else if main.File.Panic != nil || main.File.Stop != nil {
+		out.Opening = main.File.LastTick
+	}
+	out.Sources = slices.Sorted(maps.Keys(now.build.sources))
 	for _, r := range now.all() {
 		p := r.now()
 		run := runStatus{

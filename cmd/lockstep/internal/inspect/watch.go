@@ -22,6 +22,7 @@ func (s *Session) watchSource() {
 			last = now
 			continue
 		}
+		b.outdate()
 		s.noteBuild(true, nil)
 		err := s.rebuild()
 		if b = s.current().build; err == nil {

@@ -62,7 +62,7 @@ func (s *Session) save(_ context.Context, in struct{ Name string }) (out struct{
 	case !r.now().done:
 		return out, errPending
 	}
-	source, err := os.Open(r.own)
+	source, err := os.Open(r.now().own)
 	if err != nil {
 		return out, err
 	}

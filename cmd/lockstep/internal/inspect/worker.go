@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/wasi"
@@ -20,6 +21,7 @@ type worker struct {
 	ctx     context.Context // ends the process
 	program job.Program
 	timeout time.Duration
+	noLoads *atomic.Bool
 
 	mu      sync.Mutex
 	process *process
@@ -50,7 +52,7 @@ func (w *worker) ask(q talk.Question) (*talk.Answer, error) {
 			return nil, err
 		}
 	}
-	q.File = w.pathOf(q.File)
+	q.File, q.NoLoads = w.pathOf(q.File), w.noLoads.Load()
 	p := w.process
 	_ = json.NewEncoder(p.questions).Encode(q) // if the process has gone, its end says why
 	a, err := talk.Read(p.reader)

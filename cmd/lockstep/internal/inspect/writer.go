@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"strings"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/why"
 	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
@@ -29,9 +30,10 @@ func (r *run) origin(ctx context.Context, path string, tick int64) (origin, erro
 	if err != nil {
 		return o, err
 	}
-	err = r.build.trace(r.ctx, r.Side, func(watcher *why.Watcher) (err error) {
+	err = r.build.trace(r.Side, func(watcher *why.Watcher) (err error) {
 		o.Writes, o.Warning, err = watcher.Writes(path, o.Tick, func(program job.Program) error {
-			w := &worker{ctx: ctx, program: program, timeout: r.build.Timeout}
+			w := r.newWorker()
+			w.ctx, w.program = ctx, program
 			defer w.close()
 			_, err := w.ask(talk.Question{File: file, Play: &o.Tick})
 			return err
@@ -42,6 +44,9 @@ func (r *run) origin(ctx context.Context, path string, tick int64) (origin, erro
 		o.Warning = "The line was not found: " + err.Error()
 	} else if len(o.Writes) == 0 {
 		o.Warning += " No statement was seen to make this change. If the game is not deterministic, the tick may have gone differently when it was traced."
+	}
+	for i, w := range o.Writes { // the page follows pointers without showing them
+		o.Writes[i].Old, o.Writes[i].New = strings.TrimPrefix(w.Old, "&"), strings.TrimPrefix(w.New, "&")
 	}
 	shorten(&report.Report{Writes: o.Writes})
 	return o, nil

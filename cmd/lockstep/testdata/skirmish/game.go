@@ -17,6 +17,7 @@ type world struct {
 	onHit  func()
 	fault  string
 	hits   int32
+	wind   int32 `lockstep:"-"`
 }
 
 type unit struct {
@@ -112,6 +113,9 @@ func (w *world) misbehave(tick int64) {
 	case w.fault == "hang" && tick == 75:
 		for w.hits >= 0 { // hangs
 		}
+	case w.fault == "cache":
+		w.wind++
+		w.hits = w.wind
 	case w.fault == "wide":
 		w.ground[len(w.ground)-1] = uint16(tick)
 	}

@@ -17,7 +17,8 @@ import (
 
 // Question is about the match in a replay. Exactly one of its pointers is set.
 type Question struct {
-	File string // as the process sees it
+	File    string // as the process sees it
+	NoLoads bool   `json:",omitempty"` // play from its start, and not from a keyframe
 
 	Show    *int64  `json:",omitempty"` // answered with Shown, and the captures of that tick and the one before
 	Draw    *int64  `json:",omitempty"` // answered with Picture, and its RGBA pixels

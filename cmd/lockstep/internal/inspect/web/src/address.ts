@@ -9,7 +9,7 @@ function read() {
   batch(() => {
     compare(saved.get("compare") ?? (isNew && s?.pairs?.some((p) => p.kind === "files") ? "files" : ""));
     if (saved.has("side")) side.value = saved.get("side") === "b" ? "b" : "a";
-    goTo(isNew ? (s?.desync?.tick ?? 0) : Number(saved.get("tick")) || 0);
+    goTo(isNew ? (s?.opening ?? 0) : Number(saved.get("tick")) || 0);
     pins.value = [...new Set(saved.getAll("pin"))].slice(0, maxPins);
     selected.value = saved.get("select") ?? "";
   });

@@ -53,8 +53,10 @@ export type Status = {
   game: string;
   rate: number;
   main: number;
+  opening: number;
   runs: Run[];
   pairs: List<Pair>;
+  sources: List<string>;
   notices: List<string>;
   desync: Finding | null;
   building: boolean;

@@ -1,8 +1,8 @@
-import { ask } from "../api";
 import { count } from "../format";
 import type { Pair } from "../messages";
 import { seek } from "../playback";
-import { firstDifference, offline, pair, refreshStatus, reveal, runOf, status, tool, view } from "../store";
+import { firstDifference, offline, pair, reveal, runOf, status, view } from "../store";
+import { WhyButton } from "./Findings";
 import { Busy, Change, TickLink } from "./parts";
 
 const wording = {
@@ -10,12 +10,6 @@ const wording = {
   edit: { differs: "The edit changes the match from", same: "The edit changes nothing" },
   whatif: { differs: "The new inputs change the match from", same: "The new inputs change nothing" },
 };
-
-async function runWhy() {
-  tool.value = "findings";
-  await ask("why", {});
-  await refreshStatus();
-}
 
 function Comparison({ p }: { p: Pair }) {
   const at = firstDifference(p);
@@ -54,11 +48,7 @@ function Comparison({ p }: { p: Pair }) {
         </span>
       )}
       <span class="gap" />
-      {p.kind === "files" && (
-        <button type="button" class="primary" disabled={status.value?.why.running} onClick={runWhy}>
-          Run why
-        </button>
-      )}
+      {p.kind === "files" && <WhyButton />}
     </section>
   );
 }

@@ -1,15 +1,16 @@
+import { ask } from "../api";
 import { baseName } from "../format";
 import type { Call, Finding } from "../messages";
-import { findings, status } from "../store";
+import { findings, pair, refreshStatus, status, tool } from "../store";
 import { Busy, Change, Problem, TickLink } from "./parts";
 import { Stack } from "./Source";
 
 /** Returns the calls to list, and which of them is the finding's own line. */
-function callsOf(f: Finding): { calls: Call[]; start: number } {
+function callsOf(f: Finding): { calls: Call[]; from: number } {
   const calls = f.stack ?? f.writes?.at(-1)?.stack ?? [];
   const start = calls.findIndex((c) => c.file === f.file && c.line === f.line);
-  if (start < 0 && f.file && f.line) return { calls: [{ function: "", file: f.file, line: f.line }, ...calls], start: 0 };
-  return { calls, start: Math.max(0, start) };
+  if (start < 0 && f.file && f.line) return { calls: [{ function: "", file: f.file, line: f.line }, ...calls], from: 0 };
+  return { calls, from: Math.max(0, start) };
 }
 
 export function FindingCard({ finding: f }: { finding: Finding }) {
@@ -47,6 +48,20 @@ export function FindingCard({ finding: f }: { finding: Finding }) {
   );
 }
 
+async function runWhy() {
+  tool.value = "findings";
+  await ask("why", {});
+  await refreshStatus();
+}
+
+export function WhyButton() {
+  return (
+    <button type="button" class="primary" disabled={status.value?.why.running} onClick={runWhy}>
+      Run why
+    </button>
+  );
+}
+
 export function Findings() {
   const why = status.value?.why;
   const report = why?.report;
@@ -69,6 +84,12 @@ export function Findings() {
       ))}
       {findings.value.length === 0 && !why?.running && !report && (
         <p class="blank">Panics, hangs, desyncs and differences from the recording appear here. None has been seen.</p>
+      )}
+      {pair.value?.kind !== "files" && (
+        <div class="line">
+          <WhyButton />
+          <span class="dim">Tests whether this match is deterministic, and names the line if it is not.</span>
+        </div>
       )}
     </>
   );

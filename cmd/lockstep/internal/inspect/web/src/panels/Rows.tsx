@@ -53,7 +53,7 @@ function move(rows: Row[], event: KeyboardEvent) {
     PageUp: pager && (() => turn(-1)),
   };
   const action = actions[event.key];
-  if (action && event.target === event.currentTarget) {
+  if (action && !event.shiftKey && event.target === event.currentTarget) {
     event.preventDefault();
     action();
   }

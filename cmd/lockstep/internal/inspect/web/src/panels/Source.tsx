@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { ask } from "../api";
 import { baseName, shortFunction } from "../format";
 import type { Call } from "../messages";
-import { runID } from "../store";
+import { runID, status } from "../store";
 
 const keywords =
   "break|case|const|continue|default|defer|else|for|func|go|if|import|interface|map|package|range|return|select|struct|switch|type|var";
@@ -56,7 +56,12 @@ function Source({ file, line }: { file: string; line: number }) {
 }
 
 /** Shows a list of calls, and the source of the one that is chosen. */
-export function Stack({ calls, start = 0 }: { calls: Call[]; start?: number }) {
+export function Stack({ calls, from = 0 }: { calls: Call[]; from?: number }) {
+  // A write inside a library is shown at the game's call into it.
+  const start = Math.max(
+    from,
+    calls.findIndex((c, i) => i >= from && status.value?.sources?.includes(c.file)),
+  );
   const identity = JSON.stringify(calls);
   const choice = useSignal({ identity, index: start });
   const index = choice.value.identity === identity ? choice.value.index : start;
