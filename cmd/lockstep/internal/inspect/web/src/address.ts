@@ -2,8 +2,8 @@
 import { batch, effect } from "@preact/signals";
 import { compare, comparing, goTo, maxPins, pins, reveal, selected, side, status, tick } from "./store";
 
-function read() {
-  const saved = new URLSearchParams(location.hash.slice(1));
+function read(address: string) {
+  const saved = new URLSearchParams(new URL(address).hash.slice(1));
   const s = status.value;
   const isNew = !saved.has("tick");
   batch(() => {
@@ -34,8 +34,9 @@ function written(): string {
 const interval = 120;
 
 export function followAddress() {
-  read();
-  addEventListener("hashchange", read);
+  read(location.href);
+  // By the time of the event, the timer below may have written over the new address.
+  addEventListener("hashchange", (event) => read(event.newURL));
   let timer = 0;
   effect(() => {
     written();

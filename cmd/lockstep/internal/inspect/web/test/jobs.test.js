@@ -7,6 +7,7 @@ test("find which line took a unit's health", async (t) => {
   const page = await inspect(t);
   await sees(row(page, "motto"), "<img src=x onerror=alert(1)>");
   await page.keyboard.press("f");
+  await page.locator("#find-path:focus").waitFor();
   await page.getByLabel("Field").fill("units[2].hp");
   await page.getByLabel("Condition").selectOption("<");
   await page.getByLabel("Value", { exact: true }).fill("90");
@@ -88,6 +89,7 @@ test("alter an input and verify the saved replay", async (t) => {
   await sees(page.locator('[data-lane="Ping"]'), "160 ms");
   await sees(page.locator('[data-lane="Rollback"]'), "6 ticks");
   await page.keyboard.press("w");
+  await page.locator("#whatif-player:focus").waitFor();
   await page.getByLabel("From tick").fill("20");
   await page.getByLabel("To tick").fill("40");
   await page.getByLabel("shield", { exact: true }).fill("maybe");
