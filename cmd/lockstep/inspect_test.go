@@ -65,6 +65,7 @@ func (i inspector) sees(name, question, pattern string) {
 			i.t.Fatal(err)
 		}
 		answer.Reset()
+		answer.WriteString(response.Header.Get("Picture"))
 		_, err = answer.ReadFrom(response.Body)
 		if _ = response.Body.Close(); err == nil && regexp.MustCompile(pattern).Match(answer.Bytes()) {
 			return
@@ -139,6 +140,15 @@ func TestInspect(t *testing.T) {
 		i := startInspector(t, dir, "--level", "wide.level", "--ticks", "20")
 		i.sees("tick", `{"run":1,"tick":9,"open":[{"path":"ground","from":999999}]}`, `"total":1000000,"nodes":\[{"path":"ground\[999999\]",[^}]*"value":"9",[^}]*"was":"8"}\]`)
 	})
+}
+
+// With no display, the picture is the reason why there is none.
+func TestInspectAGameWithEbitengineAndArk(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	i := startInspector(t, "../../examples/guides/rules", "--ticks", "100")
+	i.sees("picture", `{"run":1,"tick":90}`, `width%22:[1-9]|where%20Ebitengine%20can%20open%20a%20window`)
+	i.sees("search", `{"run":1,"tick":90,"text":"columns[0].data.Value[0]"}`, `"path":"entities.storage.tables\[1\]`)
 }
 
 // The tests of the page are in its own directory, and in its own language.

@@ -2,7 +2,8 @@ package release
 
 import (
 	"bytes"
-	"errors"
+	"encoding/binary"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"testing"
@@ -24,24 +25,36 @@ func TestTheReleasesFilesOpen(t *testing.T) {
 	})
 }
 
+// withFigures puts a chunk of network figures before each chunk of ticks, as docs/replay-format.md describes them.
+func withFigures(plain []byte) []byte {
+	const preamble, head, check = 10, 6, 4
+	out := bytes.Clone(plain[:preamble])
+	put := func(chunk []byte) {
+		crc := crc32.Update(binary.LittleEndian.Uint32(out[len(out)-check:]), crc32.MakeTable(crc32.Castagnoli), chunk)
+		out = binary.LittleEndian.AppendUint32(append(out, chunk...), crc)
+	}
+	for rest := plain[preamble:]; len(rest) > 0; {
+		size := head + int(binary.LittleEndian.Uint32(rest[1:]))
+		if rest[0] == 'T' {
+			put([]byte{'n', 7, 0, 0, 0, ^byte('n' ^ 7), 1, 0, 1, 48, 0, 0, 0})
+		}
+		put(rest[:size])
+		rest = rest[size+check:]
+	}
+	return out
+}
+
 func TestTheReleaseOpensAReplayWithNetworkFigures(t *testing.T) {
 	old, now, path := release.player(t), tree.player(t), filepath.Join(t.TempDir(), "replay")
 	now.Run(t, "write", "replay", path)
-	plain, err := replay.Open(path)
-	if err != nil {
-		t.Fatal(err)
+	data := withFigures(rig.Must(os.ReadFile(path)))
+	var ping time.Duration
+	for figures, err := range rig.Must(replay.NewFile(bytes.NewReader(data), int64(len(data)))).Network() {
+		ping = rig.Must(figures, err).Ping
 	}
-	var data bytes.Buffer
-	plain.Checksums = replay.NoChecksums // only the game could work them out
-	w, err := replay.NewWriter(&data, plain.Header, replay.Start{})
-	if err != nil {
-		t.Fatal(err)
+	if ping != 48*time.Millisecond {
+		t.Fatalf("the tree reads a ping of %v", ping)
 	}
-	for frame, problem := range plain.Frames() {
-		err = errors.Join(err, problem, w.WriteNetwork(replay.Network{Tick: w.Tick() + 1, Ping: time.Second, Stalled: true}), w.WriteTick(frame, 0))
-	}
-	if err := errors.Join(err, w.Finish(plain.Claim), plain.Close(), os.WriteFile(path, data.Bytes(), 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	rig.Write(path, string(data))
 	rig.ReadAlike(t, now, old, "replay", path)
 }
