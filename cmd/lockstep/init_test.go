@@ -116,6 +116,7 @@ func main() {
 	_ = ebiten.RunGame(g)
 }`,
 		"play/play.go": "//go:build !never\n\npackage play\n" + importEngine + "import \"" + hazard.Ebitengine + `/audio"
+import "example.com/game/keys"
 
 type Input struct{}
 
@@ -133,10 +134,8 @@ func Load() {}
 
 func New(size int) (*World, error) { return &World{x: size, sound: audio.NewContext(1)}, nil }
 
-func held(k ebiten.Key) bool { return ebiten.IsKeyPressed(k) }
-
 func (w *World) Update() error {
-	if held(ebiten.KeyA) || ebiten.IsKeyPressed(jump) {
+	if keys.Held(ebiten.KeyA) || ebiten.IsKeyPressed(jump) {
 		w.x, w.y = ebiten.CursorPosition()
 	}
 	for _, id := range ebiten.AppendTouchIDs(nil) {
@@ -148,12 +147,13 @@ func (w *World) Update() error {
 }
 ` + drawMethods("*World"),
 		"tools/tools.go":    "package tools\n\nimport _ \"" + report.Module + "/check\"\n",
+		"keys/keys.go":      "package keys\n" + importEngine + "func Held(k ebiten.Key) bool { return ebiten.IsKeyPressed(k) }\n",
 		"play/play_test.go": "package play\n\nfunc readInput() {}\n",
 	})
 	goIn(t, dir, true, "list", "-mod=mod", "-deps", "./tools")
 	stdout, _ := output(t, dir, 0, "init", ".")
 	contains(t, stdout, "becomes in.KeyPressed[k]", "(jump) becomes in.Key", "in.CursorPositionX, in.CursorPositionY", "TouchPosition(id) has no field",
-		"global-var", "Move audio.NewContext", "World.sound, World.sprite", "not the statements at 9", "(in PlayerInput)", "check ./play")
+		"global-var", "Move audio.NewContext", "World.sound, World.sprite", "not the statements at 9", "(in PlayerInput)", "cannot name PlayerInput", "check ./play")
 	if strings.Contains(stdout, "go mod tidy") {
 		t.Error("it did not see that the module has the library")
 	}

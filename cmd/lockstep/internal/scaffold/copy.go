@@ -95,13 +95,13 @@ func (c *copier) slice() (kept, left []ast.Stmt) {
 	return kept, left
 }
 
-// onlyConfigures reports whether a statement sets up the window, the flags or the log.
+// onlyConfigures reports whether a statement sets up the window, the flags or the log, or prints.
 func (c *copier) onlyConfigures(s ast.Stmt) bool {
 	if statement, ok := s.(*ast.ExprStmt); ok {
 		if call, ok := statement.X.(*ast.CallExpr); ok {
 			callee := typeutil.StaticCallee(c.pkg.TypesInfo, call)
 			return callee != nil && callee.Pkg() != nil && callee.Signature().Recv() == nil &&
-				slices.Contains([]string{hazard.Ebitengine, "flag", "log"}, callee.Pkg().Path())
+				slices.Contains([]string{hazard.Ebitengine, "flag", "fmt", "log"}, callee.Pkg().Path())
 		}
 	}
 	return false

@@ -70,8 +70,11 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 	if d.ReadsDevices {
 		add("Give Update the parameter (in %s), pass it t.Inputs[0] in %s, and replace the reads of devices as shown above.", d.Name("Input"), d.Name("stepState"))
 	}
-	if slices.ContainsFunc(reads, func(r Read) bool { return r.Cause != hazard.Environment }) {
-		add("Mend the other places above. lockstep vet lists those that are left, and a sealed build mends many with no edit (docs/sealed.md).")
+	if slices.ContainsFunc(reads, func(r Read) bool { return r.Input != "" && filepath.Dir(r.File) != filepath.Dir(short(d.path(inputFile))) }) {
+		add("Some of those reads are in packages that %s imports, so they cannot name %s. Move that type to a package that they can import.", d.Package, d.Name("Input"))
+	}
+	if slices.ContainsFunc(reads, func(r Read) bool { return r.Call == "" }) {
+		add("Mend the other places above. A sealed build mends many with no edit (docs/sealed.md).")
 	}
 	if held := handlesIn(d.game.named, d.Type, map[types.Type]bool{}); len(held) > 0 {
 		add("The state holds images or sounds: %s. Move them to a package variable, and if the state must point to them, name it in a state.Handles rule in %s.Rules.",
@@ -82,6 +85,7 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 		where = "At " + d.place(d.game.start.call.Pos())
 	}
 	add("%s, give ebiten.RunGame the result of %s instead of the %s.", where, d.Name("NewWindow"), d.Type)
+	add("Run lockstep vet until it finds nothing. It reads all of the code, and lockstep check judges only what its match runs.")
 	return steps
 }
 
