@@ -58,10 +58,10 @@ const importEngine = "import \"" + hazard.Ebitengine + "\"\n"
 
 func TestInitLeadsFromAFailingCheckToAPassingOne(t *testing.T) {
 	source := "package main\n" + importEngine + `
-type Game struct{ x int32 }
+type Game struct{ x, age int32 }
 
 func (g *Game) Update() error {
-	if ebiten.IsKeyPressed(ebiten.KeyA) {
+	if g.age++; g.age > 20 && ebiten.IsKeyPressed(ebiten.KeyA) {
 		g.x++
 	}
 	return nil
@@ -85,8 +85,11 @@ func main() {
 	contains(t, written["lockstep_game.go"], "return &Game{x: 7}, nil")
 
 	contains(t, goIn(t, dir, false, "test", "-vet=off", "-mod=mod"), "random input changed nothing")
-	if f := reportOf(t, dir, 1, "check", ".", "--ticks=30").Findings[0]; f.Cause != hazard.Environment || f.Line != 7 {
-		t.Errorf("check found %+v", f)
+	for ticks, readsTheKey := range map[string]bool{"10": false, "30": true} {
+		f := reportOf(t, dir, 1, "check", ".", "--ticks", ticks).Findings[0]
+		if f.Cause != hazard.Environment || f.Line != 7 || *f.Confirmed != readsTheKey {
+			t.Errorf("in %s ticks, check found %+v", ticks, f)
+		}
 	}
 	_, stderr := output(t, dir, 2, "init", ".")
 	contains(t, stderr, "already declares")
@@ -97,7 +100,7 @@ func main() {
 		"lockstep_game.go": strings.Replace(written["lockstep_game.go"], "g.Update()", "g.Update(t.Inputs[0])", 1),
 	})
 	goIn(t, dir, true, "test", "-vet=off")
-	reportOf(t, dir, 0, "check", ".", "--ticks=30")
+	reportOf(t, dir, 0, "check", ".", "--ticks=60")
 }
 
 func TestInitWritesBesideALibrarysTypeAndAvoidsItsNames(t *testing.T) {

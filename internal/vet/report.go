@@ -58,6 +58,11 @@ type Finding struct {
 	editable bool
 }
 
+// ReadsDevice reports whether the finding is a question to Ebitengine about keys, the cursor, the window or sound.
+func (f Finding) ReadsDevice() bool {
+	return f.Cause == hazard.Environment && strings.HasPrefix(f.Name, hazard.Ebitengine)
+}
+
 // Place is an expression.
 type Place struct {
 	summary.Position

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/outside"
@@ -27,7 +29,27 @@ func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 	}
 	request := c.request
 	request.Seeds, request.For = r.Seeds, 0
-	return outside.Check(ctx, outside.Case{Workspace: c.Workspace, Request: request, Timeout: c.timeout, Host: c.hostSide(), Progress: c.progress.show}, static, r)
+	if err := outside.Check(ctx, outside.Case{Workspace: c.Workspace, Request: request, Timeout: c.timeout, Host: c.hostSide(), Progress: c.progress.show}, static, r); err != nil {
+		return err
+	}
+	findUnplayedDevice(static, request.Seed, r)
+	return nil
+}
+
+// findUnplayedDevice reports a read of the keyboard that the match never came to, if the game also ignored its inputs.
+// Either alone may be innocent. Together they are a game that is still played from the keyboard, behind a long intro.
+func findUnplayedDevice(static *vet.Report, seed uint64, r *report.Report) {
+	ignoresInputs := slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, "the match is the same with no inputs") })
+	i := slices.IndexFunc(static.Findings, vet.Finding.ReadsDevice)
+	if i < 0 || !ignoresInputs || len(r.Findings) > 0 {
+		return
+	}
+	read := static.Findings[i]
+	r.Findings = append(r.Findings, report.Finding{
+		Check: report.Outside, Seed: seed, Cause: read.Cause, Confirmed: new(false), Explanation: read.Message, Advice: read.Advice,
+		File: read.File, Line: read.Line, Excerpt: report.Excerpt(read.File, read.Line),
+		Message: "the inputs changed nothing, and the source shows a device reaching the state in code that this match did not run",
+	})
 }
 
 // read does not wait for an analysis that is cancelled, since only its loading can be stopped.

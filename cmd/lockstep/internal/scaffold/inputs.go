@@ -59,9 +59,8 @@ func (d *draft) addInputs(findings []vet.Finding) []Read {
 	reads := []Read{}
 	for _, f := range findings {
 		read := Read{File: f.File, Line: f.Line, Cause: f.Cause, Message: f.Message, Advice: f.Advice, Fixable: f.Fixable}
-		isDevice := f.Cause == hazard.Environment && strings.HasPrefix(f.Name, hazard.Ebitengine)
-		d.ReadsDevices = d.ReadsDevices || isDevice
-		if call, found := calls[token.Position{Filename: f.File, Line: f.Line, Column: f.Column}]; found && isDevice {
+		d.ReadsDevices = d.ReadsDevices || f.ReadsDevice()
+		if call, found := calls[token.Position{Filename: f.File, Line: f.Line, Column: f.Column}]; found && f.ReadsDevice() {
 			read.Call, read.Input = types.ExprString(call.CallExpr), d.addInput(call)
 		}
 		reads = append(reads, read)

@@ -70,7 +70,9 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 	if d.ReadsDevices {
 		add("Give Update the parameter (in %s), pass it t.Inputs[0] in %s, and replace the reads of devices as shown above.", d.Name("Input"), d.Name("stepState"))
 	}
-	if slices.ContainsFunc(reads, func(r Read) bool { return r.Input != "" && filepath.Dir(r.File) != filepath.Dir(short(d.path(inputFile))) }) {
+	if slices.ContainsFunc(reads, func(r Read) bool {
+		return r.Input != "" && filepath.Dir(r.File) != filepath.Dir(short(d.path(inputFile)))
+	}) {
 		add("Some of those reads are in packages that %s imports, so they cannot name %s. Move that type to a package that they can import.", d.Package, d.Name("Input"))
 	}
 	if slices.ContainsFunc(reads, func(r Read) bool { return r.Call == "" }) {
