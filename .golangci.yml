@@ -139,6 +139,8 @@ linters:
             - "${base-path}/check/*.go"
             - "${base-path}/check/**/*.go"
             - "${base-path}/internal/harness/trial/*.go"
+            - "${base-path}/internal/harness/explore/*.go"
+            - "${base-path}/internal/harness/explore/**/*.go"
             - "${base-path}/internal/harness/job/*.go"
             - "${base-path}/internal/harness/report/*.go"
             - "!$test"
@@ -156,6 +158,11 @@ linters:
             - github.com/lockstep/lockstep/internal/harness/trial
             - github.com/lockstep/lockstep/internal/hazard
             - github.com/lockstep/lockstep/internal/seal
+            - github.com/lockstep/lockstep/internal/harness/explore
+            - github.com/lockstep/lockstep/internal/binread
+            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/seats
+            - github.com/zeebo/xxh3
             - golang.org/x/sys/unix
             - golang.org/x/sys/windows
         netplay:

@@ -35,6 +35,11 @@ type Game[S, I any] struct {
 	Draw     func(*S) image.Image                   // for reports, and to check that drawing changes nothing
 	Outcome  func(*S) (result string, over bool)    // how the match ended
 
+	// Invariant says what is wrong with a state that must never occur. The checks call it after New and after every tick.
+	Invariant func(*S) error
+	// Progress helps lockstep explore. It calls hint with each of its measures, such as "level", where more is further.
+	Progress func(s *S, hint func(name string, value int))
+
 	// Migrate turns on the loading of saves from other versions: see [state.Schema.Migrate]. It runs on the loaded state,
 	// before Restored and Loaded, if the save has another Version or layout. It must leave skipped fields to Loaded:
 	// they are the live Sim's, and a load that fails does not put them back.

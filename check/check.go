@@ -34,6 +34,9 @@ type Config struct {
 	Seeds int
 	For   time.Duration
 
+	// Corpus is a folder of replays, as lockstep explore keeps. Each is checked after the matches of bots.
+	Corpus string
+
 	// Timeout is how long one Step may take before it counts as an endless loop; 0 means 10 seconds.
 	Timeout time.Duration
 }
@@ -57,12 +60,20 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], config Config) {
 		}
 		return
 	}
+	var corpus []string
+	if config.Corpus != "" {
+		var err error
+		if corpus, err = trial.ReadCorpus(config.Corpus); err != nil {
+			t.Fatal(err)
+			return
+		}
+	}
 	result := trial.Do(game, job.Request{
 		Timeout: cmp.Or(config.Timeout, trial.DefaultTimeout),
 		Check: &job.Check{
 			Ticks: cmp.Or(config.Ticks, trial.DefaultTicks), Seed: cmp.Or(config.Seed, trial.DefaultSeed),
 			Players: cmp.Or(config.Players, trial.DefaultPlayers), Level: config.Level,
-			Seeds: config.Seeds, For: config.For, Self: self(t, call),
+			Seeds: config.Seeds, For: config.For, Corpus: corpus, Self: self(t, call),
 		},
 	}, new(job.Marker))
 	if result.Error != "" {
@@ -72,7 +83,9 @@ func RunWith[S, I any](t testing.TB, game lockstep.Game[S, I], config Config) {
 	r := result.Report
 	r.Skip(report.Outside, "it needs the source, so only lockstep check can tell whether options, keys or the environment reach the state, or Step has side effects")
 	for i, f := range r.Findings {
-		r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with Seed: %d in its check.Config", pattern(t), f.Seed)
+		if f.Replay == "" {
+			r.Findings[i].Reproduce = fmt.Sprintf("go test -run '%s', with Seed: %d in its check.Config", pattern(t), f.Seed)
+		}
 	}
 	if dir, err := os.Getwd(); err == nil {
 		r.Relative(dir)

@@ -52,7 +52,7 @@ func (f filler) fill(v reflect.Value, depth int) {
 		for i := range v.Len() {
 			f.fill(v.Index(i), depth)
 		}
-	case kind == reflect.Struct && !hasPrivateState(v.Type()):
+	case kind == reflect.Struct && !HasPrivateState(v.Type()):
 		for _, field := range v.Fields() {
 			f.fill(field, depth)
 		}
@@ -61,8 +61,8 @@ func (f filler) fill(v reflect.Value, depth int) {
 	}
 }
 
-// hasPrivateState reports whether random fields would break the promises of a type, such as time.Time.
-func hasPrivateState(t reflect.Type) bool {
+// HasPrivateState reports whether random fields would break the promises of a type, such as time.Time.
+func HasPrivateState(t reflect.Type) bool {
 	if _, hasForm := reflect.PointerTo(t).MethodByName("StateForm"); hasForm {
 		return true
 	}

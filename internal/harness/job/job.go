@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/harness/explore/track"
+
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/state"
 )
@@ -39,6 +41,8 @@ type Request struct {
 	Check  *Check  `json:",omitempty"`
 	Follow *Follow `json:",omitempty"`
 	Replay *Replay `json:",omitempty"`
+
+	Explore *Explore `json:",omitempty"`
 }
 
 // Check asks for the checks to be run.
@@ -54,6 +58,9 @@ type Check struct {
 
 	// Replay is the path of a replay whose setup and first Ticks frames are played, in place of bots.
 	Replay string
+	// Corpus are the paths of more replays, each played whole. With NoBots they are all that is played.
+	Corpus []string `json:",omitempty"`
+	NoBots bool     `json:",omitempty"`
 
 	// Only makes it an experiment, which runs twin and these checks and gives no warnings. nil means all.
 	Only []report.Check
@@ -129,8 +136,9 @@ type JoinProfiles map[int][][]byte
 
 // Result is a worker's answer.
 type Result struct {
-	Revision int       // of the library that answered
-	Replayed *Replayed `json:",omitempty"`
+	Revision int        // of the library that answered
+	Replayed *Replayed  `json:",omitempty"`
+	Shrunk   track.Runs `json:",omitempty"`
 
 	Error      string         `json:",omitempty"` // why the work could not be done
 	Report     *report.Report `json:",omitempty"`

@@ -18,6 +18,9 @@ const Seats Check = "seats"
 // The checks of a flag or of another command.
 const (
 	Outside   Check = "outside"
+	Invariant Check = "invariant"
+	Explore   Check = "explore"
+	Corpus    Check = "corpus"
 	Cover     Check = "cover"
 	Vet       Check = "vet"
 	Verify    Check = "verify"
@@ -41,14 +44,16 @@ type Hook string
 
 // The hooks.
 const (
-	New      Hook = "New"
-	Step     Hook = "Step"
-	Loaded   Hook = "Loaded"
-	Restored Hook = "Restored"
-	Draw     Hook = "Draw"
-	Outcome  Hook = "Outcome"
-	Bot      Hook = "Bot"
-	Predict  Hook = "Predict"
+	New           Hook = "New"
+	Step          Hook = "Step"
+	Loaded        Hook = "Loaded"
+	Restored      Hook = "Restored"
+	Draw          Hook = "Draw"
+	Outcome       Hook = "Outcome"
+	Bot           Hook = "Bot"
+	Predict       Hook = "Predict"
+	InvariantHook Hook = "Invariant"
+	Progress      Hook = "Progress"
 )
 
 // Headless is the culprit, in place of a hook, when Setup.Headless changes the state.

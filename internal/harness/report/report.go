@@ -26,9 +26,11 @@ type Report struct {
 	Passed   []Check        `json:"passed,omitempty"`
 	Targets  []Target       `json:"targets,omitempty"`
 	Coverage *Coverage      `json:"coverage,omitempty"`
-	Writes   []Write        `json:"writes,omitempty"` // to a watched field
-	Summary  string         `json:"-"`                // replaces the last line of the text
-	Error    string         `json:"error,omitempty"`  // why the command could not run
+	Search   *Search        `json:"search,omitempty"`
+	Replays  int            `json:"replays,omitempty"` // of a corpus, that were checked
+	Writes   []Write        `json:"writes,omitempty"`  // to a watched field
+	Summary  string         `json:"-"`                 // replaces the last line of the text
+	Error    string         `json:"error,omitempty"`   // why the command could not run
 }
 
 // Finding is one way in which a game is not deterministic, or stops.
@@ -52,6 +54,7 @@ type Finding struct {
 	Line      int     `json:"line,omitempty"`
 	Stack     []Frame `json:"stack,omitempty"`
 	Advice    string  `json:"advice,omitempty"`
+	Replay    string  `json:"replay,omitempty"` // the path of a file that shows it
 	Reproduce string  `json:"reproduce,omitempty"`
 	Next      string  `json:"next,omitempty"` // the command that finds the line
 

@@ -25,6 +25,7 @@ func (r *Report) Text() string {
 	}
 	writeWrites(&b, r.Writes)
 	r.writeTargets(&b)
+	r.Search.write(&b)
 	r.writeCoverage(&b)
 	for _, u := range r.Unseen {
 		fmt.Fprintf(&b, "unseen: %s", u.Path)
@@ -71,6 +72,9 @@ func (r *Report) summary() string {
 	}
 	summary := fmt.Sprintf("%s %s: %s passed on %s of %s, checksum %s",
 		verdict, r.Game, Join(r.Passed), Count(r.Seeds, "seed"), Count(r.Ticks, "tick"), r.Checksum)
+	if r.Replays > 0 {
+		summary += ", and on " + Count(r.Replays, "replay")
+	}
 	if len(r.Skipped)+len(r.Unseen) > 0 {
 		summary += fmt.Sprintf("; %d skipped, %d unseen", len(r.Skipped), len(r.Unseen))
 	}
@@ -112,6 +116,9 @@ func (f *Finding) write(w io.Writer) {
 	}
 	if f.Advice != "" {
 		fmt.Fprintln(w, f.Advice)
+	}
+	if f.Replay != "" {
+		fmt.Fprintf(w, "The replay: %s\n", f.Replay)
 	}
 	if f.Reproduce != "" {
 		fmt.Fprintf(w, "To see it again: %s\n", f.Reproduce)
@@ -204,13 +211,20 @@ func (r *Report) writeTargets(w io.Writer) {
 	fmt.Fprintln(w)
 }
 
+// A search lists only so many stretches that it never reached, so that its findings stay on the screen.
+const shownGaps = 30
+
 func (r *Report) writeCoverage(w io.Writer) {
 	c := r.Coverage
 	if c == nil {
 		return
 	}
 	fmt.Fprintf(w, "cover: the run reached %d of the simulation's %d statements\n", c.Reached, c.Statements)
-	for _, u := range c.Missed {
+	for i, u := range c.Missed {
+		if i == shownGaps && r.Search != nil {
+			fmt.Fprintf(w, "  and %d more, which --json lists\n", len(c.Missed)-i)
+			break
+		}
 		lines := fmt.Sprint(u.Line)
 		if u.EndLine > u.Line {
 			lines += fmt.Sprint("-", u.EndLine)
@@ -239,6 +253,7 @@ func (r *Report) Relative(dir string) {
 	}
 	for i := range r.Findings {
 		shorten(&r.Findings[i].File)
+		shorten(&r.Findings[i].Replay)
 		shortenStack(r.Findings[i].Stack)
 		shortenWrites(r.Findings[i].Writes)
 		for j := range r.Findings[i].Chain {

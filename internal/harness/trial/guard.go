@@ -65,7 +65,7 @@ func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Cras
 		}
 		at, inGame := marker.Position()
 		if waited += watchInterval; !inGame || at != last {
-			last, waited, heapBefore = at, 0, heapSize()
+			last, waited, heapBefore = at, 0, HeapSize()
 			continue
 		}
 		limit := timeout
@@ -75,13 +75,14 @@ func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Cras
 		if waited > limit {
 			return &job.Crash{At: at, Problem: fmt.Sprintf("did not return within %v", limit), Stack: stackOf(<-header)}
 		}
-		if heapSize() > heapBefore+maxGrowthInOneCall {
+		if HeapSize() > heapBefore+maxGrowthInOneCall {
 			return &job.Crash{At: at, Problem: "took 4 GiB of memory without returning", Stack: stackOf(<-header)}
 		}
 	}
 }
 
-func heapSize() uint64 {
+// HeapSize returns the bytes that objects take, dead or alive.
+func HeapSize() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()

@@ -27,7 +27,9 @@ func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
 	before := func() *state.Capture { return ref.captureAt(r) }
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
 		draws := drawsInATick[choices.IntN(len(drawsInATick))]
-		if draws == 0 {
+		if r.Tick() == 0 { // what a first Draw sets up, the first Step may set up too
+			draws = max(1, draws)
+		} else if draws == 0 {
 			return nil, nil
 		}
 		for range draws {

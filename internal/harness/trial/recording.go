@@ -26,7 +26,7 @@ func (rec *recording[S, I]) nextFrame(r *run[S, I], bots *rand.Rand) lockstep.Fr
 
 // checkRecording runs the checks on the replay that the request names.
 func (t *trial[S, I]) checkRecording() (err error) {
-	if t.recording, err = t.loadRecording(t.Replay, t.Ticks); err != nil {
+	if t.recording, err = t.loadRecording(t.Replay, min(max(t.Ticks, t.length), t.Ticks+rareDepth)); err != nil {
 		return err
 	}
 	t.report.Seeds = 1

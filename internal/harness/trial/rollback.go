@@ -41,9 +41,47 @@ func (t *trial[S, I]) rollback(ref *reference[S, I]) error {
 	if d == nil {
 		return err
 	}
+	return t.blameRollback(ref, r, d, from, depth)
+}
+
+func (t *trial[S, I]) blameRollback(ref *reference[S, I], r *run[S, I], d *divergence, from, depth int64) error {
 	return t.blame(ref, r, d,
 		fmt.Sprintf("a run that was rolled back differs at tick %d (the last time, by %s to tick %d)", d.tick, report.Count(depth, "tick"), from),
 		"Step depends on something that a snapshot does not hold: a skipped field, a variable captured by a callback, or a package variable.")
+}
+
+// rollbackTrue runs ahead on a replay's own inputs, as a peer does that has guessed another player's wrong.
+// Wrong inputs seldom reach what a player or a search has, and so would leave nothing behind there.
+func (t *trial[S, I]) rollbackTrue(ref *reference[S, I]) error {
+	if t.Replay == "" || t.report.Failed(report.Rollback) {
+		return nil
+	}
+	r, err := t.start(report.Rollback, ref.setup)
+	if err != nil {
+		return err
+	}
+	var snapshot lockstep.Snapshot
+	var from, until int64
+	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
+		if r.Tick() < until || r.Tick() == t.Ticks {
+			return nil, nil
+		}
+		// The last stretch is a whole one, since a replay that was made to show a fault ends with it.
+		from = r.Tick()
+		until = min(int64(len(t.recording.frames)), from+1+(t.length-from-1)%rareDepth)
+		r.Save(&snapshot)
+		for _, frame := range t.recording.frames[from:until] {
+			if err := r.step(frame); err != nil {
+				return nil, err
+			}
+		}
+		r.Restore(&snapshot)
+		return r.diverged(&ref.script), nil
+	})
+	if d == nil {
+		return err
+	}
+	return t.blameRollback(ref, r, d, from, until-from)
 }
 
 // wrongFrame is a guess as a peer might make it: plausible inputs, or none.

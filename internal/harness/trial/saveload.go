@@ -13,6 +13,7 @@ import (
 
 const (
 	loadsInAMatch = 150
+	lateLoads     = 8
 	// Each load needs a new game. Where New is slow, loads are spread out once they have taken this long.
 	loadTime = 5 * time.Second
 )
@@ -40,10 +41,12 @@ func (t *trial[S, I]) saveLoad(ref *reference[S, I]) error {
 	d, err := r.follow(&ref.script, t.Ticks, func() (*divergence, error) {
 		c.keepForFresh()
 		wanted := int64(loadsInAMatch)
-		if time.Since(began) > loadTime {
+		if time.Since(began) > loadTime || t.entry != "" {
 			wanted /= 10
 		}
-		if choices.Int64N(t.Ticks) >= wanted && r.Tick() != t.Ticks {
+		// A replay that was made to show a fault ends with it.
+		isLate := r.Tick() == t.Ticks || t.Replay != "" && t.length-r.Tick() <= lateLoads
+		if choices.Int64N(t.Ticks) >= wanted && !isLate {
 			return nil, nil
 		}
 		return c.reload()

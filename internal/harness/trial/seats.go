@@ -47,7 +47,7 @@ func nextFrame[S, I any](r *run[S, I], bots *rand.Rand) lockstep.Frame[I] {
 
 // skipUnplayedSeats lists as skipped whichever of a miss, a leave and a join the match did not have.
 func (t *trial[S, I]) skipUnplayedSeats(ref *reference[S, I]) {
-	if t.Only != nil || t.report.WasSkipped(report.Seats) {
+	if t.Only != nil || t.entry != "" || t.report.WasSkipped(report.Seats) {
 		return
 	}
 	var missed, left, joined lockstep.Slots

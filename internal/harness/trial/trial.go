@@ -63,6 +63,7 @@ type trial[S, I any] struct {
 
 	began        time.Time
 	recording    *recording[S, I] // nil for a match of bots
+	entry        string           // of the corpus, while one is played
 	checkpoint   *job.Checkpoint
 	unregistered []state.UnregisteredType
 }
@@ -77,7 +78,7 @@ func (t *trial[S, I]) check() (*report.Report, error) {
 	t.length = cmp.Or(t.Length, t.Ticks)
 	t.report = report.Report{Game: cmp.Or(t.game.Name, "game"), Ticks: t.Ticks}
 	var err error
-	crash := supervise(t.marker, t.timeout, func() { err = t.soak() })
+	crash := supervise(t.marker, t.timeout, func() { err = t.playAll() })
 	if crash == nil {
 		t.warnOfUnregistered()
 		t.report.Finish()
@@ -85,6 +86,7 @@ func (t *trial[S, I]) check() (*report.Report, error) {
 	}
 	r := t.report
 	r.Findings = append(slices.Clip(r.Findings), crash.Finding())
+	r.Findings[len(r.Findings)-1].Replay = t.entry
 	t.skipRest(&r, crash.At.Check, "the game stopped in an earlier check")
 	r.Finish()
 	return &r, nil
@@ -138,11 +140,15 @@ func (t *trial[S, I]) match(seed uint64) error {
 	}
 	t.noteMatchTypes(ref)
 	if len(t.report.Findings) > 0 {
-		t.skipRest(&t.report, report.Twin, "twin failed, and every other comparison would only repeat that")
+		why := "twin failed, and every other comparison would only repeat that"
+		if t.report.Failed(report.Invariant) {
+			why = "the invariant was broken first"
+		}
+		t.skipRest(&t.report, report.Twin, why)
 		return nil
 	}
 	t.skipUnplayedSeats(ref)
-	if t.report.Seeds == 1 {
+	if t.report.Seeds == 1 && t.entry == "" {
 		t.report.Checksum = fmt.Sprintf("%016x", ref.checksums[t.Ticks])
 	}
 	// The fresh process is last, because it has to wait for the clock.
@@ -151,7 +157,7 @@ func (t *trial[S, I]) match(seed uint64) error {
 		run  func(*reference[S, I]) error
 	}{
 		{report.Rollback, t.rollback}, {report.SaveLoad, t.saveLoad}, {report.Presentation, t.presentation},
-		{report.Rollback, t.predict}, {report.Process, t.process},
+		{report.Rollback, t.predict}, {report.Rollback, t.rollbackTrue}, {report.Process, t.process},
 	} {
 		if t.Only != nil && !slices.Contains(t.Only, check.name) {
 			continue

@@ -35,6 +35,9 @@ func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 			t.twinsDiffer(ref, a, b, bots)
 			return nil
 		}
+		if t.breaksInvariant(ref, a) {
+			return nil
+		}
 		if a.Tick() == t.Ticks {
 			break
 		}
@@ -147,7 +150,7 @@ func (t *trial[S, I]) checkShared(r *run[S, I]) {
 
 func (t *trial[S, I]) warn(ref *reference[S, I]) error {
 	const stuck = "; if the game waits in a menu, give it a Bot or a level that starts in play, and see what ran with --cover"
-	if t.report.Runs > 1 || t.Only != nil {
+	if t.report.Runs > 1 || t.Only != nil || t.entry != "" {
 		return nil
 	}
 	if !slices.ContainsFunc(ref.checksums, func(sum uint64) bool { return sum != ref.checksums[0] }) {

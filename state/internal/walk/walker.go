@@ -58,6 +58,7 @@ type Walker struct {
 	hashing  bool // out is handed to pages as it fills
 	pages    pageHash
 	aside    []byte // records that are not part of the stream
+	starts   []int  // of each block in out, while they are wanted
 	indexing bool   // the blocks of a checksum must be those of a file
 
 	slots   slots
@@ -238,6 +239,9 @@ func (w *Walker) release() {
 
 func (w *Walker) drain() {
 	for ; w.next < len(w.blocks); w.next++ {
+		if w.starts != nil {
+			w.noteStart()
+		}
 		switch b := w.blocks[w.next]; b.Role {
 		case uint8(wire.AsMap):
 			w.writeMap(b)

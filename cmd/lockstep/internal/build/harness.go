@@ -26,6 +26,8 @@ type Variant struct {
 	Loader string // the dynamic loader, if it is not the linker's choice
 	// Rewritten holds new contents for source files, by path. They may import SpyPackage.
 	Rewritten map[string][]byte
+	// Explores makes it the harness of a search. The rewritten files then import TallyPackage.
+	Explores bool
 }
 
 // Names for what exists only in the overlay. The file sorts last, so that its init runs after the package's own.
@@ -44,6 +46,9 @@ const (
 
 // SpyPackage is the import path of package spy in a build with rewritten files.
 func (w *Workspace) SpyPackage() string { return w.module.path + "/" + spyDir }
+
+// TallyPackage is the same for package tally.
+func (w *Workspace) TallyPackage() string { return w.SpyPackage() + "/tally" }
 
 // Build compiles the harness and returns the program's path.
 func (w *Workspace) Build(ctx context.Context, v Variant) (string, error) {
@@ -96,10 +101,15 @@ func (w *Workspace) harness(v Variant) (files map[string][]byte, target string) 
 		game = "*" + game
 	}
 	body := fmt.Sprintf("lockstepOS_.Exit(lockstepHarness_.Serve(%s))", game)
-	if v.Rewritten != nil {
+	if v.Explores {
+		imports += fmt.Sprintf("import lockstepTally_ %q\n", w.TallyPackage())
+		body = fmt.Sprintf("lockstepOS_.Exit(lockstepHarness_.Explore(%s, lockstepTally_.Tally{}))", game)
+	} else if v.Rewritten != nil {
 		imports += fmt.Sprintf("import lockstepSpy_ %q\nimport lockstepWrap_ %q\n", w.SpyPackage(), w.SpyPackage()+"/wrap")
 		body = fmt.Sprintf("lockstepSpy_.Start(%q)\nstatus := lockstepHarness_.Serve(lockstepWrap_.Game(%s))\nlockstepSpy_.Stop()\nlockstepOS_.Exit(status)",
 			w.scratchAsSeen(v), game)
+	}
+	if v.Rewritten != nil {
 		for name, source := range inject.Files(w.SpyPackage()) {
 			files[filepath.Join(w.module.dir, spyDir, name)] = source
 		}

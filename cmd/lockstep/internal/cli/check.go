@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/lockstep/lockstep/internal/harness/trial"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/cover"
@@ -24,6 +29,7 @@ type checkFlags struct {
 	duration  time.Duration
 	cover     bool
 	rulesFile string
+	corpus    string
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
@@ -62,7 +68,11 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for i := range r.Findings {
+			for i, found := range r.Findings {
+				if found.Replay != "" {
+					c.addReplayCommands(cmd, args[0], &r.Findings[i])
+					continue
+				}
 				r.Findings[i].Reproduce = c.reproduce(cmd, "check", args, r.Findings[i])
 				if r.Findings[i].Path != "" && r.Findings[i].Cause == "" {
 					r.Findings[i].Next = c.reproduce(cmd, "why", args, r.Findings[i])
@@ -74,6 +84,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&f.cover, "cover", false, "list the simulation code that the run never reached")
+	cmd.Flags().StringVar(&f.corpus, "corpus", "", "also check each replay in this `folder`, as lockstep explore keeps them")
 	cmd.Flags().StringVar(&f.rulesFile, "write-rules", "", "write the rules that register the game's types to this Go `file` in its package")
 	a.addPageFlag(cmd)
 	return cmd
@@ -104,6 +115,11 @@ func (a *app) prepareCheck(ctx context.Context, pkg string, f *checkFlags) (*che
 	request := job.Check{Ticks: f.ticks, Seed: f.seed, Seeds: f.seeds, For: f.duration, Players: f.players, Level: level, Illustrate: a.page != ""}
 	if err := f.replay.apply(&request); err != nil {
 		return nil, err
+	}
+	if f.corpus != "" {
+		if request.Corpus, err = trial.ReadCorpus(f.corpus); err != nil {
+			return nil, err
+		}
 	}
 	request.Length, f.targets = request.Ticks, f.on
 	p, err := a.open(ctx, pkg, f.gameFlags)
@@ -141,7 +157,7 @@ func (c *checker) run(ctx context.Context) (*report.Report, error) {
 	}
 	r.Skipped, r.Warnings = append(r.Skipped, c.skipped...), append(r.Warnings, c.Warnings...)
 	for _, skip := range r.Skipped {
-		if !slices.Contains(report.Local, skip.Check) && !slices.Contains([]report.Check{report.Cover, report.Seats, report.Outside}, skip.Check) {
+		if !slices.Contains(report.Local, skip.Check) && !slices.Contains([]report.Check{report.Cover, report.Seats, report.Outside, report.Corpus}, skip.Check) {
 			r.Targets = append(r.Targets, report.Target{Name: skip.Check, How: "-", Checksum: "-", Result: "skipped"})
 		}
 	}
@@ -162,6 +178,9 @@ func (c *checker) ask(ctx context.Context, request job.Check) (*report.Report, e
 		return result.Report, err
 	}
 	r := &report.Report{Game: c.Game.Package, Findings: []report.Finding{crash.Finding()}}
+	if i := crash.At.Entry; i > 0 && i <= len(request.Corpus) {
+		r.Findings[0].Replay = request.Corpus[i-1]
+	}
 	for _, check := range report.Local {
 		if check != crash.At.Check {
 			r.Skip(check, "the game ended the process, and the results with it")
@@ -204,5 +223,30 @@ func (c *checker) reproduce(cmd *cobra.Command, name string, args []string, f re
 			more = append(more, side.Flags...)
 		}
 	}
-	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report", "write-rules"}, more...)
+	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report", "write-rules", "corpus"}, more...)
+}
+
+// addReplayCommands writes the commands that lead from a finding's replay to the finding, and to its line.
+func (c *checker) addReplayCommands(cmd *cobra.Command, pkg string, f *report.Finding) {
+	var without, more []string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"game", "tags", "no-fma", "sealed", "timeout"}, flag.Name) {
+			without = append(without, flag.Name)
+		}
+	})
+	for _, side := range c.sides {
+		if side.Name == f.Check {
+			more = append(more, side.Flags...)
+		}
+	}
+	file := f.Replay
+	if dir, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
+			file = filepath.ToSlash(rel)
+		}
+	}
+	f.Reproduce = commandLine(cmd, "check", []string{pkg, "--replay", file}, without, more...)
+	if f.Check != report.Invariant {
+		f.Next = commandLine(cmd, "why", []string{pkg, file}, without, more...)
+	}
 }

@@ -62,7 +62,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.checkCommand(), a.whyCommand())
+	root.AddCommand(a.checkCommand(), a.whyCommand(), a.exploreCommand())
 	root.AddCommand(a.recordCommand(), a.verifyCommand(), a.upgradeCommand(), a.dumpCommand(), a.diffCommand(), a.benchCommand())
 	root.AddCommand(a.inspectCommand())
 	root.AddCommand(a.vetCommand(), a.initCommand())

@@ -30,6 +30,9 @@ func noteOldLibrary(request job.Check, result *job.Result) {
 	}
 	r.Warn("the library in the game's go.mod is older than this command, so no save was loaded in a fresh process, " +
 		"and neither Predict nor flush-to-zero was checked; " + updateLibrary)
+	if len(request.Corpus) > 0 {
+		r.Skip(report.Corpus, "the library is too old to play one; "+updateLibrary)
+	}
 	if i := slices.IndexFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, oldRulesWarning) }); i >= 0 {
 		for _, rule := range oldRule.FindAllStringSubmatch(r.Warnings[i], -1) {
 			result.Unregistered = append(result.Unregistered, state.UnregisteredType{Name: rule[1]})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/outside"
+	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/vet"
 )
@@ -21,15 +22,19 @@ func (c *checker) checkOutside(ctx context.Context, r *report.Report) error {
 		r.Skip(report.Outside, "it needs a game that passes the other checks")
 		return nil
 	}
+	request := c.request
+	request.Seeds, request.For = r.Seeds, 0
+	return c.tryOutside(ctx, request, nil, r)
+}
+
+func (c *checker) tryOutside(ctx context.Context, request job.Check, onConfirm outside.OnConfirm, r *report.Report) error {
 	c.progress.show("following what reaches the state")
 	static, err := c.read(ctx)
 	if err != nil {
 		r.Skip(report.Outside, fmt.Sprintf("the source could not be followed: %v", err))
 		return context.Cause(ctx)
 	}
-	request := c.request
-	request.Seeds, request.For = r.Seeds, 0
-	if err := outside.Check(ctx, outside.Case{Workspace: c.Workspace, Request: request, Timeout: c.timeout, Host: c.hostSide(), Progress: c.progress.show}, static, r); err != nil {
+	if err := outside.Check(ctx, outside.Case{Workspace: c.Workspace, Request: request, Timeout: c.timeout, Host: c.hostSide(), Progress: c.progress.show, OnConfirm: onConfirm}, static, r); err != nil {
 		return err
 	}
 	findUnplayedDevice(static, request.Seed, r)

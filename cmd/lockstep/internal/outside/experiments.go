@@ -82,8 +82,8 @@ func prepare(ctx context.Context, c Case, suspects []suspect) (*experiments, err
 	return e, nil
 }
 
-// play compares the match with one for each variation.
-func (e *experiments) play(ctx context.Context, variations []spy.Variation) (*report.Report, []spy.Log, error) {
+// checks compares the match with one for each variation.
+func (e *experiments) checks(variations []spy.Variation) job.Check {
 	request := e.Request
 	request.Self, request.Peers, request.Only, request.Illustrate, request.Checkpoints = e.program, nil, []report.Check{}, false, false
 	for i, v := range variations {
@@ -92,6 +92,11 @@ func (e *experiments) play(ctx context.Context, variations []spy.Variation) (*re
 		peer.More = []string{spy.ConfigVariable + "=" + string(config)}
 		request.Peers, request.For = append(request.Peers, peer), max(time.Until(e.deadline), time.Second)
 	}
+	return request
+}
+
+func (e *experiments) play(ctx context.Context, variations []spy.Variation) (*report.Report, []spy.Log, error) {
+	request := e.checks(variations)
 	result, err := e.program.Run(ctx, job.Request{Timeout: e.Timeout, Check: &request}, job.Watch{})
 	logs, logErr := inject.TakeLogs(e.Workspace.Temp)
 	return result.Report, logs, cmp.Or(err, logErr)
@@ -120,7 +125,12 @@ func (e *experiments) confirm(ctx context.Context, seen spy.Sighting, f *report.
 		if i >= 0 {
 			other := played.Findings[i]
 			f.SetDiff(other.Diff)
-			f.Seed, f.Tick, f.Confirmed = other.Seed, other.Tick, new(true)
+			f.Seed, f.Tick, f.Replay, f.Confirmed = other.Seed, other.Tick, other.Replay, new(true)
+			if e.OnConfirm != nil {
+				checks := e.checks(batch)
+				checks.Peers = slices.DeleteFunc(checks.Peers, func(p job.Peer) bool { return p.Name != other.Check })
+				e.OnConfirm(f.File, f.Line, checks, other)
+			}
 			f.Message = fmt.Sprintf("with the same inputs, a machine that reads another value here differs at tick %d", f.Tick)
 			return true
 		}

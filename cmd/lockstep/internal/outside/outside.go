@@ -26,7 +26,11 @@ type Case struct {
 	Timeout   time.Duration
 	Host      build.Side
 	Progress  func(format string, args ...any)
+	OnConfirm OnConfirm // may be nil
 }
+
+// OnConfirm is told the checks that gave another state for a finding's line, and their own finding.
+type OnConfirm func(file string, line int, checks job.Check, difference report.Finding)
 
 // suspect is a static finding that the match may bear out.
 type suspect struct {

@@ -79,6 +79,8 @@ func withText(chain []report.Link) []report.Link {
 
 func unexplained(f report.Finding) string {
 	switch {
+	case f.Check == report.Invariant:
+		return "every run does this, so there is no difference to trace"
 	case f.Path == "" && f.File != "":
 		return "the game stops here"
 	case f.File != "":

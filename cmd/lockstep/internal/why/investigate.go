@@ -67,7 +67,7 @@ func accountsFor(a, b report.Finding) bool {
 func (l *lab) investigate(s symptom) *cause {
 	side, _ := l.side(s.Check)
 	stopped := &cause{stack: s.Stack} // and its stack says where
-	if s.Path == "" && s.Check == report.Twin {
+	if s.Path == "" && s.Check == report.Twin || s.Check == report.Invariant {
 		return stopped
 	}
 	if err := l.read(); err != nil {
