@@ -1,11 +1,14 @@
 package harness_test
 
 import (
+	"encoding/binary"
 	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/lockstep/lockstep/ordered"
 	"github.com/lockstep/lockstep/state"
@@ -187,9 +190,13 @@ func TestAStretchNeverCallsAChangedValueConstant(t *testing.T) {
 
 // A desync file brings captures from other machines, and a path is typed.
 func FuzzTree(f *testing.F) {
-	f.Add(capture(f, newWorld()).Bytes(), `(*shapes[1].(*cell)).x`)
+	w := newWorld()
+	w.pool = ordered.Pool[cell]{} // its page would be most of the seed
+	for _, data := range [][]byte{capture(f, w).Bytes(), capture(f, newWorld()).Bytes()} {
+		f.Add(data[:len(data)-8], `(*shapes[1].(*cell)).x`)
+	}
 	f.Fuzz(func(t *testing.T, data []byte, path string) {
-		tree, err := harness.NewTree(data)
+		tree, err := harness.NewTree(binary.LittleEndian.AppendUint64(slices.Clone(data), xxh3.Hash(data))) // as a forger would
 		if err != nil {
 			return
 		}

@@ -149,7 +149,8 @@ func (t *Tree) number(s spot, text string) float64 {
 // length counts a pool's objects, and not its slots.
 func (t *Tree) length(s spot, children list) int {
 	n := children.len
-	for i := 0; isPool(s.Type) && i < children.len; i++ {
+	// A real pool has fewer slots than the state has bytes. A forged one may share one page without end.
+	for i := 0; isPool(s.Type) && i < min(children.len, len(t.im.Records)); i++ {
 		if t.isVacant(children.value(i)) {
 			n--
 		}
