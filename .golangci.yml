@@ -310,6 +310,7 @@ linters:
             - "!$test"
           allow:
             - $gostd
+            - golang.org/x/sync/errgroup
             - github.com/lockstep/lockstep$
             - github.com/lockstep/lockstep/state$
             - github.com/lockstep/lockstep/probe$

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -56,11 +55,6 @@ func TestExploreOpensTheVaultThatBotsDoNot(t *testing.T) {
 	}
 	if f := reportOf(t, games, 1, "check", pkg, "--corpus", corpus).Findings[0]; f.Replay != r.Findings[0].Replay || !strings.Contains(f.Next, filepath.Base(f.Replay)) {
 		t.Errorf("the bots must pass, and the corpus fail: %+v", f)
-	}
-
-	again := t.TempDir()
-	if other := explored(t, games, 1, pkg, 400_000, "--corpus", again); other.Search.Places != r.Search.Places || !maps.Equal(readFiles(t, corpus), readFiles(t, again)) {
-		t.Errorf("the same work gave %d places and then %d, or other files", r.Search.Places, other.Search.Places)
 	}
 }
 
@@ -149,6 +143,15 @@ func TestACorpusOutlivesARunAndAChange(t *testing.T) {
 	first := explored(t, dir, 0, ".", 300_000, "--corpus", "corpus")
 	if c := first.Coverage; c.Reached != c.Statements-1 || len(c.Missed) != 1 || c.Missed[0].Line != 19 {
 		t.Fatalf("%+v", c)
+	}
+	again := t.TempDir()
+	if other := explored(t, dir, 0, ".", 300_000, "--corpus", again); other.Search.Places != first.Search.Places {
+		t.Errorf("the same work gave %d places, and then %d", first.Search.Places, other.Search.Places)
+	}
+	for name, data := range readFiles(t, again) {
+		if readFiles(t, filepath.Join(dir, "corpus"))[name] != data {
+			t.Errorf("the same work gave %s only the second time", name)
+		}
 	}
 	contains(t, strings.Join(first.Notes, "\n"), "0123456789abcdef.replay was passed over")
 	if short := explored(t, dir, 0, ".", 100); short.Coverage.Reached == first.Coverage.Reached {

@@ -31,6 +31,8 @@ func (s *searcher[S, I]) check() (isSound bool) {
 	loads := !s.cannotSave && (r.newCode || s.dice.IntN(loadEvery) == 0)
 	if r.observed == 0 {
 		return true
+	} else if s.stopping.Load() { // a costly game must not overrun its time by much
+		reruns, loads = min(reruns, 1), false
 	}
 	isSound = true
 	f := s.try(func() {

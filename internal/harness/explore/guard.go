@@ -51,7 +51,7 @@ type fault struct {
 	blocks    []int
 }
 
-func (g *guard) start(tally Tally, blocks int, timeout time.Duration) {
+func (g *guard) listen(tally Tally, blocks int, timeout time.Duration) {
 	g.tally, g.marker, g.timeout, g.places = tally, new(job.Marker), timeout, map[[32]uintptr]string{}
 	g.alerted, g.fenced, g.hung = tally.Listen(g.alert, g.long)[:blocks], make([]bool, blocks), make([]bool, blocks)
 	for block := range g.alerted {

@@ -33,7 +33,7 @@ type player[S, I any] struct {
 func newPlayer[S, I any](game lockstep.Game[S, I], tally Tally, request job.Explore, timeout time.Duration) *player[S, I] {
 	p := &player[S, I]{Explore: request, game: game, source: rand.NewPCG(0, 0), reader: search.NewNumberReader(), decoded: map[string]I{}}
 	p.dice = rand.New(p.source)
-	p.guard.start(tally, request.Blocks, timeout)
+	p.listen(tally, request.Blocks, timeout)
 	return p
 }
 

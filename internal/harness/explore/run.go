@@ -56,6 +56,9 @@ func (s *searcher[S, I]) advance(runs track.Runs) {
 }
 
 func (s *searcher[S, I]) advanceUnseen(runs track.Runs) {
+	if s.stopping.Load() {
+		return
+	}
 	before := len(s.run.runs)
 	if room := s.room(s.run.now()); room > waitTicks {
 		s.run.runs = append(s.run.runs, runs...)
@@ -76,7 +79,7 @@ func (s *searcher[S, I]) afterTick() bool {
 	if r.newCode = r.newCode || isNew; isNew || r.ticks-r.observed >= s.stride {
 		s.observe()
 	}
-	return true
+	return !s.stopping.Load()
 }
 
 func (s *searcher[S, I]) observe() {

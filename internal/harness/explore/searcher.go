@@ -146,7 +146,7 @@ func (s *searcher[S, I]) work(round int, order job.Order) error {
 	}
 	for s.ticks-ticks < order.Ticks && !s.stopping.Load() {
 		s.pick()
-		if s.picks%16 == 0 || s.tickEffort > 10_000 {
+		if s.picks%16 == 0 || s.tickEffort > costlyTick {
 			s.status.Store(&Status{s.ticks - ticks, s.archive.Found - found})
 		}
 	}
@@ -159,12 +159,13 @@ func (s *searcher[S, I]) work(round int, order job.Order) error {
 }
 
 const (
-	timedEvery    = 8    // picks
-	measuredEvery = 4096 // picks, after the first few
+	costlyTick    = 10_000 // nanoseconds
+	timedEvery    = 8      // picks
+	measuredEvery = 4096   // picks, after the first few
 )
 
 func (s *searcher[S, I]) pick() {
-	if s.picks++; s.picks%timedEvery == 0 {
+	if s.picks++; s.picks%timedEvery == 0 || s.tickEffort > costlyTick {
 		s.watch.start()
 	}
 	before := s.ticks

@@ -216,7 +216,7 @@ func (s *searcher[S, I]) experiment() {
 			}
 		}) && isWhole
 	}
-	if isWhole {
+	if isWhole && !s.stopping.Load() {
 		s.model.Learn(&s.trial)
 	}
 }
