@@ -2,6 +2,7 @@ package explore
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/explore/inputs"
@@ -29,7 +30,7 @@ type planner[I any] struct {
 
 const (
 	stockSize = 192
-	maxUseful = 64
+	maxUseful = 128
 	maxTricks = 32
 )
 
@@ -45,8 +46,8 @@ func (p *planner[I]) noteUseful(runs track.Runs, tick int) {
 	trick := track.Runs(nil).AppendPart(runs, max(0, tick-64), tick)
 	p.tricks = keep(p.r, p.tricks, maxTricks, trick)
 	for _, in := range lastInputs(runs, tick) {
-		if in != "" {
-			p.useful = keep(p.r, p.useful, maxUseful, in)
+		if in != "" && !slices.Contains(p.useful, in) {
+			p.useful = append(p.useful[max(0, len(p.useful)+1-maxUseful):], in)
 		}
 	}
 }
@@ -72,7 +73,7 @@ func (p *planner[I]) restock() {
 	for range max(1, 16-len(p.stock)) {
 		in := p.maker.Fresh().Data
 		if len(p.useful) > 0 && p.r.IntN(3) == 0 {
-			in = p.mutate(p.useful[p.r.IntN(len(p.useful))])
+			in = p.mutate(p.usefulInput())
 		}
 		p.stock = keep(p.r, p.stock, stockSize, in)
 	}
@@ -80,9 +81,17 @@ func (p *planner[I]) restock() {
 
 func (p *planner[I]) someInput() string {
 	if len(p.useful) > 0 && p.r.IntN(4) == 0 {
-		return p.useful[p.r.IntN(len(p.useful))]
+		return p.usefulInput()
 	}
 	return p.stock[p.r.IntN(len(p.stock))]
+}
+
+// usefulInput favours the latest.
+func (p *planner[I]) usefulInput() string {
+	if len(p.useful) == 0 {
+		return p.someInput()
+	}
+	return p.useful[len(p.useful)-1-p.r.IntN(min(len(p.useful), 4<<p.r.IntN(6)))]
 }
 
 // palette returns the few inputs that one player chooses from in a run. None means any.

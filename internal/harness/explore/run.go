@@ -38,6 +38,7 @@ func (s *searcher[S, I]) branch(script func()) bool {
 		s.run.digests = append(s.run.digests, digest{0, s.walk(s.root.sim)})
 		s.archive.NoteState(s.from, s.model.Observe(0))
 		s.archive.Notable = false
+		s.maker.Overhear(s.model.Value(s.dice.Uint64()))
 		script()
 	})
 	s.run.segment.Runs = slices.Clone(s.run.runs)
@@ -76,7 +77,7 @@ func (s *searcher[S, I]) afterTick() bool {
 	isNew := s.archive.NoteCode(r.now(), ran, hits)
 	made, all := s.tally.Comparisons()
 	s.archive.NoteComparisons(r.now(), made, all)
-	if r.newCode = r.newCode || isNew; isNew || r.ticks-r.observed >= s.stride {
+	if r.newCode = r.newCode || isNew; s.archive.Notable || r.ticks-r.observed >= s.stride {
 		s.observe()
 	}
 	return !s.stopping.Load()

@@ -125,9 +125,8 @@ func (s *searcher[S, I]) followBots(ticks int) {
 	s.planner.stock = keep(s.dice, s.planner.stock, stockSize, given[s.somebody()])
 }
 
-// overhear lets later inputs hold some of the numbers and texts that the game has, such as the id of a unit.
+// overhear lets later inputs hold some of the numbers and texts that the game compares.
 func (s *searcher[S, I]) overhear() {
-	s.maker.Overhear(s.model.Value(s.dice.Uint64()))
 	if made, all := s.tally.Comparisons(); len(made) > 0 {
 		c, side := &all[made[s.dice.IntN(len(made))]], s.dice.IntN(2)
 		s.maker.Overhear(c.Numbers[side])
@@ -143,9 +142,11 @@ const (
 // solve gives one input again and again, each time changed to what the game has just compared it with.
 func (s *searcher[S, I]) solve() {
 	in, slot := s.maker.Filled(), s.somebody()
-	if s.dice.IntN(2) == 0 {
-		in, _ = s.maker.Decode(s.planner.someInput()) // the search has made it
-		in = s.maker.Mutate(in)
+	if luck := s.dice.IntN(4); luck > 0 {
+		in, _ = s.maker.Decode(s.planner.usefulInput()) // the search has made it
+		if luck == 1 {
+			in = s.maker.Mutate(in)
+		}
 	}
 	var compared []places.Comparison
 	for range solvingSteps {
@@ -159,7 +160,10 @@ func (s *searcher[S, I]) solve() {
 				}
 			}
 		})
-		in, _ = s.maker.Solve(in, compared)
+		var isChanged bool
+		if in, isChanged = s.maker.Solve(in, compared); !isChanged {
+			in = s.maker.Mutate(in)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@
 package numbers
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"strconv"
@@ -263,7 +264,11 @@ func (r *Reader) entries(n *node, t *wire.Type, count, at int) {
 		hash := xxh3.Hash(key)
 		entry := n.keyed[hash]
 		if entry == nil && len(n.keyed) < 2*ownElements && !n.summed {
-			entry = r.addKeyed(n, hash, "["+strconv.Quote(string(key))+"]", "[]", t)
+			name := strconv.Quote(string(key))
+			if t.Key.Kind.IsInteger() {
+				name = strconv.FormatFloat(integer(t.Key.Kind, key), 'f', -1, 64)
+			}
+			entry = r.addKeyed(n, hash, "["+name+"]", "[]", t)
 		}
 		if entry == nil {
 			entry = r.restOf(n, t)
@@ -271,8 +276,12 @@ func (r *Reader) entries(n *node, t *wire.Type, count, at int) {
 		if entry == nil {
 			return
 		}
-		// In a set, that an entry exists is all there is to it.
-		r.put(entry, 1, false, false)
+		// In a set, that an entry exists is all there is to it. A key may also be the id that an input has to name.
+		own := 1.0
+		if t.Key.Kind.IsInteger() {
+			own = cmp.Or(integer(t.Key.Kind, key), 1)
+		}
+		r.put(entry, own, false, false)
 		value := entry.part(0)
 		if value == nil {
 			value = r.addPart(entry, 0, "^", "^", t.Elem)

@@ -34,6 +34,7 @@ type field struct {
 	low, high   float64
 	rose, fell  bool
 	moves       int
+	unitMoves   int // by 1 in each tick
 	magnitudes  int // the sum of each move's binary exponent
 	recent      int // changes in this window
 	runs        int // in which it changed
@@ -160,7 +161,9 @@ func (m *Model) noteMove(i int32, was, is float64, ticks int) {
 
 func (f *field) noteMove(was, is float64, ticks int) {
 	const exponentBias = 1023
-	f.moves++
+	if f.moves++; math.Abs(is-was) == float64(ticks) {
+		f.unitMoves++
+	}
 	f.magnitudes += int(math.Float64bits(math.Abs(is-was)/float64(ticks))>>52) - exponentBias
 	f.rose, f.fell = f.rose || is > was, f.fell || is < was
 	if is < f.low {

@@ -100,6 +100,11 @@ func (m *Model) restlessness(f *field) float64 {
 	return min(1, f.experiments.restless/(f.experiments.changed+1)/m.running)
 }
 
+// isTimer is true of a field that counts ticks by itself, though an input may start it again.
+func (m *Model) isTimer(f *field) bool {
+	return !f.Float && 2*f.unitMoves > f.moves && m.restlessness(f) > 0.6 && !coordinate.MatchString(f.Path)
+}
+
 // worth is high for a field that the inputs move directly, and that then stays where they left it.
 func (m *Model) worth(i int32) float64 {
 	f := &m.fields[i]
@@ -117,7 +122,7 @@ func (m *Model) worth(i int32) float64 {
 	if f.Summed {
 		worth /= 2
 	}
-	if f.isCounter() {
+	if f.isCounter() || m.isTimer(f) {
 		worth /= 2
 	}
 	if _, isChosen := m.steps[i]; isChosen { // what a view has found is lost with it
@@ -163,8 +168,8 @@ func (m *Model) chooseViews(ranked []int32, worth []float64) {
 	}
 	const fine, medium, coarse = 1024, 64, 16
 
-	// A counter in a cell would make every visit a first one.
-	roaming := where(ranked, func(f *field) bool { return !f.isCounter() })
+	// A counter or a timer in a cell would make every visit a first one.
+	roaming := where(ranked, func(f *field) bool { return !f.isCounter() && !m.isTimer(f) })
 	wide := where(roaming, func(f *field) bool { return !f.Label && (f.Float || f.high-f.low > 2) })
 	var positions []int32
 	for rest, group := wide, 0; len(rest) > 0 && group < maxGroups; group++ {
@@ -172,7 +177,9 @@ func (m *Model) chooseViews(ranked []int32, worth []float64) {
 		weight := max(0.1, worth[rest[0]]/worth[wide[0]]) / float64(1+group)
 		members := where(rest, func(f *field) bool { return f.Holder == holder })
 		rest = where(rest, func(f *field) bool { return f.Holder != holder })
-		members = m.withCoordinatesFirst(members)
+		if members = m.withCoordinatesFirst(members); len(members) == 1 && m.fields[members[0]].isSmall() {
+			weight /= 8 // such as a cursor, which means little by itself
+		}
 		m.addView(3*weight, fine, first(members, 2)...)
 		m.addView(2*weight, medium, first(members, 2)...)
 		m.addView(2*weight, medium, first(members, 3)...)
@@ -319,10 +326,13 @@ func (m *Model) Steered() (paths []string) {
 	return paths
 }
 
-// Value returns one of the last state's numbers, chosen by any n.
-func (m *Model) Value(n uint64) float64 {
-	if len(m.last) == 0 {
-		return 0
+// Value returns one of the last state's numbers, chosen by any n. It prefers those that would be hard to guess, such as an id.
+func (m *Model) Value(n uint64) (value float64) {
+	for try := 0; try < 12 && len(m.last) > 0 && math.Abs(value) <= 8; try++ {
+		n = Mix(n, 1)
+		if i := n >> 16 % uint64(len(m.last)); m.last[i] != 0 && !m.fields[i].Label {
+			value = m.last[i]
+		}
 	}
-	return m.last[n%uint64(len(m.last))]
+	return value
 }

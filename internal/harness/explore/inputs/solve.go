@@ -32,7 +32,9 @@ func (m *Maker[I]) Solve(in Input[I], compared []places.Comparison) (Input[I], b
 			index++
 			return false
 		})
-		if c != nil && m.r.IntN(8) > 0 {
+		if index > 0 && m.r.IntN(4) == 0 { // a lookup in a map compares nothing
+			editPart(v, m.r.IntN(index), m.guess)
+		} else if c != nil && m.r.IntN(8) > 0 {
 			editPart(v, chosen, func(part reflect.Value) { m.substitute(part, c, side) })
 		} else if index > 0 {
 			editPart(v, m.r.IntN(index), func(part reflect.Value) { m.nudge(part, &compared[m.r.IntN(len(compared))]) })
@@ -78,6 +80,15 @@ func (m *Maker[I]) nudge(part reflect.Value, c *places.Comparison) {
 	case part.CanFloat():
 		setFinite(part, part.Float()+float64(sign)*(c.Numbers[1]-c.Numbers[0]))
 	default:
+		m.change(part, 0)
+	}
+}
+
+// guess tries one of the state's own numbers.
+func (m *Maker[I]) guess(part reflect.Value) {
+	if isInteger(part) {
+		setInteger(part, int64(oneOf(m.r, m.numbers[:])))
+	} else {
 		m.change(part, 0)
 	}
 }

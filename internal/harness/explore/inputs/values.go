@@ -24,7 +24,7 @@ type values struct {
 	fitting    map[reflect.Type][]reflect.Type // by interface
 
 	// What the game has lately held or compared.
-	numbers [32]float64
+	numbers [16]float64
 	texts   [16]string
 }
 

@@ -53,7 +53,7 @@ type Archive struct {
 	picks      int
 	passes     int // of measuring
 
-	// Kept is set whenever a moment is kept, and Notable when that is for new code or a new value of a slow field.
+	// Kept is set whenever a moment is kept, and Notable when that is for new code, a first result of a comparison, or a new value of a slow field.
 	Kept, Notable bool
 	// Found counts the places that have been found.
 	Found int
@@ -113,12 +113,17 @@ func (a *Archive) NoteComparisons(at track.Moment, made []int32, all []Compariso
 				a.gain(s, true, s.near.improve(key, at), 0.25)
 			}
 		}
+		// In a chain of conditions, a new link runs no new block.
+		if a.bounds[2*site] == unseen && a.bounds[2*site+1] == unseen {
+			a.Notable = true
+		}
 		switch compare(a.bounds[2*site:], c.WasFalse, c.WasTrue, c.Distance) {
 		case nearer:
 			a.near.improve(key, at)
 			a.Kept = true
 		case hasFlipped:
 			a.near.remove(key)
+			a.Notable = true
 		default:
 		}
 	}
