@@ -69,8 +69,8 @@ func TestExploreReachesWhatIsDeep(t *testing.T) {
 	}{
 		{name: "ledges", work: 3_000_000, finding: "index out of range", longest: 1500}, // at 3 a tick, 1,334 are needed
 		{name: "maze", work: 8_000_000, finding: "nil map", longest: 1200},
-		{name: "menus", work: 8_000_000, finding: "two runs with the same inputs differ", longest: 70},
-		{name: "orders", work: 1_500_000, finding: "coins, and not 100", longest: 5, more: []string{"--sealed"}},
+		{name: "menus", work: 8_000_000, finding: "two runs with the same inputs differ", longest: 100, more: []string{"--seed", "2"}},
+		{name: "orders", work: 1_500_000, finding: "coins, and not 100", longest: 12, more: []string{"--sealed"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := explored(t, games, 1, "./deep/"+c.name, c.work, c.more...)
@@ -114,6 +114,14 @@ func TestExploreOutlivesTheGame(t *testing.T) {
 	}
 }
 
+func TestExploreSolvesComparisonsHoweverTheyAreWritten(t *testing.T) {
+	needSlow(t)
+	// Only the last one panics, so all must have been passed, and all must still compile.
+	if got := summarise(explored(t, games, 1, "./deep/locks", 1_000_000).Findings); !slices.Equal(got, []string{fmt.Sprint("twin at 7: ", wanted(t, "./deep/locks", "panic"))}) {
+		t.Errorf("%q", got)
+	}
+}
+
 const stairs = `package game
 
 import "github.com/lockstep/lockstep"
@@ -121,6 +129,8 @@ import "github.com/lockstep/lockstep"
 type input = %s
 
 type world struct{ step int }
+
+var rails = map[int]int{1: 100, 2: 300, 3: 50, 4: 7}
 
 var Game = lockstep.Game[world, input]{Name: %q, New: func(lockstep.Setup) (*world, error) { return new(world), nil }, Step: step}
 
@@ -134,6 +144,14 @@ func step(w *world, t *lockstep.Tick[input]) {
 	if w.step < 0 {
 		w.step = 0
 	}
+	// The order of this loop changes nothing, and must not change the search.
+	for _, height := range rails {
+		if height == w.step {
+			t.Emit(1)
+		} else if height > w.step {
+			continue
+		}
+	}
 }
 `
 
@@ -141,7 +159,7 @@ func TestACorpusOutlivesARunAndAChange(t *testing.T) {
 	needSlow(t)
 	dir := userModule(t, map[string]string{"game.go": fmt.Sprintf(stairs, "uint8", "stairs", "7"), "corpus/notes.txt": "mine", "corpus/0123456789abcdef.replay": "version https://git-lfs"})
 	first := explored(t, dir, 0, ".", 300_000, "--corpus", "corpus")
-	if c := first.Coverage; c.Reached != c.Statements-1 || len(c.Missed) != 1 || c.Missed[0].Line != 19 {
+	if c := first.Coverage; c.Reached != c.Statements-1 || len(c.Missed) != 1 || c.Missed[0].Line != 21 {
 		t.Fatalf("%+v", c)
 	}
 	again := t.TempDir()

@@ -74,8 +74,12 @@ func (s *searcher[S, I]) afterTick() bool {
 	r := &s.run
 	r.ticks++
 	ran, hits := s.tally.Blocks()
-	isNew := s.archive.NoteCode(r.now(), ran, hits)
 	made, all := s.tally.Comparisons()
+	if s.Unordered {
+		slices.Sort(ran)
+		slices.Sort(made)
+	}
+	isNew := s.archive.NoteCode(r.now(), ran, hits)
 	s.archive.NoteComparisons(r.now(), made, all)
 	if r.newCode = r.newCode || isNew; s.archive.Notable || r.ticks-r.observed >= s.stride {
 		s.observe()

@@ -15,8 +15,9 @@ import (
 
 // Shrinking is bounded by its guessed effort, so that it gives the same result each time. The clock only stops a guess that is far out.
 const (
-	quickEffort = 6_000_000_000
-	judgeEffort = 12_000_000_000
+	quickEffort  = 4_000_000_000
+	judgeEffort  = 12_000_000_000
+	polishEffort = 2_500_000_000 // of the judge, after a guess that it has accepted
 	// A judge starts a process, and plays the match about this many times.
 	judgeStart = 25_000_000
 	judgeRuns  = 16
@@ -60,6 +61,7 @@ func (p *player[S, I]) shrink(request job.Shrink) (track.Runs, error) {
 	game := shrink.Game{Setup: p.Setups[request.Setup], Keys: s.keys, Simpler: s.maker.Simpler}
 	game.Spent = func() bool { return s.budget < 0 || time.Now().After(s.deadline) }
 
+	left := int64(judgeEffort)
 	// Playing here is hundreds of times quicker than asking the judge, so it goes first even where it can only guess.
 	if game.Test = s.quickTest(frames); game.Test != nil {
 		s.budget = quickEffort
@@ -67,11 +69,11 @@ func (p *player[S, I]) shrink(request job.Shrink) (track.Runs, error) {
 			frames = frames[:length]
 		}
 		if shrunk := shrink.Match(game, frames); request.Judge == nil || s.askJudge(shrunk) > 0 {
-			frames = shrunk
+			frames, left = shrunk, polishEffort
 		}
 	}
 	if request.Judge != nil && !IsHang(request.Finding) {
-		s.budget, game.Test = judgeEffort, s.askJudge
+		s.budget, game.Test = left, s.askJudge
 		frames = shrink.Match(game, frames)
 	}
 	return track.RunsOf(frames), nil

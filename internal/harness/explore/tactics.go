@@ -129,8 +129,10 @@ func (s *searcher[S, I]) followBots(ticks int) {
 func (s *searcher[S, I]) overhear() {
 	if made, all := s.tally.Comparisons(); len(made) > 0 {
 		c, side := &all[made[s.dice.IntN(len(made))]], s.dice.IntN(2)
-		s.maker.Overhear(c.Numbers[side])
-		s.maker.OverhearText(c.Texts[side])
+		if !c.WasFalse || !c.WasTrue { // or it stopped taking notes, at a point that a map's order may decide
+			s.maker.Overhear(c.Numbers[side])
+			s.maker.OverhearText(c.Texts[side])
+		}
 	}
 }
 
@@ -149,22 +151,35 @@ func (s *searcher[S, I]) solve() {
 		}
 	}
 	var compared []places.Comparison
+	first := map[int32]places.Comparison{}
 	for range solvingSteps {
 		s.branch(func() {
 			s.advance(s.planner.solo(slot, 0, in.Data))
-			made, all := s.tally.Comparisons()
-			compared = compared[:0]
-			for _, site := range made[:min(len(made), maxOperands)] {
-				if c := all[site]; !c.WasFalse || !c.WasTrue {
-					compared = append(compared, c)
-				}
-			}
+			compared = s.unsolved(compared[:0], first)
 		})
 		var isChanged bool
 		if in, isChanged = s.maker.Solve(in, compared); !isChanged {
 			in = s.maker.Mutate(in)
 		}
 	}
+}
+
+// unsolved appends the last tick's comparisons that had only one result. Mostly it keeps to those that the input has a say in,
+// which it knows by their operands not being the first that were seen.
+func (s *searcher[S, I]) unsolved(list []places.Comparison, first map[int32]places.Comparison) []places.Comparison {
+	made, all := s.tally.Comparisons()
+	isLater, isChoosy := len(first) > 0, s.dice.IntN(4) > 0
+	for _, site := range made[:min(len(made), maxOperands)] {
+		c := all[site]
+		before, isKnown := first[site]
+		if !isKnown {
+			first[site] = c
+		}
+		if c.WasFalse != c.WasTrue && (!isLater || !isChoosy || (!isKnown || c != before) && s.archive.IsOpen(site)) {
+			list = append(list, c)
+		}
+	}
+	return list
 }
 
 // A long wait shows which slow fields change by themselves, such as the weather. Each would multiply the situations.

@@ -13,6 +13,7 @@ import (
 type Explore struct {
 	Setups              []lockstep.Setup
 	Blocks, Comparisons int
+	Unordered           bool // the game may run its blocks in another order each time, and be none the worse
 	Words               Dictionary
 
 	Search *Search `json:",omitempty"`

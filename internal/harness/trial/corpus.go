@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/replay"
@@ -59,7 +60,7 @@ func (t *trial[S, I]) checkEntry(path string) error {
 	}
 	if err != nil {
 		t.report.Skipped = append(t.report.Skipped, report.Skip{
-			Check: report.Corpus, Why: fmt.Sprintf("%s no longer applies: %v", filepath.Base(path), err),
+			Check: report.Corpus, Why: fmt.Sprintf("%s cannot be played: %s", filepath.Base(path), strings.TrimPrefix(err.Error(), "replay: ")),
 		})
 		return nil
 	}

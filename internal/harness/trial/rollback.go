@@ -13,6 +13,8 @@ const (
 	rareDepth  = 60
 )
 
+const adviceForRollback = "Step depends on something that a snapshot does not hold: a skipped field, a variable captured by a callback, or a package variable."
+
 func (t *trial[S, I]) rollback(ref *reference[S, I]) error {
 	r, err := t.start(report.Rollback, ref.setup)
 	if err != nil {
@@ -41,13 +43,9 @@ func (t *trial[S, I]) rollback(ref *reference[S, I]) error {
 	if d == nil {
 		return err
 	}
-	return t.blameRollback(ref, r, d, from, depth)
-}
-
-func (t *trial[S, I]) blameRollback(ref *reference[S, I], r *run[S, I], d *divergence, from, depth int64) error {
 	return t.blame(ref, r, d,
 		fmt.Sprintf("a run that was rolled back differs at tick %d (the last time, by %s to tick %d)", d.tick, report.Count(depth, "tick"), from),
-		"Step depends on something that a snapshot does not hold: a skipped field, a variable captured by a callback, or a package variable.")
+		adviceForRollback)
 }
 
 // rollbackTrue runs ahead on a replay's own inputs, as a peer does that has guessed another player's wrong.
@@ -81,7 +79,7 @@ func (t *trial[S, I]) rollbackTrue(ref *reference[S, I]) error {
 	if d == nil {
 		return err
 	}
-	return t.blameRollback(ref, r, d, from, until-from)
+	return t.blame(ref, r, d, fmt.Sprintf("a run that played on to tick %d, and was rolled back to tick %d, then differs at tick %d", until, from, d.tick), adviceForRollback)
 }
 
 // wrongFrame is a guess as a peer might make it: plausible inputs, or none.

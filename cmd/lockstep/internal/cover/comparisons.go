@@ -26,13 +26,14 @@ func (t *Tally) noteComparison(file *edit.File, info *types.Info, n ast.Node) bo
 		if name == "" {
 			return false
 		}
-		not := ""
+		// A comparison gives an untyped result, which a named type takes. 0 == 0 is true even where that name is another's.
+		test := "=="
 		if n.Op == token.NEQ {
-			not = "!"
+			test = "!="
 		}
-		file.Open(n.Pos(), fmt.Sprintf("%s%s.%s(%d, ", not, tallyName, name, t.newSites(sites)))
+		file.Open(n.Pos(), fmt.Sprintf("(%s.%s(%d, ", tallyName, name, t.newSites(sites)))
 		file.Replace(n.OpPos, n.OpPos+token.Pos(len(n.Op.String())), ",")
-		file.Close(n.End(), ")")
+		file.Close(n.End(), ") "+test+" (0 == 0))")
 		return true
 	case *ast.CallExpr:
 		return t.noteCall(file, info, n)
@@ -47,11 +48,13 @@ func (t *Tally) newSites(n int) (first int) {
 
 func testFor(info *types.Info, e *ast.BinaryExpr) (name string, sites int) {
 	result, a, b := info.Types[e], info.TypeOf(e.X), info.TypeOf(e.Y)
-	// A call gives a bool, which a named type would not take as it takes a comparison.
-	if _, isPlain := result.Type.(*types.Basic); numberTests[e.Op] == "" || result.Value != nil || !isPlain || !types.Identical(a, b) || !isTyped(info, e) {
+	if numberTests[e.Op] == "" || result.Value != nil || !types.Identical(a, b) || !isTyped(info, e) {
 		return "", 0
 	}
 	isEquality := e.Op == token.EQL || e.Op == token.NEQ
+	if _, isGeneric := types.Unalias(a).(*types.TypeParam); isGeneric {
+		return numberTests[e.Op] + "Any", 2
+	}
 	switch under := a.Underlying().(type) {
 	case *types.Basic:
 		if under.Info()&(types.IsInteger|types.IsFloat) != 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
+	"go/types"
 	"go/version"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
@@ -18,7 +19,9 @@ import (
 type Tally struct {
 	Rewritten           map[string][]byte
 	Blocks, Comparisons int
-	Words               job.Dictionary
+	// Unordered is set if the simulation may range over a map.
+	Unordered bool
+	Words     job.Dictionary
 
 	source  source
 	blockOf []int // by statement
@@ -46,6 +49,7 @@ func NewTally(ctx context.Context, w *build.Workspace) (*Tally, error) {
 	err = t.source.eachPart(append([]report.Hook{report.InvariantHook}, reach.Simulation...), func(file *edit.File, p reach.Part) {
 		p.Inspect(func(n ast.Node) { words.add(p.Package.TypesInfo, n) })
 		inspect(p, func(n ast.Node) {
+			t.Unordered = t.Unordered || isUnordered(p.Package.TypesInfo, n)
 			if compared[n] || edit.IsLowLevel(p.Node) || !t.noteComparison(file, p.Package.TypesInfo, n) {
 				return
 			}
@@ -61,6 +65,18 @@ func NewTally(ctx context.Context, w *build.Workspace) (*Tally, error) {
 	}
 	t.Rewritten, t.Words = t.source.apply(tallyName, w.TallyPackage()), words.finish()
 	return t, err
+}
+
+func isUnordered(info *types.Info, n ast.Node) bool {
+	loop, isLoop := n.(*ast.RangeStmt)
+	if !isLoop {
+		return false
+	}
+	switch info.TypeOf(loop.X).Underlying().(type) {
+	case *types.Basic, *types.Slice, *types.Array, *types.Pointer:
+		return false
+	}
+	return true
 }
 
 // countBlocks starts a block wherever a statement may run without the one before it, or the other way round.

@@ -58,8 +58,16 @@ func (s *search) startTriage(ctx context.Context) *triage {
 }
 
 func (t *triage) wait() {
-	t.Progress("shrinking what was found")
-	<-t.last
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for began := time.Now(); ; {
+		select {
+		case <-t.last:
+			return
+		case <-ticker.C:
+			t.Progress("shrinking what was found, for %v so far; Ctrl-C keeps it as it is", time.Since(began).Round(time.Second))
+		}
+	}
 }
 
 func (t *triage) count() int {

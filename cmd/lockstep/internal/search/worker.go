@@ -38,7 +38,7 @@ type outcome struct {
 }
 
 func (s *search) request() job.Request {
-	return job.Request{Timeout: s.Timeout, Explore: &job.Explore{Setups: s.setups, Blocks: s.Tally.Blocks, Comparisons: s.Tally.Comparisons, Words: s.Tally.Words}}
+	return job.Request{Timeout: s.Timeout, Explore: &job.Explore{Setups: s.setups, Blocks: s.Tally.Blocks, Comparisons: s.Tally.Comparisons, Unordered: s.Tally.Unordered, Words: s.Tally.Words}}
 }
 
 func (s *search) newWorker(index int) *worker {

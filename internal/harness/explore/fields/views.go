@@ -314,9 +314,12 @@ func (m *Model) Exact(v *View) (hash uint64) {
 // Size returns how many fields the view has.
 func (v *View) Size() int { return len(v.fields) }
 
-// Steered names the fields of the views, those of the first view first.
+// Steered names the fields of the main views.
 func (m *Model) Steered() (paths []string) {
 	for _, v := range m.Views {
+		if v.Weight < m.Views[0].Weight/4 {
+			break
+		}
 		for _, i := range v.fields {
 			if path := strings.TrimPrefix(strings.ReplaceAll(m.fields[i].Path, "^", ""), "."); !slices.Contains(paths, path) {
 				paths = append(paths, path)

@@ -15,6 +15,9 @@ func (m *Maker[I]) Solve(in Input[I], compared []places.Comparison) (Input[I], b
 	if len(compared) == 0 {
 		return in, false
 	}
+	if m.r.IntN(2) == 0 { // or those that a part matches would keep all others from their turn
+		compared = compared[m.r.IntN(len(compared)):][:1]
+	}
 	solved := m.edit(in, func(v reflect.Value) {
 		// One of all the ways, each as likely, except that an operand such as 0 or 1 often matches by chance.
 		var chosen, index, side int
@@ -34,7 +37,7 @@ func (m *Maker[I]) Solve(in Input[I], compared []places.Comparison) (Input[I], b
 		})
 		if index > 0 && m.r.IntN(4) == 0 { // a lookup in a map compares nothing
 			editPart(v, m.r.IntN(index), m.guess)
-		} else if c != nil && m.r.IntN(8) > 0 {
+		} else if c != nil && m.r.Float64() < min(total, 0.9) {
 			editPart(v, chosen, func(part reflect.Value) { m.substitute(part, c, side) })
 		} else if index > 0 {
 			editPart(v, m.r.IntN(index), func(part reflect.Value) { m.nudge(part, &compared[m.r.IntN(len(compared))]) })

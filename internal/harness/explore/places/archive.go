@@ -129,6 +129,14 @@ func (a *Archive) NoteComparisons(at track.Moment, made []int32, all []Compariso
 	}
 }
 
+// IsOpen reports whether a comparison has yet to flip in the present situation.
+func (a *Archive) IsOpen(site int32) bool {
+	if a.here != nil && a.here.isAwake() {
+		return a.here.bounds[2*site] != flipped
+	}
+	return true
+}
+
 func (a *Archive) gain(s *situation, kept, isNew bool, worth float64) {
 	if a.Kept = a.Kept || kept; isNew {
 		a.Found, a.Gain = a.Found+1, a.Gain+worth

@@ -40,10 +40,12 @@ func Match(game Game, frames []track.Frame) []track.Frame {
 		s.quieten()
 		if s.gains == before {
 			s.joinRuns()
-			s.cutPairs()
 		}
 		if s.gains == before {
 			s.simplifyInputs()
+		}
+		if s.gains == before {
+			s.cutPairs()
 		}
 	}
 	return s.frames
@@ -132,12 +134,12 @@ func (s *shrinker) cutStretches() {
 }
 
 // Cutting every two ticks takes tests by the square of the length.
-const maxForPairs = 160
+const maxForPairs = 320
 
 // cutPairs removes a step together with the one that undoes it, and short stretches wherever they start.
 func (s *shrinker) cutPairs() {
 	for i := len(s.frames) - 2; i >= 0 && !s.Spent(); i = min(i-1, len(s.frames)-2) {
-		for length := 2; length <= 12 && i+length < len(s.frames) && len(s.frames) <= 8*maxForPairs; length++ {
+		for length := 2; length <= 12 && i+length < len(s.frames) && len(s.frames) <= 4*maxForPairs; length++ {
 			s.cut(i, i+length)
 		}
 		for j := i + 2; j < len(s.frames)-1 && len(s.frames) <= maxForPairs; j++ {

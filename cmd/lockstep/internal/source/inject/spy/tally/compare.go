@@ -29,7 +29,7 @@ type number interface {
 }
 
 // note returns the record if this is the nearest so far, for the caller to add the operands.
-func note(site int, result bool, distance float64, cost int16) *Comparison {
+func note(site int, result bool, distance, first float64, cost int16) *Comparison {
 	c, isFirst := &comparisons[site], notes[site] == 0
 	if isFirst {
 		compared.add(site)
@@ -38,7 +38,8 @@ func note(site int, result bool, distance float64, cost int16) *Comparison {
 	c.WasFalse, c.WasTrue = c.WasFalse || !result, c.WasTrue || result
 	notes[site] += cost
 	done[site] = c.WasFalse && c.WasTrue || notes[site] >= maxNotes
-	if !isFirst && !(distance < c.Distance) {
+	// Of two that are as near, the same one must win in whichever order a map gives them.
+	if !isFirst && !(distance < c.Distance || distance == c.Distance && first < c.Numbers[0]) {
 		return nil
 	}
 	c.Distance = distance
@@ -46,7 +47,7 @@ func note(site int, result bool, distance float64, cost int16) *Comparison {
 }
 
 func noteNumbers[T number](site int, result bool, a, b T) {
-	if c := note(site, result, math.Abs(float64(a)-float64(b)), 1); c != nil {
+	if c := note(site, result, math.Abs(float64(a)-float64(b)), float64(a), 1); c != nil {
 		c.Numbers, c.Integers = [2]float64{float64(a), float64(b)}, [2]int64{int64(a), int64(b)}
 	}
 }
@@ -113,8 +114,8 @@ func noteSequences(site int, result bool, lenA, lenB int, same func(i, j int) bo
 			overlap = n
 		}
 	}
-	note(site+1, result, float64(maxSequence-overlap), 8)
-	return note(site, result, float64(longer-matches), 8)
+	note(site+1, result, float64(maxSequence-overlap), 0, 8)
+	return note(site, result, float64(longer-matches), 0, 8)
 }
 
 // Texts is test(a, b), for a function such as strings.HasPrefix.
@@ -162,7 +163,7 @@ func EqualPoints[T comparable](site int, a, b T) bool {
 				distance, first = distance+math.Abs(float64(pair[0])-float64(pair[1])), pair
 			}
 		}
-		if c := note(site, a == b, distance, 8); c != nil {
+		if c := note(site, a == b, distance, float64(first[0]), 8); c != nil {
 			c.Numbers, c.Integers = [2]float64{float64(first[0]), float64(first[1])}, first
 		}
 	}
