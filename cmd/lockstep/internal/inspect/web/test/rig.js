@@ -13,15 +13,39 @@ const {
   LOCKSTEP_SCREENSHOTS: pictures,
 } = process.env;
 
+/** The limit of every wait, in milliseconds. Some wait for the compiler. */
+const patience = 240_000;
+
 export const gameFile = join(dir, "game.go");
 
 /** Runs the command to its end, and throws unless it succeeds. */
-export const lockstep = (/** @type {string[]} */ ...args) => execFileSync(command, args, { cwd: dir, encoding: "utf8" });
+export const lockstep = (/** @type {string[]} */ ...args) =>
+  execFileSync(command, args, { cwd: dir, encoding: "utf8", timeout: patience, killSignal: "SIGKILL" });
 
 /** Returns the number of the game's line that has a text. */
 export function lineOf(/** @type {string} */ text) {
   const lines = readFileSync(gameFile, "utf8").split("\n");
   return lines.findIndex((line) => line.includes(text)) + 1;
+}
+
+/**
+ * Waits for something that the command does, and kills the command if that takes too long.
+ * @template T
+ * @param {import("node:child_process").ChildProcess} server
+ * @param {Promise<T>} event
+ */
+function orKill(server, event) {
+  const timer = setTimeout(() => server.kill("SIGKILL"), patience);
+  return event.finally(() => clearTimeout(timer));
+}
+
+async function readReport(/** @type {import("node:stream").Readable} */ output) {
+  let printed = "";
+  for await (const part of output.iterator({ destroyOnReturn: false })) {
+    printed += part;
+    if (printed.endsWith("}\n")) break;
+  }
+  return printed;
 }
 
 /**
@@ -35,28 +59,39 @@ export async function inspect(t, ...args) {
   const trouble = [];
   server.stderr.on("data", (text) => trouble.push(String(text)));
   const ended = once(server, "exit");
-  t.after(() => server.kill("SIGINT") && ended);
-  let printed = "";
-  for await (const part of server.stdout.iterator({ destroyOnReturn: false })) {
-    printed += part;
-    if (printed.endsWith("}\n")) break;
-  }
+  /** @type {import("playwright-core").Browser | undefined} */
+  let browser;
+  // The page goes first, since one that loses its server in the middle of a question may complain.
+  t.after(async () => {
+    try {
+      await browser?.close();
+    } finally {
+      server.kill("SIGINT");
+      await orKill(server, ended);
+      server.stdout.destroy();
+      server.stderr.destroy();
+    }
+    assert.notEqual(server.signalCode, "SIGKILL", "the command hung");
+    assert.deepEqual(trouble, []);
+  });
+  const printed = await orKill(server, readReport(server.stdout));
   /** @type {{ url?: string }} */
-  const { url } = JSON.parse(printed);
-  assert.ok(url, printed);
+  const { url } = JSON.parse(printed || "{}");
+  assert.ok(url, `it printed no address: ${printed}${trouble.join("")}`);
 
-  const browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+  browser = await chromium.launch({
+    executablePath,
+    timeout: patience,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.on("pageerror", (error) => trouble.push(String(error)));
   page.on("dialog", (dialog) => trouble.push(`a dialog: ${dialog.message()}`));
   page.on("request", (request) => request.url().startsWith(url) || trouble.push(`a request for ${request.url()}`));
   page.on("console", (message) => message.text().includes("Content Security Policy") && trouble.push(message.text()));
-  t.after(async () => {
-    await browser.close();
-    assert.deepEqual(trouble, []);
-  });
-  page.setDefaultTimeout(240_000); // some steps wait for the compiler
+  page.setDefaultTimeout(patience);
   await page.goto(url);
+  await page.locator(".stage").waitFor(); // from here on the page takes keys and addresses
   return page;
 }
 
