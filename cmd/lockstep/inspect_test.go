@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -23,6 +24,9 @@ func skirmish(t *testing.T) string {
 	}
 	return userModule(t, files)
 }
+
+// inspectPatience limits each wait for the command. Some wait for the compiler.
+const inspectPatience = 4 * time.Minute
 
 // inspector is a running lockstep inspect, which a test asks what the page would.
 type inspector struct {
@@ -48,6 +52,8 @@ func startInspector(t *testing.T, dir string, args ...string) inspector {
 			t.Errorf("after an interrupt: %v", cmd.ProcessState)
 		}
 	})
+	tooLate := time.AfterFunc(inspectPatience, func() { _ = out.Close() })
+	defer tooLate.Stop()
 	i := inspector{t: t}
 	if err := json.NewDecoder(out).Decode(&i); err != nil || i.URL == "" {
 		t.Fatalf("it printed no address: %v", err)
@@ -59,8 +65,9 @@ func startInspector(t *testing.T, dir string, args ...string) inspector {
 func (i inspector) sees(name, question, pattern string) {
 	i.t.Helper()
 	var answer bytes.Buffer
-	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		response, err := http.Post(i.URL+"api/"+name, "application/json", strings.NewReader(question))
+	client := http.Client{Timeout: inspectPatience}
+	for deadline := time.Now().Add(inspectPatience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		response, err := client.Post(i.URL+"api/"+name, "application/json", strings.NewReader(question))
 		if err != nil {
 			i.t.Fatal(err)
 		}
@@ -118,7 +125,7 @@ func TestInspect(t *testing.T) {
 	})
 	t.Run("so does a hang that an edit brings", func(t *testing.T) {
 		source := readFiles(t, dir)["game.go"]
-		defer writeFiles(t, dir, map[string]string{"game.go": source})
+		t.Cleanup(func() { writeFiles(t, dir, map[string]string{"game.go": source}) }) // after the command has ended
 		i := startInspector(t, dir, "whole.replay", "--timeout", "3s")
 		writeFiles(t, dir, map[string]string{"game.go": strings.Replace(source, `w.fault == "hang" && `, "", 1)})
 		i.sees("status", "{}", fmt.Sprintf(`"last":74,"surveyed":74,"done":true.*Step did not return within 3s at tick 75.*"line":%d,`, lineWith(t, dir, "// hangs")))
@@ -130,6 +137,7 @@ func TestInspect(t *testing.T) {
 		i.sees("tick", `{"run":1,"tick":1249,"path":"units[2].hp"}`, `"value":"50"`)
 		i.sees("writer", `{"run":1,"tick":1200,"path":"hits"}`, fmt.Sprintf(`"tick":1197,.*"file":"game.go","line":%d,`, lineWith(t, dir, "w.hits++")))
 		i.sees("writer", `{"run":1,"tick":1200,"path":"units[2].team"}`, `"found":false`)
+		i.sees("writer", `{"run":1,"tick":1200,"path":"units"}`, `"tick":1200,.*further inside this value`)
 	})
 	t.Run("keyframes that lose a skipped field are not used", func(t *testing.T) {
 		i := startInspector(t, dir, "--level", "cache.level", "--ticks", "1300")
@@ -162,11 +170,14 @@ func TestInspectInABrowser(t *testing.T) {
 	dir := skirmish(t)
 	browser, _ := exec.LookPath("chromium") // need has found it
 	self := command(t, dir)
-	files := exec.CommandContext(t.Context(), "go", "run", "-mod=mod", "-tags=lockstep_probe", "./files")
-	tests := exec.CommandContext(t.Context(), "node", "--test", "test/jobs.test.js")
+	ctx, cancel := context.WithTimeout(t.Context(), 5*inspectPatience)
+	defer cancel()
+	files := exec.CommandContext(ctx, "go", "run", "-mod=mod", "-tags=lockstep_probe", "./files")
+	tests := exec.CommandContext(ctx, "node", "--test", "test/jobs.test.js")
 	files.Dir, tests.Dir, tests.Env = dir, web, self.Env
 	tests.Env = append(tests.Env, "LOCKSTEP_COMMAND="+self.Path, "LOCKSTEP_GAME="+dir, "LOCKSTEP_CHROMIUM="+browser)
 	for _, cmd := range []*exec.Cmd{files, tests} {
+		cmd.WaitDelay = time.Minute // a child that outlives it may hold its output open
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", cmd, err, out)
 		}

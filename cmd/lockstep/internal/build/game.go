@@ -39,7 +39,11 @@ func (w *Workspace) load(ctx context.Context, env []string, patterns ...string) 
 	} else if err == nil && len(loaded) > 0 && len(loaded[0].Errors) > 0 {
 		err = loaded[0].Errors[0]
 	}
-	return nil, fmt.Errorf("%s does not build; mend this first:\n%w", w.options.Package, err)
+	name := w.options.Package
+	if name == "." {
+		name = "the game"
+	}
+	return nil, fmt.Errorf("%s does not build; mend this first:\n%w", name, err)
 }
 
 func (w *Workspace) findGame(ctx context.Context, pattern string) error {

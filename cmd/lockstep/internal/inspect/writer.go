@@ -40,9 +40,12 @@ func (r *run) origin(ctx context.Context, path string, tick int64) (origin, erro
 		})
 		return err
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		o.Warning = "The line was not found: " + err.Error()
-	} else if len(o.Writes) == 0 {
+	case len(o.Writes) == 0 && hasParts(o.Old) && hasParts(o.New):
+		o.Warning += " The change is further inside this value. Open it, and choose a part that is marked as changed in that tick."
+	case len(o.Writes) == 0:
 		o.Warning += " No statement was seen to make this change. If the game is not deterministic, the tick may have gone differently when it was traced."
 	}
 	for i, w := range o.Writes { // the page follows pointers without showing them
@@ -50,6 +53,11 @@ func (r *run) origin(ctx context.Context, path string, tick int64) (origin, erro
 	}
 	shorten(&report.Report{Writes: o.Writes})
 	return o, nil
+}
+
+// hasParts takes a value as the tree writes it. The traced build does not look behind the pointers of such a value.
+func hasParts(text string) bool {
+	return strings.HasPrefix(text, "len ") || strings.HasPrefix(text, "{")
 }
 
 // The search goes back in windows that grow, since a scan can only go forward.

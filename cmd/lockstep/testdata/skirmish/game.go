@@ -73,6 +73,9 @@ func step(w *world, t *lockstep.Tick[input]) {
 			w.attack(u, t)
 		}
 	}
+	if t.Inputs[0].dy == -128 {
+		panic("fell off the <b>map</b>")
+	}
 	if t.Number%50 == 0 {
 		w.medic.hp += healing
 	}

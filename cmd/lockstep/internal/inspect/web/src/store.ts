@@ -99,7 +99,8 @@ function receive(next: Status) {
     }
     if (!pair.value && view.value === "differences") view.value = "state";
     const stops = (s: Status | null) => s?.runs.find((r) => r.id === s.main)?.findings?.some((f) => f.stack);
-    if (stops(next) && !stops(old) && !selected.value) tool.value = "findings";
+    // Whoever made the game stop with an input still needs the form, to save that match or to undo the change.
+    if (stops(next) && !stops(old) && !selected.value && tool.value !== "whatif") tool.value = "findings";
   });
 }
 

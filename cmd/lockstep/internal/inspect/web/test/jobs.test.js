@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
+import { beforeEach, test } from "node:test";
 import { button, gameFile, inspect, lineOf, lockstep, photograph, row, sees, showing } from "./rig.js";
+
+const source = readFileSync(gameFile, "utf8");
+// Before the next test, and not after the one that edits: its command would start another build while it is stopped.
+beforeEach(() => writeFileSync(gameFile, source));
 
 test("find which line took a unit's health", async (t) => {
   const page = await inspect(t);
@@ -54,7 +58,7 @@ test("go from a desync file to the guilty line", async (t) => {
   await sees(page.getByLabel("First difference", { exact: true }), /first differ at tick 120/);
   await sees(page.locator(".row.difference"), /units\[\d+\]\.hp\d+ ≠ \d+/);
   assert.equal(await page.locator(".row.difference", { hasNotText: ".hp" }).count(), 0);
-  assert.equal(await page.getByLabel("The game's picture").count(), 2);
+  await page.getByLabel("The game's picture").nth(1).waitFor();
   await button(page, "Run why").click();
   await sees(page.locator(".finding"), new RegExp(`game.go:${lineOf("depends on order")}: .*map-order.*confirmed by experiment`));
   await sees(page.locator(".source .current"), "range w.byName");
@@ -62,14 +66,12 @@ test("go from a desync file to the guilty line", async (t) => {
 });
 
 test("change a constant and see where the match changes", async (t) => {
-  const source = readFileSync(gameFile, "utf8");
-  t.after(() => writeFileSync(gameFile, source));
   const page = await inspect(t, "--ticks", "1500");
   await page.goto(`${page.url().split("#")[0]}#tick=1250&select=units[2].hp&pin=units[2].hp`);
   await sees(row(page, "units[2].hp"), /hp52/);
 
   writeFileSync(gameFile, source.replace("healing = 2", "healing = two"));
-  await sees(page.getByLabel("Build error"), /game\.go:\d+:\d+: undefined: two/);
+  await sees(page.getByLabel("Build error"), /the game does not build.*game\.go:\d+:\d+: undefined: two/s);
   await button(page, "Step back").click();
   await sees(row(page, "units[2].hp"), /hp50/);
   await button(page, "Step forward").click();
@@ -79,7 +81,7 @@ test("change a constant and see where the match changes", async (t) => {
   await sees(page.getByLabel("First difference", { exact: true }), /The edit changes the match from tick 50.*medic\.hp 95 ≠ 96/);
   await sees(row(page, "units[2].hp"), /hp77/);
   await showing(page, 1250);
-  assert.equal(await page.getByLabel("Build error").count(), 0);
+  await page.getByLabel("Build error").waitFor({ state: "hidden" });
   await sees(page.locator(".origin"), "74 → 77");
   await photograph(page, "edit");
 });
@@ -111,4 +113,14 @@ test("alter an input and verify the saved replay", async (t) => {
   await photograph(page, "whatif");
   assert.match(lockstep("verify", ".", "shielded.replay"), /verified to tick 120/);
   assert.match(lockstep("dump", ".", "shielded.replay", "--tick", "30"), /units\[2\]\.hp = 100\n/);
+
+  await page.getByLabel("From tick").fill("10");
+  await page.getByLabel("dy", { exact: true }).fill("-128");
+  await button(page, "Play with this input").click();
+  await sees(page.getByLabel("First difference", { exact: true }), /up to tick 9, where “What if” ends.*fell off the <b>map<\/b>/);
+  await page.getByLabel("File name").fill("fall.replay");
+  await button(page, "Save as a replay").click();
+  await sees(page.getByRole("status"), "Saved fall.replay");
+  await page.getByLabel("First difference", { exact: true }).getByRole("button", { name: "Step panics at tick 10" }).click();
+  await sees(page.locator(".source .current"), "fell off");
 });

@@ -1,7 +1,7 @@
 import { count } from "../format";
 import type { Pair } from "../messages";
 import { seek } from "../playback";
-import { firstDifference, offline, pair, reveal, runOf, status, view } from "../store";
+import { firstDifference, offline, pair, reveal, runOf, status, tool, view } from "../store";
 import { WhyButton } from "./Findings";
 import { Busy, Change, TickLink } from "./parts";
 
@@ -11,10 +11,32 @@ const wording = {
   whatif: { differs: "The new inputs change the match from", same: "The new inputs change nothing" },
 };
 
+/** Says how two runs part that agree for as long as both last. */
+function Ending({ p }: { p: Pair }) {
+  const [a, b] = [runOf(p.a), runOf(p.b)];
+  if (!a || !b) return null;
+  const upTo = `up to tick ${count(Math.max(0, p.same))}`;
+  if (a.last === b.last) return <span>{`${wording[p.kind].same} ${upTo}, where the match ends.`}</span>;
+  const shorter = a.last < b.last ? a : b;
+  const stop = shorter.findings?.find((f) => f.stack);
+  const showFindings = () => {
+    tool.value = "findings";
+  };
+  return (
+    <span>
+      {`The two runs are the same ${upTo}, where “${shorter.name}” ends. `}
+      {stop && (
+        <button type="button" class="link path" onClick={showFindings}>
+          {stop.message}
+        </button>
+      )}
+    </span>
+  );
+}
+
 function Comparison({ p }: { p: Pair }) {
   const at = firstDifference(p);
   const field = (p.kind === "files" && status.value?.desync ? status.value.desync.differences?.[0] : p.field) ?? null;
-  const ends = [p.a, p.b].map((id) => runOf(id)?.last ?? 0);
   const show = async (path: string) => {
     seek(at ?? 0);
     view.value = "differences";
@@ -23,12 +45,7 @@ function Comparison({ p }: { p: Pair }) {
   return (
     <section class={`banner ${at === null ? "" : "differs"}`} aria-label="First difference">
       {at === null && !p.done && <Busy>The same up to tick {count(Math.max(0, p.same))} so far</Busy>}
-      {at === null && p.done && (
-        <span>
-          {wording[p.kind].same} up to tick {count(Math.max(0, p.same))}
-          {ends[0] === ends[1] ? ", where the match ends." : ", where one run ends and the other goes on."}
-        </span>
-      )}
+      {at === null && p.done && <Ending p={p} />}
       {at !== null && (
         <span>
           {wording[p.kind].differs} <TickLink tick={at} />

@@ -19,6 +19,7 @@ function LastWrite() {
   }
   const writes = o.writes ?? [];
   const write = writes[writeIndex.value];
+  const values = write ?? o;
   const later = () => writeIndex.value++;
   return (
     <>
@@ -41,9 +42,11 @@ function LastWrite() {
           </button>
         )}
       </div>
-      <p class="values">
-        <Change a={(write ?? o).old} b={(write ?? o).new} />
-      </p>
+      {values.old !== values.new && (
+        <p class="values">
+          <Change a={values.old} b={values.new} />
+        </p>
+      )}
       {o.warning && <p class="note">{o.warning}</p>}
       {write?.stack && <Stack calls={write.stack} />}
     </>

@@ -53,7 +53,8 @@ export function Plot({ path, width }: { path: string; width: number }) {
     }));
     const fit: uPlot.Range.Function = (_, low, high) => {
       if (range.current) range.current.textContent = low === null ? "" : `${short(low)} to ${short(high)}`;
-      return low === high ? [low - 1, high + 1] : [low, high];
+      const margin = Math.max(1, Math.abs(low) / 2); // 1 is lost on a large number
+      return low === high ? [low - margin, high + margin] : [low, high];
     };
     const options: uPlot.Options = {
       width,
