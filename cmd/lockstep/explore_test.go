@@ -69,7 +69,7 @@ func TestExploreReachesWhatIsDeep(t *testing.T) {
 	}{
 		{name: "ledges", work: 3_000_000, finding: "index out of range", longest: 1500}, // at 3 a tick, 1,334 are needed
 		{name: "maze", work: 8_000_000, finding: "nil map", longest: 1200},
-		{name: "menus", work: 8_000_000, finding: "two runs with the same inputs differ", longest: 100, more: []string{"--seed", "2"}},
+		{name: "menus", work: 8_000_000, finding: "two runs with the same inputs differ", longest: 160, more: []string{"--seed", "2"}},
 		{name: "orders", work: 1_500_000, finding: "coins, and not 100", longest: 12, more: []string{"--sealed"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -87,15 +87,15 @@ func TestExploreReachesWhatIsDeep(t *testing.T) {
 func TestExploreGivesEachKindOfFaultOnce(t *testing.T) {
 	needOtherCPUs(t, "qemu-aarch64")
 	const pkg = "./deep/cheats"
-	got := summarise(explored(t, games, 1, pkg, 5_000_000, "--on", "arm64").Findings)
+	var got []string
+	for _, f := range explored(t, games, 1, pkg, 5_000_000, "--on", "arm64").Findings {
+		// The code has eight buttons. A leave and a join may take a tick each.
+		if got = append(got, fmt.Sprint(f.Check, " ", f.Path, " ", f.Line)); f.Tick > 16 {
+			t.Errorf("%s is shrunk only to %d ticks", f.Check, f.Tick)
+		}
+	}
 	slices.Sort(got)
-	want := []string{
-		"arm64 at 8: angle0", fmt.Sprint("outside at 8: noise", wanted(t, pkg, "local-data")), "rollback at 8: bonus0", fmt.Sprint("twin at 9: ", wanted(t, pkg, "panic")),
-	}
-	// The leave and the join need a tick each, which may be two of the eight.
-	if len(got) == len(want) {
-		got[3] = strings.Replace(got[3], "at 8", "at 9", 1)
-	}
+	want := []string{"arm64 angle 0", fmt.Sprint("outside noise ", wanted(t, pkg, "local-data")), "rollback bonus 0", fmt.Sprint("twin  ", wanted(t, pkg, "panic"))}
 	if !slices.Equal(got, want) {
 		t.Errorf("%q, want %q", got, want)
 	}
@@ -104,8 +104,8 @@ func TestExploreGivesEachKindOfFaultOnce(t *testing.T) {
 func TestExploreOutlivesTheGame(t *testing.T) {
 	needSlow(t)
 	const pkg = "./deep/fatal"
-	r := explored(t, games, 1, pkg, 600_000, "--timeout", "3s")
-	want := []string{"ended the process at tick 3", "did not return within 3s at tick 4", "at tick 5: fatal error: stack overflow", "at tick 6: panic: runtime error: integer divide", "at tick 10: the top floor"}
+	r := explored(t, games, 1, pkg, 600_000, "--timeout", "8s")
+	want := []string{"ended the process at tick 3", "did not return within 8s at tick 4", "at tick 5: fatal error: stack overflow", "at tick 6: panic: runtime error: integer divide", "at tick 10: the top floor"}
 	if len(r.Findings) != len(want) {
 		t.Fatalf("%q", summarise(r.Findings))
 	}

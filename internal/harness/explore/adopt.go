@@ -98,7 +98,8 @@ func (s *searcher[S, I]) offer(round int) (keepers []job.Keeper) {
 		s.sent[m.Key] = m.Score
 		known, isCovered := covered[m.At.Segment]
 		if !isCovered || known.ticks < m.At.Ticks {
-			end := cmp.Or(m.At.Segment.End, m.At)
+			// What new code has written may matter only some ticks later, so the whole run is kept.
+			end := cmp.Or(m.At.Segment.End, track.Moment{Segment: m.At.Segment, Ticks: m.At.Segment.Sound})
 			if end.Tick() == 0 {
 				continue
 			}

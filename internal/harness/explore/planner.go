@@ -211,6 +211,18 @@ func (p *planner[I]) makeEvent(players int, present lockstep.Slots) lockstep.Slo
 	return track.Seat(&p.frame, players, present)
 }
 
+// reseat returns a run in which players come and go, and do nothing else that could undo the moment.
+func (p *planner[I]) reseat(players int, present lockstep.Slots) track.Runs {
+	p.runs = p.runs[:0]
+	for range 4 {
+		p.frame = track.Frame{Inputs: p.frame.Inputs[:0]}
+		present = p.makeEvent(players, present)
+		p.add(1)
+	}
+	p.frame = track.Frame{Inputs: p.frame.Inputs}
+	return p.runs
+}
+
 // solo returns a run in which one player gives these inputs in turn, with a pause after each if gap is not 0.
 func (p *planner[I]) solo(slot, gap int, given ...string) track.Runs {
 	p.runs, p.frame.Inputs = p.runs[:0], append(p.frame.Inputs[:0], make([]string, slot+1)...)

@@ -41,7 +41,7 @@ func (s *searcher[S, I]) branch(script func()) bool {
 		s.maker.Overhear(s.model.Value(s.dice.Uint64()))
 		script()
 	})
-	s.run.segment.Runs = slices.Clone(s.run.runs)
+	s.run.segment.Runs, s.run.segment.Sound = slices.Clone(s.run.runs), s.run.ticks
 	if f != nil {
 		s.noteFault(f, track.Moment{Segment: s.run.segment, Ticks: s.run.ticks + 1})
 	}

@@ -221,7 +221,7 @@ func (s *searcher[S, I]) rootFor(setup int) (_ *root[S, I], err error) {
 	if s.roots[setup] != nil {
 		return s.roots[setup], nil
 	}
-	r := &root[S, I]{start: track.Moment{Segment: &track.Segment{Root: setup, Sound: track.MaxTicks}}}
+	r := &root[S, I]{start: track.Moment{Segment: &track.Segment{Root: setup}}}
 	if setup == 0 {
 		r.sim, err = s.newSim(setup)
 	} else if f := s.try(func() { r.sim, err = s.newSim(setup) }); f != nil {

@@ -67,6 +67,8 @@ func (s *searcher[S, I]) improvise(last []string) {
 	switch luck := s.dice.IntN(32); {
 	case luck < 6 && s.game.Bot != nil && !s.distrustsBot:
 		s.followBots(ticks)
+	case luck == 8:
+		s.advance(s.planner.reseat(s.players(), s.root.sim.Present()))
 	case luck == 6 || luck == 7 && len(s.planner.tricks) > 0:
 		s.advance(s.shortTrick(luck == 7))
 	default:

@@ -8,7 +8,7 @@ type Segment struct {
 	Root  int    // which setup
 	Start int    // the tick of From
 	Runs  Runs
-	// Sound is how many of its ticks are not known to give different results.
+	// Sound is how many of its ticks were played to their end, and are not known to give different results.
 	Sound int
 	// End is where the match ends that this is a part of, if it came from outside.
 	End Moment

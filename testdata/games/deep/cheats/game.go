@@ -50,7 +50,9 @@ func step(w *world, t *lockstep.Tick[button]) {
 		w.noise = Volume // want local-data
 	}
 	if w.recent == [...]button{left, fire, left, jump, right, down, jump, jump} {
-		w.angle = math.Sqrt(2)*w.angle + math.Pi/7 // want fma
+		for range 16 {
+			w.angle = math.Sqrt(2)*w.angle - math.Pi/7 // want fma
+		}
 	}
 	if w.recent == [...]button{down, jump, up, fire, right, right, down, up} && t.Joined.Has(1) {
 		w.guests[1]++ // want panic
