@@ -47,7 +47,7 @@ func (a *app) exploreCommand() *cobra.Command {
 		Short: "Play a game until it breaks, and give the shortest replay of each fault",
 		Long: `Explore searches for the places that random inputs never reach. It keeps each moment that is new in some way, plays on from
 those, and looks there for panics, hangs, a broken Invariant, and runs that differ. At the end it puts the matches that it has kept
-through all the checks of lockstep check. Ctrl-C ends the search, and keeps what it has found.`,
+through the other checks of lockstep check. Ctrl-C ends the search, and keeps what it has found.`,
 		Example: "  lockstep explore ./game --for 10m\n  lockstep explore ./game --for 1h --corpus testdata/corpus --on arm64",
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -17,7 +17,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
-// The checks play a match about 15 times, so the kept ones may add up to this part of the search's work, or to leastChecked ticks.
+// The checks play a match several times, with a capture of each tick, so the kept ones may add up to this part of the search's work, or to leastChecked ticks.
 const (
 	checkedPart  = 40
 	leastChecked = 6000
@@ -46,7 +46,7 @@ func (s *search) toCheck() (chosen []*entry) {
 	return chosen
 }
 
-// checkKept plays the kept matches through all the checks of lockstep check, which see what the search cannot:
+// checkKept plays the kept matches through the checks of lockstep check that see what the search cannot:
 // another process, another CPU, drawing, and data from outside.
 func (s *search) checkKept(ctx context.Context) error {
 	defer func() {
@@ -63,8 +63,8 @@ func (s *search) checkKept(ctx context.Context) error {
 	group.SetLimit(s.Workers)
 	for i, e := range entries {
 		checks := s.Checks
-		if i > 0 { // what the first says of the state's types and the machine holds for all
-			checks.Only = report.Local
+		if i > 0 { // the search has done its own rollbacks and loads, and what the first says of the state's types holds for all
+			checks.Only = []report.Check{report.Process, report.Presentation}
 		}
 		group.Go(func() (err error) {
 			s.Progress("checking the kept matches: %d of %d", i+1, len(entries))
