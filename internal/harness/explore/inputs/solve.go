@@ -35,11 +35,12 @@ func (m *Maker[I]) Solve(in Input[I], compared []places.Comparison) (Input[I], b
 			index++
 			return false
 		})
-		if index > 0 && m.r.IntN(4) == 0 { // a lookup in a map compares nothing
+		switch {
+		case index > 0 && m.r.IntN(4) == 0: // a lookup in a map compares nothing
 			editPart(v, m.r.IntN(index), m.guess)
-		} else if c != nil && m.r.Float64() < min(total, 0.9) {
+		case c != nil && m.r.Float64() < min(total, 0.9):
 			editPart(v, chosen, func(part reflect.Value) { m.substitute(part, c, side) })
-		} else if index > 0 {
+		case index > 0:
 			editPart(v, m.r.IntN(index), func(part reflect.Value) { m.nudge(part, &compared[m.r.IntN(len(compared))]) })
 		}
 	})
