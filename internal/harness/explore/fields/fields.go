@@ -224,6 +224,12 @@ func (m *Model) Rarity(a Atom) float64 {
 	return 0
 }
 
+// IsDeliberate reports whether an atom's field has only been seen to change by what a player did, as a pushed crate does.
+func (m *Model) IsDeliberate(a Atom) bool {
+	f := &m.fields[a.Field]
+	return !f.isFast && f.experiments.changed >= 1 && f.experiments.restless == 0 && f.experiments.steered >= 0.8*f.experiments.changed
+}
+
 // Atoms lists those of the last state.
 func (m *Model) Atoms() (atoms []Atom) {
 	for i := range m.fields {

@@ -195,7 +195,7 @@ func (m *Model) chooseViews(ranked []int32, worth []float64) {
 	lasting := where(small, func(f *field) bool { return f.experiments.lasted >= f.experiments.steered/3 })
 	m.addView(0.5, medium, first(small, maxSmall)...)
 	m.addView(3, medium, first(lasting, maxSmall)...)
-	m.addView(6, medium, first(slices.Concat(lasting, m.seldomMoved(worth, isNoisy)), maxBoard)...)
+	m.addView(6, medium, first(slices.Concat(lasting, m.seldomMoved(lasting, isNoisy)), maxBoard)...)
 	m.addView(2, medium, slices.Concat(first(lasting, maxSmall), first(positions, 2))...)
 	m.addView(2, medium, slices.Concat(first(lasting, maxSmall/3), first(positions, 2))...)
 	// The ranking can be wrong, so each plan also tries another pair.
@@ -242,10 +242,12 @@ func (m *Model) noisyClasses() map[string]bool {
 	return isNoisy
 }
 
-// seldomMoved lists the small fast fields that experiments have hardly seen move, such as the far cells of a board.
-func (m *Model) seldomMoved(worth []float64, isNoisy map[string]bool) (list []int32) {
+// seldomMoved lists the other small fast fields that experiments have hardly seen steered, such as the far cells of a board.
+// To leave out one of those would make different boards look alike, and the search would stop short.
+func (m *Model) seldomMoved(lasting []int32, isNoisy map[string]bool) (list []int32) {
 	for i := range m.fields {
-		if f := &m.fields[i]; f.isFast && worth[i] == 0 && f.isSmall() && !isNoisy[f.Class] && f.experiments.changed < 1 && f.rose && f.fell {
+		f := &m.fields[i]
+		if f.isFast && f.isSmall() && !isNoisy[f.Class] && f.experiments.steered < 3 && !f.isCounter() && !slices.Contains(lasting, int32(i)) {
 			list = append(list, int32(i))
 		}
 	}

@@ -204,7 +204,9 @@ func (a *Archive) admit(key uint64) *situation {
 		s.gain = max(s.gain, rarity)
 	}
 	// Or a stream of new ones that differ only in trifles would have all the picks.
-	s.picks = int(float64(from.picks) * (1 - s.gain))
+	if !slices.ContainsFunc(a.model.Fresh, a.model.IsDeliberate) {
+		s.picks = int(float64(from.picks) * (1 - s.gain))
+	}
 	s.atoms, s.gain = a.model.Atoms(), s.gain/2
 	a.landmarks.place(s)
 	if s.witness != 0 || len(a.situations) == 0 {
