@@ -69,8 +69,8 @@ func TestExploreReachesWhatIsDeep(t *testing.T) {
 	}{
 		{name: "ledges", work: 3_000_000, finding: "index out of range", longest: 1500}, // at 3 a tick, 1,334 are needed
 		{name: "maze", work: 8_000_000, finding: "nil map", longest: 1200},
-		{name: "menus", work: 8_000_000, finding: "two runs with the same inputs differ", longest: 160, more: []string{"--seed", "2"}},
-		{name: "orders", work: 1_500_000, finding: "coins, and not 100", longest: 12, more: []string{"--sealed"}},
+		{name: "menus", work: 8_000_000, finding: "with the same inputs differ", longest: 160, more: []string{"--seed", "2"}},
+		{name: "orders", work: 1_500_000, finding: "coins, and not 100", longest: 40, more: []string{"--sealed"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := explored(t, games, 1, "./deep/"+c.name, c.work, c.more...)

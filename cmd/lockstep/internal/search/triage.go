@@ -104,7 +104,7 @@ func (t *triage) checksFor(symptom job.Symptom) job.Check {
 	checks := t.Checks
 	checks.Peers, checks.Only, checks.Seeds, checks.For = nil, []report.Check{}, 0, 0
 	if symptom == job.Diverges {
-		checks.Only, checks.Repeats = []report.Check{report.Rollback, report.SaveLoad}, 2
+		checks.Only = []report.Check{report.Rollback, report.SaveLoad}
 	}
 	return checks
 }
@@ -137,7 +137,13 @@ func (t *triage) settle(suspect job.Suspect, known job.Known) error {
 		// The search took another way than a new match does, which only a restore can have caused.
 		suspect.Symptom, suspect.Signature, suspect.Blocks, checks = job.Diverges, "", nil, t.checksFor(job.Diverges)
 	}
-	found, err := t.judge(checks, suspect.Path)
+	// Twins go first and often, or a fault that shows only in some runs could be blamed on a rollback.
+	twins := t.checksFor(job.Stops)
+	twins.Repeats = repeats
+	found, err := t.judge(twins, suspect.Path)
+	if len(found) == 0 && err == nil && suspect.Symptom == job.Diverges {
+		found, err = t.judge(checks, suspect.Path)
+	}
 	if len(found) == 0 && err == nil && t.count() == 0 && len(t.unconfirmed) < 4 {
 		checks.Only, checks.Repeats = []report.Check{}, 8*repeats
 		found, err = t.judge(checks, suspect.Path)
@@ -191,6 +197,11 @@ func (t *triage) shrink(shrink job.Shrink) track.Runs {
 	request.Explore.Shrink = &shrink
 	if result, _ := t.Program.Run(t.ctx, request, job.Watch{}); len(result.Shrunk) > 0 {
 		return result.Shrunk
+	}
+	// A fence in a goroutine ends the process too, so then only the judge can be asked.
+	if shrink.Symptom == job.Crashes && shrink.Blocks != nil && t.ctx.Err() == nil {
+		shrink.Blocks = nil
+		return t.shrink(shrink)
 	}
 	return shrink.Runs
 }
