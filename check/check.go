@@ -35,7 +35,7 @@ type Config struct {
 	For   time.Duration
 
 	// Corpus is a folder of replays, as lockstep explore keeps. Each is checked after the matches of bots.
-	Corpus string
+	Corpus string `lockstep:"added"`
 
 	// Timeout is how long one Step may take before it counts as an endless loop; 0 means 10 seconds.
 	Timeout time.Duration
