@@ -178,8 +178,8 @@ func TestACorpusOutlivesARunAndAChange(t *testing.T) {
 	if next := explored(t, dir, 0, ".", 100, "--corpus", "corpus"); next.Coverage.Reached != first.Coverage.Reached {
 		t.Errorf("from the corpus: %+v", next.Coverage)
 	}
-	if r := reportOf(t, dir, 0, "check", ".", "--corpus", "corpus"); r.Replays < 2 || !r.WasSkipped(report.Corpus) {
-		t.Errorf("%d replays, skipping %v", r.Replays, r.Skipped)
+	if r := reportOf(t, dir, 0, "check", ".", "--corpus", "corpus"); r.Corpus < 2 || !r.WasSkipped(report.Corpus) {
+		t.Errorf("%d replays, skipping %v", r.Corpus, r.Skipped)
 	}
 
 	kept := readFiles(t, filepath.Join(dir, "corpus"))

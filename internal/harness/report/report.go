@@ -27,10 +27,10 @@ type Report struct {
 	Targets  []Target       `json:"targets,omitempty"`
 	Coverage *Coverage      `json:"coverage,omitempty"`
 	Search   *Search        `json:"search,omitempty"`
-	Replays  int            `json:"replays,omitempty"` // of a corpus, that were checked
-	Writes   []Write        `json:"writes,omitempty"`  // to a watched field
-	Summary  string         `json:"-"`                 // replaces the last line of the text
-	Error    string         `json:"error,omitempty"`   // why the command could not run
+	Corpus   int            `json:"corpus,omitempty"` // how many of its replays were checked
+	Writes   []Write        `json:"writes,omitempty"` // to a watched field
+	Summary  string         `json:"-"`                // replaces the last line of the text
+	Error    string         `json:"error,omitempty"`  // why the command could not run
 }
 
 // Finding is one way in which a game is not deterministic, or stops.

@@ -72,8 +72,8 @@ func (r *Report) summary() string {
 	}
 	summary := fmt.Sprintf("%s %s: %s passed on %s of %s, checksum %s",
 		verdict, r.Game, Join(r.Passed), Count(r.Seeds, "seed"), Count(r.Ticks, "tick"), r.Checksum)
-	if r.Replays > 0 {
-		summary += ", and on " + Count(r.Replays, "replay")
+	if r.Corpus > 0 {
+		summary += ", and on " + Count(r.Corpus, "replay")
 	}
 	if len(r.Skipped)+len(r.Unseen) > 0 {
 		summary += fmt.Sprintf("; %d skipped, %d unseen", len(r.Skipped), len(r.Unseen))

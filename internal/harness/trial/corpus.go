@@ -65,7 +65,7 @@ func (t *trial[S, I]) checkEntry(path string) error {
 		return nil
 	}
 	t.Replay, t.Ticks, t.length = path, ticks, ticks
-	t.report.Replays++
+	t.report.Corpus++
 	err = t.repeat(t.recording.setup.Seed)
 	for i := range t.report.Findings {
 		t.report.Findings[i].Replay = path
