@@ -60,7 +60,7 @@ func (c *chat) showField(a *app, at vec) (message string) {
 	if a.pasted != "" {
 		a.focus = &c.draft
 	}
-	if a.field(&c.draft, maxChat, box{at.X, at.Y, chatWidth, 36}, "Press Enter to chat", ebiten.KeyEnter) {
+	if a.field(&c.draft, maxChat, box{at.X, at.Y, chatWidth, 36}, a.byInput("Press Enter to chat", "Tap to chat"), ebiten.KeyEnter) {
 		message, c.draft = strings.TrimSpace(c.draft), ""
 	}
 	return message
@@ -78,10 +78,13 @@ func (c *chat) showPanel(a *app) string {
 // showOverlay is the chat of a match, which keeps out of the way until it is opened. It returns a message to send, or "".
 func (c *chat) showOverlay(a *app) string {
 	at := vec{X: 14, Y: stage.y + stage.h - 46}
-	if a.barButton("Chat (Enter)", a.typing) {
-		a.focus = &c.draft
+	if a.pointer.byTouch {
+		at.X = (screenWidth - chatWidth) / 2 // between the pads
 	}
-	if a.typing || a.key(ebiten.KeyEnter) || a.pasted != "" {
+	if a.barButton(a.withKey("Chat", ebiten.KeyEnter), a.typing) {
+		a.focusOn(&c.draft, "Your message")
+	}
+	if a.focus == &c.draft || a.key(ebiten.KeyEnter) || a.pasted != "" {
 		c.showLines(a, at, 6, time.Time{})
 		return c.showField(a, at)
 	}

@@ -1,13 +1,13 @@
 package main
 
-// The clipboard answers when it likes, and a frame must not wait for it.
-var clipboardAnswers = make(chan func(*app))
+// answers are from the clipboard and the file picker, which answer when they like. A frame must not wait for them.
+var answers = make(chan func(*app))
 
 // requestCopy calls done in a later frame.
 func requestCopy(text string, done func(copied bool)) {
 	go func() {
 		copied := copyText(text)
-		clipboardAnswers <- func(*app) { done(copied) }
+		answers <- func(*app) { done(copied) }
 	}()
 }
 
@@ -15,9 +15,11 @@ func requestCopy(text string, done func(copied bool)) {
 func requestPaste() {
 	go func() {
 		text, err := pasteText()
-		clipboardAnswers <- func(a *app) {
+		answers <- func(a *app) {
 			a.pasted = text
-			a.fail(err)
+			if !a.failed("Nothing was pasted.", err) && text == "" {
+				a.say(textColor, "There is no text to paste. Copy some first.")
+			}
 		}
 	}()
 }

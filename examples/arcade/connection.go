@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/netplay"
 	"github.com/lockstep/lockstep/netplay/relay"
@@ -17,7 +15,7 @@ type request struct {
 // A connection is a way into a lobby.
 type connection[S, I any] interface {
 	// Open is called once a frame, until it returns a lobby or an error.
-	Open(now time.Time) (*netplay.Lobby[S, I], error)
+	Open() (*netplay.Lobby[S, I], error)
 	// Describe returns the code that lets a friend in, or "", and the path that the match takes.
 	Describe(lobby *netplay.Lobby[S, I]) (code, path string)
 	Close()
@@ -31,7 +29,7 @@ type relayed[S, I any] struct {
 	address string
 }
 
-func (r *relayed[S, I]) Open(time.Time) (*netplay.Lobby[S, I], error) {
+func (r *relayed[S, I]) Open() (*netplay.Lobby[S, I], error) {
 	switch {
 	case r.queue:
 		return relay.QueueLobby(r.game, r.config, r.address, "")

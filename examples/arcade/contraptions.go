@@ -3,8 +3,11 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"image/color"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/lockstep/lockstep/examples/contraptions"
 	"github.com/lockstep/lockstep/replay"
@@ -13,25 +16,31 @@ import (
 // editor is a level of Contraptions: its layout, and a run of that while one is on.
 type editor struct {
 	layout
-	levels []contraptions.Level // with what has been placed in each
 	run    *match[contraptions.World, struct{}]
-	told   bool             // how the run ended
+	result runResult        // once the run has ended
 	claim  *replay.Solution // a friend's, which the run is to prove
 }
 
-func newEditor(level contraptions.Level) *editor {
-	return &editor{layout: layout{level: level}, levels: contraptions.Levels()}
+// runResult is how a run ended, in a player's words.
+type runResult struct {
+	paint             color.NRGBA
+	headline, details string
+}
+
+func newEditor(a *app, d *draft) *editor {
+	a.workbench.load(a)
+	return &editor{layout: layout{draft: d}}
 }
 
 func runSolution(a *app, solution replay.Solution) (screen, error) {
 	if solution.Game != contraptions.Game.Name {
-		return nil, fmt.Errorf("this is a solution for %.40q, and not for Contraptions", solution.Game)
+		return nil, problem(fmt.Sprintf("It is a solution for %.40q, and not for Contraptions.", solution.Game))
 	}
 	level, err := contraptions.ParseLevel(solution.Setup.Level)
 	if err != nil {
 		return nil, err
 	}
-	e := newEditor(level)
+	e := newEditor(a, looseDraft("", level))
 	e.start(a)
 	e.claim = &solution
 	return e, nil
@@ -39,8 +48,8 @@ func runSolution(a *app, solution replay.Solution) (screen, error) {
 
 func (e *editor) start(a *app) {
 	run, err := newMatch(a, contraptions.Game, e.level.Setup(), newRoomView())
-	a.fail(err)
-	e.run, e.told, e.claim, e.held = run, false, nil, nil
+	a.failed("The run could not start.", err)
+	e.run, e.result, e.claim = run, runResult{}, nil
 }
 
 func (e *editor) leave(a *app) {
@@ -50,53 +59,91 @@ func (e *editor) leave(a *app) {
 	}
 }
 
-func (e *editor) update(a *app) {
-	action, help := "Play", "Drag parts in     Wheel or Q, E: turn     W, S: longer, shorter     Right click: remove     Space: play"
+func (e *editor) help(a *app) string {
 	if e.run != nil {
-		action, help = "Stop", "Space: stop, and go back to the layout     P: pause     Right: one tick     Up, Down: speed"
+		return a.byInput("Space: stop, and go back to the layout     P: pause     Right: one tick     Up, Down: speed     Ctrl+C: copy the solution", "Stop goes back to the layout")
 	}
-	if a.frame("Contraptions", help) {
-		a.show(&menu{}, nil)
+	return a.byInput("Drag parts in     Wheel or Q, E: turn     W, S: longer, shorter     Right click: remove     Ctrl+Z, Ctrl+Y: undo, redo     Space: play",
+		"Drag parts in. Tap one to turn it, stretch it or remove it.")
+}
+
+func (e *editor) update(a *app) {
+	if a.frame("Contraptions", e.help(a)) {
+		a.show(&menu{})
 	}
 	e.levelButtons(a)
-	a.barEnd += 18
-	if a.barButton(action, true) || a.key(ebiten.KeySpace) {
-		if e.run == nil {
-			e.start(a)
-		} else {
-			e.leave(a)
-		}
+	a.barEnd += 10
+	if a.barToggle("Play", "Stop", e.run != nil, true) || a.key(ebiten.KeySpace) {
+		e.playOrStop(a)
 	}
-	a.barEnd += 18
+	a.barEnd += 10
+	if a.barButton("Copy solution", e.run != nil && e.run.sim.State().SolvedAt > 0) || a.chord(ebiten.KeyC) {
+		e.share(a)
+	}
+	e.showHeading(a)
 	if e.run == nil {
+		e.editButtons(a)
 		e.edit(a)
-		e.shareButtons(a)
 	} else {
 		e.watch(a)
 	}
 	e.toolbar(a, e.run == nil)
 }
 
+func (e *editor) playOrStop(a *app) {
+	a.notice = notice{}
+	if e.run != nil {
+		e.leave(a)
+		return
+	}
+	if e.held != nil && roomBox.has(a.pointer.at) {
+		e.drop(a)
+	}
+	e.letGo()
+	e.start(a)
+}
+
 func (e *editor) levelButtons(a *app) {
-	for i, level := range e.levels {
-		caption, current := fmt.Sprint(i+1), level.Base == e.level.Base
-		if level.Goal.Kind == "" {
-			caption = "Free"
+	for i, d := range a.workbench.drafts {
+		name := fmt.Sprint(i + 1)
+		if d.level.Goal.Kind == "" {
+			name = "Free"
 		}
-		if current {
-			e.levels[i] = e.level
+		corner := vec{X: a.barEnd + 33, Y: 14}
+		if (a.barButton(name, d == e.draft) || a.key(ebiten.Key1+ebiten.Key(i))) && d != e.draft {
+			a.show(newEditor(a, a.workbench.open(a, i)))
 		}
-		if (a.barButton(caption, current) || a.key(ebiten.Key1+ebiten.Key(i))) && !current {
-			e.leave(a)
-			e.layout = layout{level: level}
+		if d.solved {
+			a.later(func(c *canvas) { drawCheckMark(c, corner) })
 		}
 	}
 }
 
-func (e *editor) shareButtons(a *app) {
-	if a.barButton("Copy solution", false) || a.chord(ebiten.KeyC) {
-		e.share(a)
+func drawCheckMark(c *canvas, at vec) {
+	c.shape(goodColor, 8, at)
+	c.shape(backColor, 1.2, at.Add(vec{X: -4}), at.Add(vec{X: -1, Y: 3}))
+	c.shape(backColor, 1.2, at.Add(vec{X: -1, Y: 3}), at.Add(vec{X: 4, Y: -3}))
+}
+
+// showHeading names the level, or says how its run ended.
+func (e *editor) showHeading(a *app) {
+	paint, heading, hint := textColor, printable(e.level.Name, 60), printable(e.level.Hint, 200)
+	switch {
+	case e.run != nil && e.result.headline != "":
+		paint, heading, hint = e.result.paint, e.result.headline, e.result.details
+	case a.store.unsaved(e.file):
+		paint, heading = badColor, heading+" (not saved)"
+	case e.solved:
+		heading += " (solved)"
+	case e.loose() && e.level.Base != "":
+		heading += " (a copy, apart from your own)"
 	}
+	at := vec{X: roomBox.x + roomBox.w - 18, Y: roomBox.y + 28}
+	a.write(paint, 22, at, text.AlignEnd, fit(heading, 22, roomBox.w-36))
+	a.write(dimColor, 16, at.Add(vec{Y: 28}), text.AlignEnd, fit(hint, 16, roomBox.w-36))
+}
+
+func (e *editor) editButtons(a *app) {
 	if a.barButton("Paste solution", false) {
 		requestPaste()
 	}
@@ -104,61 +151,90 @@ func (e *editor) shareButtons(a *app) {
 		level := e.level
 		level.Base = ""
 		data, _ := json.MarshalIndent(level, "", "  ") // it is plain data
-		a.say(textColor, "Edit the level as JSON, and drop it on this window. "+a.keep(stampedName("level", ".json"), data))
+		a.download("Edit the level as JSON, and drop it on this window.", stampedName("level", ".json"), data)
+	}
+	a.barEnd += 10
+	shift := ebiten.IsKeyPressed(ebiten.KeyShift)
+	if a.barButton("Undo", false) || a.chord(ebiten.KeyZ) && !shift {
+		e.letGo()
+		e.undo(a)
+	}
+	if a.barButton("Redo", false) || a.chord(ebiten.KeyY) || a.chord(ebiten.KeyZ) && shift {
+		e.letGo()
+		e.redo(a)
 	}
 	if a.barButton("Clear", false) {
-		e.level.Placed, e.held = nil, nil
+		e.letGo()
+		e.place(a, nil)
 	}
 }
 
 func (e *editor) share(a *app) {
 	solution, err := replay.NewSolution(contraptions.Game, e.level.Setup(), int64(e.level.Seconds)*contraptions.TickRate)
-	var text []byte
+	var line []byte
 	if err == nil {
-		text, err = solution.MarshalText()
+		line, err = solution.MarshalText()
 	}
-	if a.fail(err); err != nil {
+	if a.failed("The solution was not copied.", err) {
 		return
 	}
-	requestCopy(string(text), func(copied bool) {
-		if copied {
-			a.say(goodColor, fmt.Sprintf("Copied: %s. A friend can paste it, and watch it run.", solution.Claim.Result))
-		} else {
-			a.say(textColor, "There is no clipboard, so the solution went to a file. "+a.keep(stampedName("solution", ".txt"), text))
+	paint, news := goodColor, fmt.Sprintf("Copied: %s. A friend can paste it, and watch it run.", solution.Claim.Result)
+	if e.level.Goal.Kind == "" {
+		news = "Copied. A friend can paste it, and watch it run."
+	} else if !strings.HasPrefix(solution.Claim.Result, "solved") {
+		paint, news = accentColor, "Copied, but this layout does not solve the level."
+	}
+	requestCopy(string(line), func(copied bool) {
+		if !copied {
+			a.download("The clipboard refused the solution, so it went to a file.", stampedName("solution", ".txt"), line)
+		} else if a.screen == e {
+			a.say(paint, news)
 		}
 	})
 }
 
 func (e *editor) watch(a *app) {
-	if a.barButton("Pause", e.run.Paused()) || a.key(ebiten.KeyP) {
+	if a.barToggle("Pause", "Resume", e.run.Paused(), e.run.Paused()) || a.key(ebiten.KeyP) {
 		e.run.SetPaused(!e.run.Paused())
 	}
 	if a.barButton(">", false) || a.key(ebiten.KeyRight) {
 		e.run.Step()
 	}
 	a.speedButtons(e.run.Timestep)
-	a.barLabel(dimColor, 15, fmt.Sprintf("%.2f s", float64(e.run.sim.Tick())/contraptions.TickRate))
+	a.barLabel(dimColor, 16, fmt.Sprintf("%.2f s", float64(e.run.sim.Tick())/contraptions.TickRate))
 	// Asked before each tick, because a claim is about the very tick on which the run ends.
 	e.run.play(a, func() []struct{} { e.judge(a); return nil })
 }
 
 func (e *editor) judge(a *app) {
-	result, over := e.run.sim.Outcome()
-	if !over || e.told || e.level.Goal.Kind == "" && e.claim == nil {
+	sim := e.run.sim
+	outcome, over := sim.Outcome()
+	if !over || e.result.headline != "" || e.level.Goal.Kind == "" && e.claim == nil {
 		return
 	}
-	paint, notice := badColor, title(result)+". Stop, and change the layout."
-	if e.told = true; e.run.sim.State().SolvedAt > 0 {
-		paint, notice = goodColor, title(result)+"!"
-	}
+	solved := sim.State().SolvedAt > 0
+	e.result = resultOf(outcome, solved, e.level.Goal.Kind != "")
 	switch c := e.claim; {
 	case c == nil:
-	case c.Claim.Result == result && c.Ticks == e.run.sim.Tick() && c.Checksum == e.run.sim.Checksum():
-		paint, notice = goodColor, title(result)+", to the last bit as on your friend's machine."
+	case c.Claim.Result == outcome && c.Ticks == sim.Tick() && c.Checksum == sim.Checksum():
+		e.result.details = "It ran as on your friend's machine, to the last bit."
 	default:
-		paint, notice = badColor, fmt.Sprintf("Here it is %s, which is not the run that the text claims (%.60q, in version %.20q).", result, c.Claim.Result, c.Version)
+		e.result.paint, e.result.details = badColor, "This is not the run that your friend saw. They may have another version of the game."
 	}
-	a.say(paint, notice)
+	announce(e.result.headline + " " + e.result.details)
+	if solved {
+		e.markSolved(a)
+	}
+}
+
+func resultOf(outcome string, solved, hasGoal bool) runResult {
+	switch {
+	case solved:
+		return runResult{goodColor, title(outcome) + "!", "Copy the solution to show a friend."}
+	case hasGoal:
+		return runResult{badColor, "Not solved.", "Stop, and change the layout."}
+	}
+	return runResult{paint: textColor, headline: "The run is over."}
 }
 
 func (e *editor) draw(c *canvas) {

@@ -2,32 +2,27 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image/color"
 	"math"
 	"slices"
 
-	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-
 	"github.com/lockstep/lockstep/examples/contraptions"
 )
 
-// layout is a level whose parts are being placed. The level is playable at all times; a part in the hand need not fit.
+// layout is the hand that places a draft's parts. The draft changes only when a part is put down, so nothing that interrupts
+// a drag can lose one.
 type layout struct {
-	level   contraptions.Level
-	held    *contraptions.Part
-	grip    vec   // from the mouse to the held part's middle, in metres
-	problem error // with dropping it there
-	hovered int   // in level.Placed, from 1
+	*draft
+	chosen int // the part under the mouse, the one last tapped or the one lifted: in level.Placed, from 1
+
+	held      *contraptions.Part
+	grip      vec   // from the pointer to the held part's middle, in metres
+	pressedAt *vec  // where it was lifted, until the pointer has left there
+	misfit    error // with dropping it where it is
 }
 
-const (
-	gridStep  = 10 // centimetres
-	angleStep = 5
-)
+const gridStep = 10 // centimetres
 
 func (l *layout) toolbar(a *app, enabled bool) {
 	y := roomBox.y
@@ -36,11 +31,13 @@ func (l *layout) toolbar(a *app, enabled bool) {
 			continue
 		}
 		b, left := box{10, y, 128, 72}, l.level.Left(kind)
-		if y += b.h + 5; l.held != nil && l.held.Kind == kind {
+		y += b.h + 5
+		inHand := l.held != nil && l.chosen == 0 && l.held.Kind == kind
+		if inHand {
 			left--
 		}
 		if enabled && left > 0 && a.button(b, "", false) {
-			l.held, l.grip = &contraptions.Part{Kind: kind}, vec{}
+			*l = layout{draft: l.draft, held: &contraptions.Part{Kind: kind}}
 		} else if !enabled || left <= 0 {
 			a.panel(panelColor, b)
 		}
@@ -54,57 +51,110 @@ func (l *layout) toolbar(a *app, enabled bool) {
 				reach /= 2
 			}
 			icon.Paint(painter(c.clipped(box{at.X - reach - 3, b.y, 2*reach + 6, 52}), at, scale, nil), icon.Rest(), 0)
-			c.text(textColor, 13, vec{X: at.X, Y: b.y + 59}, text.AlignCenter, fmt.Sprintf("%s × %d", title(string(kind)), left))
 		})
+		ink := textColor
+		if inHand {
+			ink = accentColor
+		}
+		a.centred(ink, 16, vec{X: b.centre().X, Y: b.y + 59}, fmt.Sprintf("%s × %d", title(string(kind)), left))
 	}
 }
 
+func (l *layout) letGo() { *l = layout{draft: l.draft} }
+
 func (l *layout) edit(a *app) {
-	at := vec{X: a.mouse.X - roomOrigin.X, Y: roomOrigin.Y - a.mouse.Y}.Div(pixelsPerMetre)
-	l.hovered = 0
-	for i, p := range l.level.Placed {
-		if l.held == nil && p.Covers(at) {
-			l.hovered = i + 1
-		}
+	p, change := &a.pointer, l.readAdjustment(a)
+	at := vec{X: p.at.X - roomOrigin.X, Y: roomOrigin.Y - p.at.Y}.Div(pixelsPerMetre)
+	if l.held == nil && (!p.byTouch || p.pressed && !p.taken) {
+		l.chosen = l.partAt(at, p.byTouch)
 	}
-	removes := inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight) || a.key(ebiten.KeyDelete) || a.key(ebiten.KeyBackspace)
-	switch i := l.hovered - 1; {
-	case l.held != nil && removes:
-		l.held = nil
+	switch {
+	case change.remove:
+		l.place(a, l.with().Placed)
+		l.letGo()
 	case l.held != nil:
-		l.carry(a, at.Add(l.grip))
-	case i < 0:
-	case removes:
-		l.level.Placed, l.hovered = slices.Delete(slices.Clone(l.level.Placed), i, i+1), 0
-	case a.clicked(roomBox):
-		l.held, l.grip, l.problem = new(l.level.Placed[i]), l.level.Placed[i].Rest().At.Sub(at), nil
-		l.level.Placed, l.hovered = slices.Delete(slices.Clone(l.level.Placed), i, i+1), 0
-	default:
-		if part := adjusted(a, l.level.Placed[i]); part != l.level.Placed[i] {
-			changed := l.level
-			changed.Placed = slices.Replace(slices.Clone(changed.Placed), i, i+1, part)
-			if changed.Check() == nil {
-				l.level = changed
+		l.carry(a, change.apply(*l.held), at.Add(l.grip))
+	case l.chosen == 0:
+	case p.clicked(roomBox):
+		part := l.level.Placed[l.chosen-1]
+		l.held, l.grip, l.pressedAt, l.misfit = &part, part.Rest().At.Sub(at), new(p.at), nil
+		if p.released { // within one frame
+			l.held = nil
+		}
+	case change != adjustment{}:
+		l.put(a, change.apply(l.level.Placed[l.chosen-1]))
+	}
+}
+
+// partAt returns a number for chosen. A finger need only be near.
+func (l *layout) partAt(at vec, byTouch bool) int {
+	const reach = 0.3
+	offsets := []vec{{}}
+	if byTouch {
+		offsets = append(offsets, vec{X: reach}, vec{X: -reach}, vec{Y: reach}, vec{Y: -reach})
+	}
+	for _, offset := range offsets {
+		for i, part := range slices.Backward(l.level.Placed) {
+			if part.Covers(at.Add(offset)) {
+				return i + 1
 			}
 		}
 	}
+	return 0
 }
 
-func (l *layout) carry(a *app, to vec) {
-	part := adjusted(a, *l.held)
-	snap := func(metres float32) int32 { return int32(math.Round(float64(metres)*100/gridStep)) * gridStep }
-	part.X, part.Y = snap(to.X), snap(to.Y)
+// with returns the level with some parts in place of the chosen one, or added if none is chosen.
+func (l *layout) with(parts ...contraptions.Part) contraptions.Level {
 	changed := l.level
-	if changed.Placed = append(slices.Clone(changed.Placed), part); part != *l.held {
-		*l.held, l.problem = part, changed.Check()
-	}
-	if !roomBox.has(a.mouse) || !inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft) {
-		return
-	}
-	if mistake, misfits := errors.AsType[*contraptions.LevelError](changed.Check()); misfits {
-		a.say(badColor, "It does not fit there: "+mistake.Problem+".")
+	if l.chosen == 0 {
+		changed.Placed = slices.Concat(changed.Placed, parts)
 	} else {
-		l.level, l.held = changed, nil
+		changed.Placed = slices.Concat(changed.Placed[:l.chosen-1], parts, changed.Placed[l.chosen:])
+	}
+	return changed
+}
+
+func (l *layout) put(a *app, part contraptions.Part) (fits bool) {
+	changed := l.with(part)
+	if changed.Check() != nil {
+		a.say(badColor, misfitReason(changed, part))
+		return false
+	}
+	l.place(a, changed.Placed)
+	l.chosen = cmp.Or(l.chosen, len(changed.Placed))
+	return true
+}
+
+func misfitReason(level contraptions.Level, part contraptions.Part) string {
+	if len(level.Parts)+len(level.Placed) > contraptions.MaxParts {
+		return "The level has all the parts that it can hold. Remove one first."
+	}
+	return fmt.Sprintf("The %s does not fit there. Keep it inside the room, and clear of the other parts.", part.Kind)
+}
+
+func (l *layout) drop(a *app) {
+	if l.put(a, *l.held) {
+		l.held = nil
+	}
+}
+
+func (l *layout) carry(a *app, part contraptions.Part, to vec) {
+	const tremor = 6 // a tap must not move a part
+	p := &a.pointer
+	if l.pressedAt == nil || l.pressedAt.Dist(p.at) > tremor {
+		snap := func(metres float32) int32 { return int32(math.Round(float64(metres)*100/gridStep)) * gridStep }
+		part.X, part.Y, l.pressedAt = snap(to.X), snap(to.Y), nil
+	}
+	if part != *l.held {
+		*l.held, l.misfit = part, l.with(part).Check()
+	}
+	inRoom := roomBox.has(p.at)
+	if p.released && inRoom {
+		l.drop(a)
+	}
+	// A lifted finger cannot go on carrying. A part that was tapped in the toolbar waits for a tap in the room.
+	if p.released && p.byTouch && (inRoom || l.chosen > 0) {
+		l.held = nil
 	}
 }
 
@@ -118,21 +168,8 @@ func either(more, less bool) int32 {
 	return -1
 }
 
-// adjusted returns the part as the wheel and the keys turn and stretch it.
-func adjusted(a *app, p contraptions.Part) contraptions.Part {
-	_, wheel := ebiten.Wheel()
-	p.Angle = (p.Angle + angleStep*either(a.key(ebiten.KeyQ) || wheel > 0, a.key(ebiten.KeyE) || wheel < 0)) % 360
-	if by := either(a.key(ebiten.KeyW), a.key(ebiten.KeyS)); by != 0 {
-		usual, least, most := p.Kind.Sizes()
-		p.Size = min(max(cmp.Or(p.Size, usual)+2*gridStep*by, least), most)
-	}
-	return p
-}
-
 func (l *layout) draw(c *canvas) {
 	paint := drawRoom(c, l.level.Goal)
-	c.text(faded(textColor, 0.9), 20, vec{X: roomBox.x + roomBox.w - 18, Y: roomBox.y + 28}, text.AlignEnd, l.level.Name)
-	c.text(dimColor, 15, vec{X: roomBox.x + roomBox.w - 18, Y: roomBox.y + 54}, text.AlignEnd, l.level.Hint)
 	tinted := func(towards color.NRGBA) contraptions.Painter {
 		return painter(c, roomOrigin, pixelsPerMetre, func(p color.NRGBA) color.NRGBA {
 			return color.NRGBA{p.R/2 + towards.R/2, p.G/2 + towards.G/2, p.B/2 + towards.B/2, p.A}
@@ -140,13 +177,16 @@ func (l *layout) draw(c *canvas) {
 	}
 	for i, part := range slices.Concat(l.level.Parts, l.level.Placed) {
 		piece := contraptions.Piece{Part: part, Placed: i >= len(l.level.Parts)}
-		if piece.Paint(paint, part.Rest(), 0); piece.Placed && i+1-len(l.level.Parts) == l.hovered {
+		switch chosen := piece.Placed && i+1-len(l.level.Parts) == l.chosen; {
+		case !chosen:
+			piece.Paint(paint, part.Rest(), 0)
+		case l.held == nil:
 			piece.Paint(tinted(textColor), part.Rest(), 0)
 		}
 	}
-	if l.held != nil && l.held.X != 0 {
+	if l.held != nil && l.held.X > 0 {
 		piece, tint := contraptions.Piece{Part: *l.held, Placed: true}, textColor
-		if l.problem != nil {
+		if l.misfit != nil {
 			tint = color.NRGBA{255, 0, 0, 255}
 		}
 		piece.Paint(tinted(tint), l.held.Rest(), 0)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -22,9 +23,45 @@ type direct[S, I any] struct {
 	listener *webrtc.Listener
 	ticket   *relay.DirectTicket
 	dialers  map[string]*webrtc.Dialer // by the code that each calls
+
+	cancel context.CancelFunc
+	opened chan struct{} // until it is closed, the rest belongs to the goroutine that opens the lobby
+	lobby  *netplay.Lobby[S, I]
+	err    error
 }
 
-func (d *direct[S, I]) Open(now time.Time) (*netplay.Lobby[S, I], error) {
+// Open leaves the work to a goroutine. A hidden tab gets no frames, and the queue may tell it to host meanwhile.
+func (d *direct[S, I]) Open() (*netplay.Lobby[S, I], error) {
+	if d.opened == nil {
+		ctx, cancel := context.WithCancel(context.Background())
+		d.cancel, d.opened = cancel, make(chan struct{})
+		go d.keepTrying(ctx)
+	}
+	select {
+	case <-d.opened:
+		return d.lobby, d.err
+	default:
+		return nil, nil
+	}
+}
+
+func (d *direct[S, I]) keepTrying(ctx context.Context) {
+	defer close(d.opened)
+	for {
+		d.lobby, d.err = d.try(time.Now())
+		if d.lobby != nil || d.err != nil {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// try returns nil and no error while it has to wait.
+func (d *direct[S, I]) try(now time.Time) (*netplay.Lobby[S, I], error) {
 	if d.answerer == nil {
 		if err := d.listen(); err != nil {
 			return nil, err
@@ -94,6 +131,14 @@ func (d *direct[S, I]) Describe(lobby *netplay.Lobby[S, I]) (code, path string) 
 }
 
 func (d *direct[S, I]) Close() {
+	if d.opened == nil {
+		return
+	}
+	d.cancel()
+	<-d.opened
+	if d.lobby != nil {
+		_ = d.lobby.Close() // for one that the room never saw; otherwise this does nothing
+	}
 	if d.ticket != nil {
 		d.ticket.Cancel()
 	}

@@ -1,40 +1,17 @@
 package main
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 )
-
-// printable keeps the first few characters that can be seen, and so no line break or change of direction.
-func printable(text string, most int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || r == unicode.ReplacementChar {
-			return -1
-		}
-		return r
-	}, text))
-	return string(runes[:min(len(runes), most)])
-}
-
-// fit cuts a line to a width.
-func fit(line string, size, width float32) string {
-	for runes := []rune(line); len(runes) > 0 && textWidth(size, line) > width; {
-		runes = runes[:len(runes)-1]
-		line = string(runes) + "…"
-	}
-	return line
-}
 
 // field edits a line of text, from a click or its key on, and reports whether Enter ended that.
 func (u *ui) field(text *string, most int, b box, hint string, key ebiten.Key) (entered bool) {
 	if u.focus == text {
 		entered = u.edit(text, most)
 	}
-	if u.clicked(b) || u.key(key) {
-		u.focus = text
+	if u.pointer.clicked(b) || u.key(key) {
+		u.focusOn(text, hint)
 	}
 	shown, ink := *text, textColor
 	if u.focus == text {
@@ -51,7 +28,20 @@ func (u *ui) field(text *string, most int, b box, hint string, key ebiten.Key) (
 	return entered
 }
 
+// focusOn gives a field the keyboard, which after a touch is the one on the screen.
+func (u *ui) focusOn(text *string, hint string) {
+	u.focus = text
+	if u.pointer.byTouch {
+		u.inTextBox = true
+		openTextBox(hint, *text)
+	}
+}
+
 func (u *ui) edit(text *string, most int) (entered bool) {
+	open := true
+	if u.inTextBox {
+		*text, open, entered = readTextBox()
+	}
 	const repeatAfter, repeatEvery = 30, 3                // frames
 	if !control() || ebiten.IsKeyPressed(ebiten.KeyAlt) { // AltGr is both
 		*text += string(ebiten.AppendInputChars(nil))
@@ -62,8 +52,9 @@ func (u *ui) edit(text *string, most int) (entered bool) {
 		runes := []rune(*text)
 		*text = string(runes[:max(0, len(runes)-1)])
 	}
-	entered = inpututil.IsKeyJustPressed(ebiten.KeyEnter)
-	if entered || inpututil.IsKeyJustPressed(ebiten.KeyEscape) || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+	entered = entered || inpututil.IsKeyJustPressed(ebiten.KeyEnter)
+	pressedSince := u.typing && u.pointer.pressed // and not the press that gave it the keyboard
+	if entered || !open || pressedSince || inpututil.IsKeyJustPressed(ebiten.KeyEscape) {
 		u.focus = nil
 	}
 	return entered

@@ -21,7 +21,7 @@ var ledgesColors = map[uint64]color.NRGBA{
 
 type ledgesView struct {
 	slot    int
-	players roster // empty at one keyboard
+	players roster
 	bodies  *loop.Smoother[physics.BodyID, physics.Body]
 }
 
@@ -62,13 +62,10 @@ func (v *ledgesView) draw(c *canvas, w *ledges.World, fraction float64) {
 		}
 	}
 	for slot := range w.Players {
-		p, caption, ink := &w.Players[slot], "", ledges.Colours[slot]
-		if len(v.players) > 0 {
-			caption = fit(v.players.at(slot).name, 28, 160) + ": "
-			// Only their colours tell the two apart.
-			if v.players.at(0).colour != v.players.at(1).colour {
-				ink = v.players.at(slot).paint()
-			}
+		p, caption, ink := &w.Players[slot], fit(v.players.at(slot).name, 28, 160)+": ", ledges.Colours[slot]
+		// Only their colours tell the two apart.
+		if v.players.at(0).colour != v.players.at(1).colour {
+			ink = v.players.at(slot).paint()
 		}
 		if sample, ok := v.bodies.At(p.Body, fraction); ok {
 			paintPlayer(paint, p, sample.Value.Position, ink)
@@ -76,10 +73,10 @@ func (v *ledgesView) draw(c *canvas, w *ledges.World, fraction float64) {
 		if slot == v.slot {
 			caption = "You: "
 		}
-		c.text(ink, 28, vec{X: origin.X + float32(320*slot-160), Y: stage.y + 64}, text.AlignCenter, fmt.Sprint(caption, p.Score))
+		c.text(ink, 28, vec{X: origin.X + float32(320*slot-160), Y: stage.y + 72}, text.AlignCenter, fmt.Sprint(caption, p.Score))
 	}
 	seconds := (int(w.TicksLeft) + ledges.Game.TickRate - 1) / ledges.Game.TickRate
-	c.text(textColor, 22, vec{X: origin.X, Y: stage.y + 64}, text.AlignCenter, fmt.Sprintf("%d:%02d", seconds/60, seconds%60))
+	c.text(textColor, 22, vec{X: origin.X, Y: stage.y + 72}, text.AlignCenter, fmt.Sprintf("%d:%02d", seconds/60, seconds%60))
 }
 
 func paintShape(paint contraptions.Painter, body physics.Body, shape physics.Shape) {

@@ -8,11 +8,8 @@ package main
 
 import (
 	"flag"
-	"fmt"
-	"io"
 	"io/fs"
 	"log"
-	"math/rand/v2"
 	"os"
 	"time"
 
@@ -30,16 +27,17 @@ type screen interface {
 
 type app struct {
 	ui
-	screen screen
-	store  *store
-	me     profile
+	screen, next screen
+	store        *store
+	workbench    workbench
+	me, storedMe profile
 
 	relay        string
 	matchSeconds int
 }
 
 func main() {
-	a := &app{screen: &menu{}, me: profile{colour: rand.IntN(colours)}}
+	a := &app{screen: &menu{}, ui: ui{arrived: true}}
 	flag.StringVar(&a.relay, "relay", "ws://127.0.0.1:7780/play", "the `address` of the relay, for online play")
 	flag.IntVar(&a.matchSeconds, "seconds", 180, "how long a match of Motes or Ledges lasts")
 	dir := flag.String("dir", "", "the `directory` for replays and saves (default: in the user's configuration directory)")
@@ -48,20 +46,25 @@ func main() {
 	if a.store, err = openStore(*dir); err != nil {
 		log.Fatal(err)
 	}
+	a.loadProfile()
 	for _, name := range flag.Args() {
 		a.openFile(os.Open(name))
 	}
+	a.pointer.byTouch = watchTouches()
+	whenClosing(a.quit)
 	ebiten.SetWindowTitle("Lockstep Arcade")
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetTPS(ebiten.SyncWithFPS) // Update is then once a frame, and package loop counts the ticks
 	err = ebiten.RunGame(a)
-	if a.screen.leave(a); err != nil {
+	a.quit()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
 func (a *app) Update() error {
+	a.changeScreen()
 	a.beginFrame(time.Now())
 	if dropped := ebiten.DroppedFiles(); dropped != nil {
 		if entries, _ := fs.ReadDir(dropped, "."); len(entries) > 0 {
@@ -72,15 +75,16 @@ func (a *app) Update() error {
 		requestPaste()
 	}
 	select {
-	case answer := <-clipboardAnswers:
+	case answer := <-answers:
 		answer(a)
 	default:
 	}
 	a.screen.update(a)
 	if pasted := a.pasted; pasted != "" { // and the screen had no use for it
 		a.pasted = ""
-		a.open([]byte(pasted))
+		a.open("", []byte(pasted))
 	}
+	a.failed("This replay is not saved.", a.store.takeFailure())
 	a.endFrame()
 	return nil
 }
@@ -98,29 +102,33 @@ func (a *app) Layout(width, height int) (int, int) {
 	return int(screenWidth * a.scale), int(screenHeight * a.scale)
 }
 
-// show changes the screen, unless making the new one failed.
-func (a *app) show(next screen, err error) {
-	if a.fail(err); err == nil {
-		if a.noticeSince.Before(a.now) { // a newer one is about the next screen
-			a.noticeUntil = time.Time{}
-		}
-		a.screen.leave(a)
-		a.screen, a.mouseTaken, a.focus = next, true, nil
+// show changes the screen once this frame is over, so that no screen runs after it has left.
+func (a *app) show(next screen) {
+	if a.next != nil {
+		a.next.leave(a)
+	}
+	a.next = next
+}
+
+// start shows a game, unless making it failed.
+func (a *app) start(next screen, err error) {
+	if !a.failed("The game could not start.", err) {
+		a.show(next)
 	}
 }
 
-const maxFileSize = 256 << 20
-
-func (a *app) openFile(file fs.File, err error) {
-	if a.fail(err); err != nil {
+func (a *app) changeScreen() {
+	if a.next == nil {
 		return
 	}
-	defer file.Close() //nolint:errcheck // it is only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if len(data) > maxFileSize {
-		err = fmt.Errorf("the file is larger than %d MiB; open a shorter replay", maxFileSize>>20)
-	}
-	if a.fail(err); err == nil {
-		a.open(data)
-	}
+	a.dropStaleNotice()
+	left := a.screen
+	a.screen, a.next, a.focus, a.arrived, a.pointer.taken = a.next, nil, nil, true, true
+	left.leave(a)
+}
+
+// quit says goodbye to the other players, and finishes the replay. It ends on the menu, since a browser may bring the page back.
+func (a *app) quit() {
+	a.show(&menu{})
+	a.changeScreen()
 }

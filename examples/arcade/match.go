@@ -29,10 +29,9 @@ func recordFrom[S, I any](a *app, sim *lockstep.Sim[S, I], v view[S]) (m *match[
 	if m.clock, err = newClock(sim.Setup().TickRate, v, sim.State()); err != nil {
 		return nil, err
 	}
-	m.file = a.store.create(stampedName(sim.Game().Name, replayEnding))
-	if m.recorder, err = replay.NewRecorder(m.file, sim, replay.Config{}); err != nil {
-		a.fail(err) // and the game is played unrecorded
-	}
+	m.file = a.store.record(stampedName(sim.Game().Name, replayEnding))
+	m.recorder, err = replay.NewRecorder(m.file, sim, replay.Config{})
+	a.failed("This game is not being recorded.", err)
 	return m, nil
 }
 
@@ -43,7 +42,9 @@ func (m *match[S, I]) play(a *app, inputs func() []I) {
 		step = m.recorder.Step
 	}
 	m.update(func() *S {
-		a.fail(step(inputs()...))
+		if a.failed("The game has stopped.", step(inputs()...)) {
+			m.SetPaused(true)
+		}
 		return m.sim.State()
 	})
 	showEffects(m.view, m.sim.Effects(nil))
@@ -53,7 +54,7 @@ func (m *match[S, I]) draw(c *canvas) { m.clock.draw(c, m.sim.State()) }
 
 func (m *match[S, I]) leave(a *app) {
 	if m.recorder != nil {
-		a.fail(errors.Join(m.recorder.Close(), m.file.Close()))
+		a.failed("The replay could not be finished.", errors.Join(m.recorder.Close(), m.file.Close()))
 		m.recorder = nil
 	}
 }

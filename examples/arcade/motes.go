@@ -12,13 +12,14 @@ import (
 )
 
 const (
-	motesHelp  = "Hold the mouse, or the arrows, to push that way     Space: brake     Eat blue, flee red. Every push costs mass."
-	soloSlots  = 4
-	fullEffort = 255
+	motesHelp      = "Hold the mouse, or the arrows, to push that way     Space: brake     Eat blue, flee red. Every push costs mass."
+	motesTouchHelp = "Hold a finger down to push that way. Eat blue, flee red. Every push costs mass."
+	soloSlots      = 4
+	fullEffort     = 255
 )
 
 var motesOnline = onlineGame[motes.World, motes.Input]{
-	game: motes.Game, seats: 4, help: motesHelp, level: (*app).motesLevel, input: (*app).steer,
+	game: motes.Game, seats: 4, help: motesHelp, touchHelp: motesTouchHelp, level: (*app).motesLevel, controls: (*app).steer,
 	newView: func(slot int, players roster) playerView[motes.World] { return newMotesView(slot, players) },
 	winners: func(w *motes.World) lockstep.Slots { return w.Winners },
 }
@@ -37,20 +38,28 @@ func newMotesScreen(a *app) (_ screen, err error) {
 	for slot := 1; slot < soloSlots; slot++ {
 		s.players[slot] = profile{fmt.Sprint("Bot ", slot), (a.me.colour + slot) % colours}.encode()
 	}
-	s.match, err = newMatch(a, motes.Game, lockstep.Setup{Seed: newSeed(), Players: soloSlots, Level: a.motesLevel()}, newMotesView(0, s.players))
+	setup := lockstep.Setup{Seed: newSeed(), Players: soloSlots, Level: a.motesLevel()}
+	for slot := range soloSlots {
+		setup.Profiles = append(setup.Profiles, s.players[slot]) // so that the replay has the names
+	}
+	s.match, err = newMatch(a, motes.Game, setup, newMotesView(0, s.players))
 	return s, err
 }
 
 func (s *soloMotes) update(a *app) {
-	if a.frame("Motes", motesHelp) {
-		a.show(&menu{}, nil)
+	if a.frame("Motes", a.byInput(motesHelp, motesTouchHelp)) {
+		a.show(&menu{})
 	}
 	motesOnline.offer(a)
-	if w := s.sim.State(); w.Over() && a.verdict(w.Winners.Has(0), s.result(), "Play again") {
-		a.show(newMotesScreen(a))
+	if w := s.sim.State(); w.Over() {
+		score := fmt.Sprintf("You scored %d.", w.Players[0].Score)
+		if a.verdict(w.Winners == lockstep.SlotsOf(0), s.players.result(w.Winners, 0), score, "Play again") {
+			a.start(newMotesScreen(a))
+		}
 	}
+	own := a.steer()
 	s.play(a, func() []motes.Input {
-		inputs := []motes.Input{a.steer()}
+		inputs := []motes.Input{own}
 		for slot := 1; slot < soloSlots; slot++ {
 			inputs = append(inputs, s.sim.Bot(slot, s.bots))
 		}
@@ -58,25 +67,19 @@ func (s *soloMotes) update(a *app) {
 	})
 }
 
-func (s *soloMotes) result() string {
-	if w := s.sim.State(); w.Winners != lockstep.SlotsOf(0) {
-		return fmt.Sprintf("%s You scored %d.", s.players.result(w.Winners, 0), w.Players[0].Score)
-	}
-	return fmt.Sprintf("You scored %d.", s.sim.State().Players[0].Score)
-}
-
 // steer reads the player's input. The player's mote is always in the middle of the stage.
 func (a *app) steer() motes.Input {
 	var along dmath.Vec2
+	brake := a.pad(box{screenWidth - 170, stage.y + stage.h - 130, 150, 110}, "Brake")
 	down := func(arrow, letter ebiten.Key) bool {
 		return ebiten.IsKeyPressed(arrow) || ebiten.IsKeyPressed(letter)
 	}
 	along.X = float64(either(down(ebiten.KeyRight, ebiten.KeyD), down(ebiten.KeyLeft, ebiten.KeyA)))
 	along.Y = float64(either(down(ebiten.KeyDown, ebiten.KeyS), down(ebiten.KeyUp, ebiten.KeyW)))
-	if to := a.mouse.Sub(stage.centre()); a.held() && stage.has(a.mouse) {
+	if to := a.pointer.at.Sub(stage.centre()); a.pointer.held() && stage.has(a.pointer.at) {
 		along = dmath.Vec2{X: float64(to.X), Y: float64(to.Y)}
 	}
-	if ebiten.IsKeyPressed(ebiten.KeySpace) || ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight) {
+	if brake || ebiten.IsKeyPressed(ebiten.KeySpace) || ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight) {
 		return motes.Input{Brake: fullEffort}
 	}
 	return motes.Steer(along, fullEffort)

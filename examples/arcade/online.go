@@ -23,7 +23,7 @@ type onlineMatch[S, I any] struct {
 	players roster
 
 	trouble troubles
-	bots    lockstep.Slots
+	quit    bool   // this player has left it for the room
 	pause   string // who asked for it, or "" while the match runs
 }
 
@@ -44,8 +44,8 @@ func firstSlot(slots lockstep.Slots) int {
 
 func (m *onlineMatch[S, I]) update(a *app, news *chat) {
 	for _, event := range m.session.Events(nil) {
-		m.trouble.hear(event, m.session.Slots(), m.players)
 		m.hear(a, event, news)
+		m.trouble.hear(event)
 	}
 	showEffects(m.view, m.session.Effects(nil))
 }
@@ -53,6 +53,12 @@ func (m *onlineMatch[S, I]) update(a *app, news *chat) {
 func (m *onlineMatch[S, I]) hear(a *app, event netplay.Event, news *chat) {
 	switch e := event.(type) {
 	case netplay.Started:
+		// A tab that was hidden may never have seen a player who has left since.
+		for slot, data := range m.session.Sim().Setup().Profiles {
+			if e.Tick == 0 && len(data) > 0 {
+				m.players[slot] = data
+			}
+		}
 		m.view.record(m.session.Sim().State())
 		m.view.cut()
 	case netplay.Paused:
@@ -62,31 +68,49 @@ func (m *onlineMatch[S, I]) hear(a *app, event netplay.Event, news *chat) {
 		m.pause = ""
 		news.note("The match goes on.")
 	case netplay.Bots:
-		for slot := range (e.Slots &^ m.bots).All() {
+		for slot := range (e.Slots &^ m.trouble.bots &^ m.session.Slots()).All() {
 			news.note("A bot plays for " + m.players.at(slot).name + ".")
 		}
-		m.bots = e.Slots
+		if m.trouble.bots&^e.Slots&m.session.Slots() != 0 {
+			news.note("A bot played for you while you were away.")
+		}
 	case netplay.Problem:
 		log.Print(e.Err)
 		news.note(somethingFailed)
 	case netplay.Desync:
 		news.note("The players' games have fallen out of step.")
 	case netplay.DesyncFile: // for lockstep why
-		news.note("There is a report for the game's makers. " + a.keep(stampedName("desync", replayEnding), e.Data))
+		a.download("There is a report for the game's makers.", stampedName("desync", replayEnding), e.Data)
 	}
 }
 
+func (m *onlineMatch[S, I]) result(winners lockstep.Slots) string {
+	switch {
+	case winners.Len() != 1 || winners&m.trouble.bots == 0:
+		return m.players.result(winners, m.slot)
+	case winners&m.session.Slots() != 0:
+		return "A bot wins for you."
+	}
+	return "A bot wins for " + m.players.names(winners) + "."
+}
+
+func (m *onlineMatch[S, I]) timeLeft(lastTick int64) string {
+	sim := m.session.Sim()
+	if sim == nil {
+		return ""
+	}
+	return minutes(max(0, lastTick-sim.Tick()) / int64(sim.Setup().TickRate))
+}
+
 func (m *onlineMatch[S, I]) showPause(a *app) {
-	action := "Pause (P)"
 	if m.pause != "" {
-		action = "Resume (P)"
 		b := box{screenWidth/2 - 240, 170, 480, 96}
 		a.panel(hoverColor, b.inset(-2))
 		a.panel(panelColor, b)
 		a.centred(textColor, 26, vec{X: screenWidth / 2, Y: b.y + 34}, fit(m.pause, 26, b.w-32))
-		a.centred(dimColor, 17, vec{X: screenWidth / 2, Y: b.y + 70}, "Any player can resume with P.")
+		a.centred(dimColor, 17, vec{X: screenWidth / 2, Y: b.y + 70}, "Any player can resume.")
 	}
-	if a.barButton(action, m.pause != "") || a.key(ebiten.KeyP) {
+	if a.barToggle(a.withKey("Pause", ebiten.KeyP), a.withKey("Resume", ebiten.KeyP), m.pause != "", m.pause != "") || a.key(ebiten.KeyP) {
 		m.session.SetPaused(m.pause == "")
 	}
 }

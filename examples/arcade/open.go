@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 
 	"github.com/lockstep/lockstep/examples/contraptions"
 	"github.com/lockstep/lockstep/examples/ledges"
@@ -12,40 +14,89 @@ import (
 	"github.com/lockstep/lockstep/replay"
 )
 
-// open shows a replay, a solution or a level, whichever the data is.
-func (a *app) open(data []byte) {
+const maxFileSize = 256 << 20
+
+const (
+	notOpened           = "That could not be opened."
+	errTooLarge problem = "It is larger than 256 MiB. Open a shorter replay."
+)
+
+func (a *app) openFile(file fs.File, err error) {
+	if a.failed(notOpened, err) {
+		return
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
+		err = fmt.Errorf("%w: %w", problem("It cannot be read. Choose a file, and not a folder."), err)
+	} else if len(data) > maxFileSize {
+		err = errTooLarge
+	}
+	a.openRead(data, err)
+}
+
+func (a *app) openRead(data []byte, err error) {
+	if !a.failed(notOpened, err) {
+		a.open("", data)
+	}
+}
+
+// open shows whatever the data is. The name is the one that it has in the store, or "".
+func (a *app) open(name string, data []byte) {
+	if _, online := a.screen.(interface{ inRoom() }); online {
+		a.say(textColor, "Leave the room before you open a file.")
+		return
+	}
+	next, err := a.screenFor(name, data)
+	if !a.failed(notOpened, err) {
+		a.show(next)
+	}
+}
+
+func (a *app) screenFor(name string, data []byte) (screen, error) {
 	file, err := replay.NewFile(bytes.NewReader(data), int64(len(data)))
-	if err == nil {
-		a.show(viewerFor(file))
-		return
-	} else if !errors.Is(err, replay.ErrNotReplay) && !errors.Is(err, replay.ErrEmpty) {
-		a.fail(err)
-		return
+	switch {
+	case err == nil:
+		return viewerFor(storedReplay{file, name, data})
+	case !errors.Is(err, replay.ErrNotReplay):
+		return nil, err
+	case bytes.HasPrefix(data, []byte(saveMagic)):
+		return loadSandbox(a, data)
 	}
 	var solution replay.Solution
 	switch err := solution.UnmarshalText(data); {
 	case err == nil:
-		a.show(runSolution(a, solution))
+		return runSolution(a, solution)
 	case bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF\xff\xfe\x00 \t\r\n"), []byte("{")):
 		level, err := contraptions.ParseLevel(data)
-		a.show(newEditor(level), err)
-	case roomCode.Match(data):
-		a.say(textColor, "That looks like a room's code. Open its game, Motes or Ledges, and paste it there.")
+		return newEditor(a, looseDraft(name, level)), err
+	case findCode(string(data)) != "":
+		return invitation{findCode(string(data))}, nil
+	case errors.Is(err, replay.ErrLimit): // too long to be text at all
+		return nil, replay.ErrNotReplay
+	case bytes.Count(data, []byte(solutionPrefix)) > 1:
+		return nil, problem("It has several solutions in it. Paste one at a time.")
 	default:
-		a.fail(err)
+		return nil, err
 	}
 }
 
-func viewerFor(file *replay.File) (screen, error) {
+// What a saved match and a solution start with.
+const (
+	saveMagic      = "LSSV"
+	solutionPrefix = "lockstep:"
+)
+
+func viewerFor(file storedReplay) (screen, error) {
 	switch file.Game {
 	case contraptions.Game.Name:
 		return newViewer(contraptions.Game, file, newRoomView())
 	case sand.Game.Name:
 		return newViewer(sand.Game, file, newSandView())
 	case motes.Game.Name:
-		return newViewer(motes.Game, file, newMotesView(overview, rosterOf(file.Setup)))
+		return newViewer(motes.Game, file, newMotesView(overview, rosterOf(file.Header)))
 	case ledges.Game.Name:
-		return newViewer(ledges.Game, file, newLedgesView(overview, rosterOf(file.Setup)))
+		return newViewer(ledges.Game, file, newLedgesView(overview, rosterOf(file.Header)))
 	}
-	return nil, fmt.Errorf("this is a replay of %.40q; the arcade plays only its own four games", file.Game)
+	return nil, problem(fmt.Sprintf("It is a replay of %.40q, and the arcade plays only its own four games.", file.Game))
 }

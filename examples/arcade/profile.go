@@ -1,10 +1,15 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
+
+	"github.com/lockstep/lockstep/examples/ledges"
+	"github.com/lockstep/lockstep/replay"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/examples/motes"
@@ -23,23 +28,44 @@ func (p profile) encode() []byte { return append([]byte{byte(p.colour)}, p.name.
 // parseProfile takes a stranger's bytes, and gives the slot's default for whatever is wrong with them.
 func parseProfile(data []byte, slot int) profile {
 	p := profile{fmt.Sprint("Player ", slot+1), slot % colours}
-	if len(data) > 0 && data[0] < colours {
-		p = profile{cmp.Or(strings.TrimSpace(printable(string(data[1:]), maxName)), p.name), int(data[0])}
+	if len(data) == 0 || data[0] >= colours {
+		return p
+	}
+	p.colour = int(data[0])
+	if name := strings.TrimSpace(printable(string(data[1:]), maxName)); name != "" && !strings.EqualFold(name, "you") { // or "You win" could mean either
+		p.name = name
 	}
 	return p
 }
 
 func (p profile) paint() color.NRGBA { return color.NRGBA(motes.PlayerColor(p.colour)) }
 
+const profileFile = "profile"
+
+func (a *app) loadProfile() {
+	a.me, a.storedMe = profile{colour: rand.IntN(colours)}, profile{colour: -1}
+	if data, err := a.store.read(profileFile); err == nil && len(data) > 0 && data[0] < colours {
+		a.me = profile{printable(string(data[1:]), maxName), int(data[0])}
+		a.storedMe = a.me
+	}
+}
+
+// saveProfile is called once a frame by the screens that can change it.
+func (a *app) saveProfile() {
+	if a.me != a.storedMe {
+		a.storedMe = a.me
+		a.failed("Your name and colour are not saved.", a.store.write(profileFile, a.me.encode()))
+	}
+}
+
 // roster is the players' encoded profiles, by slot.
 type roster map[int][]byte
 
-func rosterOf(setup lockstep.Setup) roster {
-	r := roster{}
-	for slot, data := range setup.Profiles {
-		r[slot] = data
+func rosterOf(header replay.Header) roster {
+	if header.Game == ledges.Game.Name && len(header.Setup.Profiles) == 0 {
+		return sharedKeyboard
 	}
-	return r
+	return maps.Collect(slices.All(header.Setup.Profiles))
 }
 
 func (r roster) at(slot int) profile { return parseProfile(r[slot], slot) }
@@ -49,15 +75,21 @@ func (r roster) names(slots lockstep.Slots) string {
 	for slot := range slots.All() {
 		names = append(names, r.at(slot).name)
 	}
-	return strings.Join(names, " and ")
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
 }
 
 // result says who has won, as the player in a slot would put it.
 func (r roster) result(winners lockstep.Slots, own int) string {
+	won := own != overview && winners.Has(own)
 	switch {
+	case winners.Len() > 1 && !won:
+		return r.names(winners) + " share the win."
 	case winners.Len() != 1:
 		return "It is a draw."
-	case winners.Has(own):
+	case won:
 		return "You win!"
 	}
 	return r.names(winners) + " wins."
@@ -67,7 +99,7 @@ func (r roster) result(winners lockstep.Slots, own int) string {
 func (a *app) pickColour(from vec) (chosen bool) {
 	for i := range colours {
 		at := from.Add(vec{X: 18 + 42*float32(i)})
-		if a.clicked(box{at.X - 20, at.Y - 20, 40, 40}) {
+		if a.pointer.clicked(box{at.X - 20, at.Y - 20, 40, 40}) {
 			a.me.colour, chosen = i, true
 		}
 		a.later(func(c *canvas) {

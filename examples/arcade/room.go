@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/lockstep/lockstep/netplay"
 )
@@ -19,51 +20,48 @@ type room[S, I any] struct {
 	players              roster // it keeps the name of a player whose seat a bot has taken
 	chat                 chat
 	match                *onlineMatch[S, I] // nil between two
+	input                I                  // of the last frame
 	result, checksum     string             // of the last match
 }
 
 func (r *room[S, I]) update(a *app) {
+	help := a.byInput("R: ready     Enter: chat     C: copy the code     Esc: leave the room", "")
+	if !r.entered {
+		help, a.pasted = a.byInput("Esc: cancel", ""), ""
+	} else if r.match != nil {
+		help = a.byInput(r.entrance.help+"     Esc: leave", r.entrance.touchHelp)
+	}
+	if a.frameWith("Leave", title(r.entrance.game.Name)+" online", help) {
+		a.show(r.entrance)
+	}
 	if err := r.poll(a); err != nil {
 		log.Print(err)
-		a.show(r.entrance, nil)
-		r.entrance.complain(whyOut(err, r.request, r.entered))
+		r.entrance.problem = whyOut(err, r.request, r.entered)
+		a.show(r.entrance)
 		return
 	}
-	help := "R: ready     Enter: chat     C: copy the code     Esc: leave the room"
-	if !r.entered {
-		help, a.pasted = "Esc: cancel", ""
-	} else if r.match != nil {
-		help = r.entrance.help + "     Esc: leave"
-	}
-	back := a.frameWith("Leave", title(r.entrance.game.Name)+" online", help)
+	var none I
+	r.input = none
 	switch {
-	case !r.entered && r.request.queue:
-		a.centred(textColor, 22, stage.centre(), "Looking for an opponent…")
 	case !r.entered:
-		a.centred(textColor, 22, stage.centre(), "Connecting…")
+		r.showWait(a)
 	case r.match != nil:
 		r.showMatch(a)
 	default:
 		r.showLobby(a)
 	}
-	if back {
-		a.show(r.entrance, nil)
-	}
 }
+
+func (*room[S, I]) inRoom() {}
 
 // poll moves the lobby and its match on. An error says why this player is out of it.
 func (r *room[S, I]) poll(a *app) (err error) {
 	if r.lobby == nil {
-		if r.lobby, err = r.connection.Open(a.now); r.lobby == nil {
+		if r.lobby, err = r.connection.Open(); r.lobby == nil {
 			return err
 		}
 	}
-	err = r.lobby.Update(a.now, func(int) (none I) {
-		if a.typing {
-			return none
-		}
-		return r.entrance.input(a)
-	})
+	err = r.lobby.Update(a.now, func(int) I { return r.input })
 	for _, m := range r.lobby.Members() {
 		for slot := range m.Slots.All() {
 			if m.Playing {
@@ -117,12 +115,10 @@ func (r *room[S, I]) endMatch(why error) {
 	r.result, r.checksum = whyStopped(why), ""
 	if m := r.match; m != nil && m.session.Sim() != nil && errors.Is(why, netplay.ErrFinished) {
 		sim := m.session.Sim()
-		winners := r.entrance.winners(sim.State())
-		r.result = r.players.result(winners, m.slot)
-		if winners.Len() == 1 && winners&m.bots != 0 {
-			r.result = "A bot wins for " + r.players.names(winners) + "."
-		}
+		r.result = m.result(r.entrance.winners(sim.State()))
 		r.checksum = fmt.Sprintf("The match ended with the checksum %016x.", sim.Checksum())
+	} else if m != nil && m.quit {
+		r.result = "You left the match."
 	} else {
 		log.Print(why)
 	}
@@ -137,6 +133,12 @@ func (r *room[S, I]) report(err error) {
 		log.Print(err)
 		r.chat.note(somethingFailed)
 	}
+}
+
+// alone reports whether nobody else is there to play with.
+func (r *room[S, I]) alone() bool {
+	self := r.lobby.Self().ID
+	return !slices.ContainsFunc(r.lobby.Members(), func(m netplay.Member) bool { return m.ID != self && m.Connected })
 }
 
 func profileOf(m netplay.Member) profile { return parseProfile(m.Profile, max(0, firstSlot(m.Slots))) }

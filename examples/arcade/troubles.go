@@ -9,43 +9,71 @@ import (
 	"github.com/lockstep/lockstep/netplay"
 )
 
-// troubles is what is wrong with a match just now. Each has its own text, since they overlap and end in any order.
-type troubles struct{ bots, disconnected, catchingUp, away, waiting, slow string }
-
-func (t *troubles) worst() string {
-	return cmp.Or(t.catchingUp, t.bots, t.disconnected, t.away, t.waiting, t.slow)
+// troubles is what is wrong with a match just now. Each is kept apart, since they overlap and end in any order.
+type troubles struct {
+	bots, disconnected, away, waiting, slow lockstep.Slots
+	catchingUp                              string
 }
 
-func (t *troubles) hear(event netplay.Event, own lockstep.Slots, players roster) {
-	about := func(slots lockstep.Slots, others, you string) string {
-		switch {
-		case slots&^own != 0:
-			return others + players.names(slots&^own)
-		case slots != 0:
-			return you
-		}
-		return ""
-	}
+func (t *troubles) hear(event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Bots:
-		t.bots = about(e.Slots, "A bot plays for ", "")
+		t.bots = e.Slots
 	case netplay.Disconnected:
-		t.disconnected = about(e.Slots, "Disconnected: ", "")
+		t.disconnected = e.Slots
+	case netplay.Away:
+		t.away = e.Slots
+	case netplay.Waiting:
+		t.waiting = e.Slots
+	case netplay.Slow:
+		t.slow = e.Slots
 	case netplay.CatchingUp:
+		if !e.Local {
+			return
+		}
 		t.catchingUp = ""
-		if e.Local && e.Tick < e.Last {
+		if e.Tick < e.Last {
 			t.catchingUp = fmt.Sprintf("Catching up: %d%%", 100*e.Tick/max(1, e.Last))
 		}
-	case netplay.Away:
-		t.away = about(e.Slots, "Away: ", "")
-	case netplay.Waiting:
-		t.waiting = about(e.Slots, "Waiting for ", "")
-	case netplay.Slow:
-		t.slow = about(e.Slots, "Slowed down for ", "Slowed down for your machine")
 	}
 }
 
-const somethingFailed = "A request or a replay has failed. You can play on."
+// describe tells of the worst trouble, given the seats of the members who are in the match. The match is deserted if
+// nobody else is connected to it.
+func (t *troubles) describe(own, playing lockstep.Slots, players roster) (message string, deserted bool) {
+	absent := func(slots lockstep.Slots, one, several string) string {
+		switch {
+		case slots == 0:
+			return ""
+		case slots.Len() > 1:
+			one = several
+		}
+		if slots&t.bots != 0 {
+			one += " A bot plays for them."
+		}
+		return players.names(slots) + " " + one
+	}
+	about := func(slots lockstep.Slots, words string) string {
+		if slots == 0 {
+			return ""
+		}
+		return words + players.names(slots) + "."
+	}
+	message = cmp.Or(
+		t.catchingUp,
+		absent(t.bots&^playing&^own, "has left.", "have left."),
+		absent(t.disconnected&^own, "has lost the connection.", "have lost the connection."),
+		absent(t.away&^own, "is away.", "are away."),
+		about(t.waiting&^own, "Waiting for "),
+		about(t.slow&^own, "Slowed down for "),
+	)
+	if message == "" && t.slow != 0 {
+		message = "Slowed down for your machine."
+	}
+	return message, playing&^own&^t.disconnected == 0
+}
+
+const somethingFailed = "That did not go through. Try again in a moment."
 
 // whyOut says in a player's words why they are out of a lobby, or never got in.
 func whyOut(err error, r request, entered bool) string {

@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -13,53 +12,57 @@ import (
 
 // ui is the controls. A screen asks for each one on every frame, learns whether it was used, and it is drawn later.
 type ui struct {
-	scale float32
-	now   time.Time
-	mouse vec
-	// mouseTaken is set from a press on a control until the button is let go, so that the game does not see it too.
-	mouseTaken bool
+	scale   float32
+	now     time.Time
+	pointer pointer
 
-	focus  *string // the text of the field that has the keyboard
-	typing bool    // one had it when this frame began, so no key is a shortcut
-	pasted string  // until a screen takes it
+	focus     *string // the text of the field that has the keyboard
+	typing    bool    // one had it when this frame began, so no key is a shortcut
+	inTextBox bool    // it is being typed on a touch screen
+	pasted    string  // until a screen takes it
 
 	controls []func(*canvas)
+	captions []caption
 	barEnd   float32
+	help     string
+	notice   notice
+	arrived  bool // this is the screen's first frame
+}
 
-	notice      string
-	noticeColor color.NRGBA
-	noticeSince time.Time
-	noticeUntil time.Time
+// caption is some words on the screen.
+type caption struct {
+	Text string
+	At   vec
 }
 
 const (
 	barHeight  = 56
-	helpHeight = 36
+	helpHeight = 40
 )
 
 // stage is what is left for a game between the bar and the help.
 var stage = box{0, barHeight, screenWidth, screenHeight - barHeight - helpHeight}
 
 func (u *ui) beginFrame(now time.Time) {
-	x, y := ebiten.CursorPosition()
-	u.now, u.mouse, u.controls = now, vec{X: float32(x), Y: float32(y)}.Div(u.scale), u.controls[:0]
-	u.typing = u.focus != nil
+	u.notice.age(now.Sub(u.now))
+	u.now, u.controls, u.captions, u.typing = now, u.controls[:0], u.captions[:0], u.focus != nil
+	u.pointer.update(u.scale, takeTouches())
 }
 
 func (u *ui) endFrame() {
-	u.mouseTaken = u.mouseTaken && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-	if u.now.Before(u.noticeUntil) {
-		lines := wrap(u.notice, 17, screenWidth-520)
-		b := box{w: textWidth(17, lines[0]) + 48, h: 22 + 24*float32(len(lines))}
-		if len(lines) > 1 {
-			b.w = screenWidth - 472
-		}
-		b.x, b.y = (screenWidth-b.w)/2, barHeight+20
-		u.panel(u.noticeColor, b.inset(-2))
-		u.panel(panelColor, b)
-		for i, line := range lines {
-			u.centred(u.noticeColor, 17, vec{X: screenWidth / 2, Y: b.y + 23 + 24*float32(i)}, line)
-		}
+	if u.inTextBox && u.focus == nil {
+		u.inTextBox = false
+		closeTextBox()
+	}
+	u.showFoot()
+	publish(u.captions)
+	u.arrived = false
+}
+
+// greet tells screen readers of a new screen, unless there is news.
+func (u *ui) greet(greeting string) {
+	if u.arrived && u.notice.left <= 0 {
+		announce(greeting)
 	}
 }
 
@@ -73,57 +76,36 @@ func (u *ui) later(draw func(*canvas)) { u.controls = append(u.controls, draw) }
 
 func (u *ui) panel(paint color.NRGBA, b box) { u.later(func(c *canvas) { c.panel(paint, b, 8) }) }
 
+func (u *ui) write(paint color.NRGBA, size float32, at vec, align text.Align, line string) {
+	if line != "" {
+		u.captions = append(u.captions, caption{line, at})
+		u.later(func(c *canvas) { c.text(paint, size, at, align, line) })
+	}
+}
+
+// describe gives screen readers some words that a game's view draws.
+func (u *ui) describe(words string) { u.captions = append(u.captions, caption{Text: words}) }
+
 func (u *ui) label(paint color.NRGBA, size float32, at vec, line string) {
-	u.later(func(c *canvas) { c.text(paint, size, at, text.AlignStart, line) })
+	u.write(paint, size, at, text.AlignStart, line)
 }
 
 func (u *ui) centred(paint color.NRGBA, size float32, at vec, line string) {
-	u.later(func(c *canvas) { c.text(paint, size, at, text.AlignCenter, line) })
+	u.write(paint, size, at, text.AlignCenter, line)
 }
 
-func wrap(paragraph string, size, width float32) (lines []string) {
-	const maxRunes = 600
-	runes := []rune(paragraph)
-	lines = []string{""}
-	for word := range strings.FieldsSeq(string(runes[:min(len(runes), maxRunes)])) {
-		if longer := strings.TrimSpace(lines[len(lines)-1] + " " + word); textWidth(size, longer) <= width {
-			lines[len(lines)-1] = longer
-		} else {
-			lines = append(lines, word)
-		}
+// byInput picks the words for a keyboard and mouse, or those for a touch screen.
+func (u *ui) byInput(keys, touch string) string {
+	if u.pointer.byTouch {
+		return touch
 	}
-	return lines
+	return keys
 }
 
-func title(words string) string {
-	_, size := utf8.DecodeRuneInString(words)
-	return strings.ToUpper(words[:size]) + words[size:]
+// withKey adds a shortcut to a caption, where there is a keyboard.
+func (u *ui) withKey(caption string, k ebiten.Key) string {
+	return u.byInput(caption+" ("+k.String()+")", caption)
 }
-
-// say shows a notice for a few seconds.
-func (u *ui) say(paint color.NRGBA, notice string) {
-	u.notice, u.noticeColor, u.noticeSince = notice, paint, time.Now()
-	u.noticeUntil = time.Now().Add(3*time.Second + time.Duration(len(notice))*40*time.Millisecond)
-	announce(notice)
-}
-
-func (u *ui) fail(err error) {
-	if err != nil {
-		u.say(badColor, err.Error())
-	}
-}
-
-// clicked takes a press inside a box.
-func (u *ui) clicked(b box) bool {
-	if u.mouseTaken || !b.has(u.mouse) || !inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		return false
-	}
-	u.mouseTaken = true
-	return true
-}
-
-// held reports whether the button is down, and was not pressed on a control.
-func (u *ui) held() bool { return !u.mouseTaken && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) }
 
 func control() bool {
 	return ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyMeta)
@@ -137,18 +119,37 @@ func (u *ui) button(b box, caption string, lit bool) bool {
 	back, ink := buttonColor, textColor
 	if lit {
 		back, ink = accentColor, backColor
-	} else if b.has(u.mouse) {
+	} else if u.pointer.over(b) {
 		back = hoverColor
 	}
 	u.panel(back, b)
-	u.centred(ink, 15, b.centre(), caption)
-	return u.clicked(b)
+	u.centred(ink, 16, b.centre(), caption)
+	return u.pointer.clicked(b.inset(-2))
+}
+
+// keyButton is a button with a shortcut.
+func (u *ui) keyButton(b box, caption string, k ebiten.Key, lit bool) bool {
+	return u.button(b, u.withKey(caption, k), lit) || u.key(k)
+}
+
+// pad is a game's button on a touch screen. It reports whether it is held, and several can be.
+func (u *ui) pad(b box, caption string) (held bool) {
+	if !u.pointer.byTouch {
+		return false
+	}
+	back, held := faded(hoverColor, 0.55), u.pointer.touching(b.inset(-4))
+	if held {
+		back = faded(accentColor, 0.55)
+	}
+	u.panel(back, b)
+	u.centred(textColor, 22, b.centre(), caption)
+	return held
 }
 
 // choice is a pair of buttons, and a key that goes from one to the other. It returns whether the second is chosen.
 func (u *ui) choice(second *bool, at vec, one, other string, key ebiten.Key) bool {
-	first := u.button(box{at.X, at.Y, 200, 40}, one, !*second)
-	if u.button(box{at.X + 208, at.Y, 200, 40}, other, *second) {
+	first := u.button(box{at.X, at.Y, 200, 44}, one, !*second)
+	if u.button(box{at.X + 208, at.Y, 200, 44}, u.withKey(other, key), *second) {
 		*second = true
 	} else if first || u.key(key) {
 		*second = !first && !*second
@@ -160,41 +161,57 @@ func (u *ui) choice(second *bool, at vec, one, other string, key ebiten.Key) boo
 func (u *ui) frame(title, help string) (back bool) { return u.frameWith("Menu", title, help) }
 
 func (u *ui) frameWith(exit, title, help string) (back bool) {
-	u.later(func(c *canvas) {
-		c.panel(panelColor, box{0, 0, screenWidth, barHeight}, 0)
-		c.panel(panelColor, box{0, screenHeight - helpHeight, screenWidth, helpHeight}, 0)
-	})
-	u.centred(dimColor, 14, vec{X: screenWidth / 2, Y: screenHeight - helpHeight/2}, help)
-	u.barEnd = 12
+	u.later(func(c *canvas) { c.panel(panelColor, box{0, 0, screenWidth, barHeight}, 0) })
+	u.barEnd, u.help = 12, help
+	u.greet(strings.TrimSpace(title + ". " + help))
 	back = u.barButton(exit, false) || u.key(ebiten.KeyEscape)
 	u.barLabel(textColor, 20, title)
 	return back
 }
 
 func (u *ui) barButton(caption string, lit bool) bool {
-	b := box{u.barEnd, 11, max(36, textWidth(15, caption)+24), 34}
-	u.barEnd += b.w + 6
+	return u.barToggle(caption, caption, false, lit)
+}
+
+// barToggle is a button with a second caption for when something is on. Its width suits both, so its neighbours stay put.
+func (u *ui) barToggle(caption, whenOn string, on, lit bool) bool {
+	b := box{u.barEnd, 5, max(42, textWidth(16, caption)+20, textWidth(16, whenOn)+20), barHeight - 10}
+	u.barEnd += b.w + 5
+	if on {
+		caption = whenOn
+	}
 	return u.button(b, caption, lit)
 }
 
 func (u *ui) barLabel(paint color.NRGBA, size float32, line string) {
-	u.label(paint, size, vec{X: u.barEnd + 12, Y: barHeight / 2}, line)
-	u.barEnd += textWidth(size, line) + 28
+	u.label(paint, size, vec{X: u.barEnd + 10, Y: barHeight / 2}, line)
+	u.barEnd += textWidth(size, line) + 24
+}
+
+// banner shows a message at the top of the stage, for as long as it is true. With an action, it reports whether that was chosen.
+func (u *ui) banner(paint color.NRGBA, message, action string) bool {
+	const size, widest = 18, 1030 // clear of the scores
+	var actionWidth float32
+	if action != "" {
+		actionWidth = textWidth(16, action) + 32
+	}
+	message = fit(message, size, widest-32-actionWidth)
+	b := box{14, stage.y + 4, textWidth(size, message) + 32 + actionWidth, 44}
+	u.panel(paint, b.inset(-1))
+	u.panel(panelColor, b)
+	u.label(paint, size, vec{X: b.x + 16, Y: b.centre().Y}, message)
+	return action != "" && u.button(box{b.x + b.w - actionWidth, b.y, actionWidth, b.h}, action, true)
 }
 
 // verdict shows how a match ended, and reports whether the player wants to go on.
-func (u *ui) verdict(won bool, detail, action string) bool {
-	paint, headline := textColor, "The match is over"
+func (u *ui) verdict(won bool, headline, detail, action string) bool {
+	paint, b := textColor, box{screenWidth/2 - 310, 150, 620, 170}
 	if won {
-		paint, headline = goodColor, "You win!"
+		paint = goodColor
 	}
-	lines := wrap(detail, 16, 560)
-	b := box{screenWidth/2 - 310, 150, 620, 140 + 24*float32(len(lines))}
 	u.panel(hoverColor, b.inset(-2))
 	u.panel(panelColor, b)
-	u.centred(paint, 28, vec{X: screenWidth / 2, Y: b.y + 38}, headline)
-	for i, line := range lines {
-		u.centred(dimColor, 16, vec{X: screenWidth / 2, Y: b.y + 78 + 24*float32(i)}, line)
-	}
-	return u.button(box{screenWidth/2 - 80, b.y + b.h - 58, 160, 40}, action, true) || u.key(ebiten.KeyEnter)
+	u.centred(paint, 28, vec{X: screenWidth / 2, Y: b.y + 38}, fit(headline, 28, b.w-32))
+	u.centred(dimColor, 18, vec{X: screenWidth / 2, Y: b.y + 78}, detail)
+	return u.button(box{screenWidth/2 - 90, b.y + b.h - 64, 180, 48}, action, true) || u.key(ebiten.KeyEnter)
 }

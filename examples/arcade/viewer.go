@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -10,21 +11,30 @@ import (
 	"github.com/lockstep/lockstep/replay"
 )
 
+type storedReplay struct {
+	*replay.File
+	name string // in the store, or "" for one from elsewhere
+	data []byte
+}
+
 // viewer plays a replay of any game that has a view.
 type viewer[S, I any] struct {
 	clock[S]
-	file      *replay.File
+	file      storedReplay
+	about     summary
 	player    *replay.Player[S, I]
 	scrubbing bool
 }
 
-func newViewer[S, I any](game lockstep.Game[S, I], file *replay.File, v view[S]) (screen, error) {
-	player, err := replay.NewPlayer(game, file, replay.PlayConfig{})
+func newViewer[S, I any](game lockstep.Game[S, I], file storedReplay, v view[S]) (screen, error) {
+	player, err := replay.NewPlayer(game, file.File, replay.PlayConfig{})
 	if err != nil {
 		return nil, err
 	}
 	k, err := newClock(file.Setup.TickRate, v, player.Sim().State())
-	return &viewer[S, I]{clock: k, file: file, player: player}, err
+	about := summarise(file.File, whenMade(file.name))
+	file.name = cmp.Or(file.name, stampedName(game.Name, replayEnding))
+	return &viewer[S, I]{clock: k, file: file, about: about, player: player}, err
 }
 
 type speed struct {
@@ -47,12 +57,14 @@ func (a *app) speedButtons(t *loop.Timestep) {
 }
 
 func (v *viewer[S, I]) update(a *app) {
-	if a.frame("Replay of "+v.file.Game, "Space: pause     Left, Right: one tick     Up, Down: speed     Drag the bar to go anywhere") {
-		a.show(&menu{}, nil)
+	help := a.byInput("Space: pause or play     Left, Right: one tick     Up, Down: speed", "Drag the bar to go anywhere")
+	if a.frame("Replay", v.about.title+" · "+v.about.detail+"          "+help) {
+		a.show(&menu{})
 	}
 	tick := v.player.Sim().Tick()
-	if a.barButton("Pause", v.Paused()) || a.key(ebiten.KeySpace) {
-		if v.SetPaused(!v.Paused()); !v.Paused() && tick == v.file.LastTick {
+	if a.barToggle("Pause", "Play", v.Paused(), v.Paused()) || a.key(ebiten.KeySpace) {
+		v.SetPaused(!v.Paused())
+		if !v.Paused() && tick == v.file.LastTick {
 			v.seek(a, v.file.FirstTick)
 		}
 	}
@@ -65,31 +77,35 @@ func (v *viewer[S, I]) update(a *app) {
 	}
 	a.barEnd += 12
 	a.speedButtons(v.Timestep)
+	a.barEnd += 12
+	if a.barButton(exportLabel, false) || a.key(ebiten.KeyD) {
+		a.download("", v.file.name, v.file.data)
+	}
 	v.scrubBar(a)
 	v.clock.update(func() *S {
 		// A crash file's last tick is the one that panics.
-		if v.player.Sim().Tick() == v.file.LastTick {
+		if v.player.Sim().Tick() == v.file.LastTick || a.failed(replayStuck, v.player.Step()) {
 			v.SetPaused(true)
-		} else {
-			a.fail(v.player.Step())
 		}
 		return v.player.Sim().State()
 	})
 	showEffects(v.view, v.player.Sim().Effects(nil))
 	if m := v.player.Mismatch(); m != nil {
-		a.label(badColor, 15, vec{X: 16, Y: barHeight + 20}, fmt.Sprintf("This build differs from the recording %v", m))
-	} else if !v.file.Complete {
-		a.label(accentColor, 15, vec{X: 16, Y: barHeight + 20}, "The recording was cut short")
+		a.banner(badColor, "From "+minutes(m.Tick/int64(v.file.Setup.TickRate))+" on, this is not what was recorded. The replay may be from another version of the game.", "")
+	} else if !v.file.Complete && tick == v.file.LastTick {
+		a.banner(accentColor, "The recording was cut short here.", "")
 	}
 }
+
+const replayStuck = "The replay cannot go on."
 
 func (v *viewer[S, I]) scrubBar(a *app) {
 	first, last, rate := v.file.FirstTick, v.file.LastTick, int64(v.file.Setup.TickRate)
 	bar := box{a.barEnd + 20, 12, screenWidth - 170 - a.barEnd - 20, 32}
-	v.scrubbing = a.clicked(bar.inset(-8)) || v.scrubbing && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	v.scrubbing = a.pointer.clicked(bar.inset(-12)) || v.scrubbing && (a.pointer.down || a.pointer.released)
 	if v.scrubbing {
 		v.SetPaused(true)
-		v.seek(a, first+int64(float32(last-first)*(a.mouse.X-bar.x)/bar.w))
+		v.seek(a, first+int64(float32(last-first)*(a.pointer.at.X-bar.x)/bar.w))
 	}
 	tick := v.player.Sim().Tick()
 	from, to := vec{X: bar.x, Y: barHeight / 2}, vec{X: bar.x + bar.w, Y: barHeight / 2}
@@ -103,11 +119,9 @@ func (v *viewer[S, I]) scrubBar(a *app) {
 	a.label(dimColor, 13, vec{X: screenWidth - 148, Y: 38}, fmt.Sprint("tick ", tick))
 }
 
-func minutes(seconds int64) string { return fmt.Sprintf("%d:%02d", seconds/60, seconds%60) }
-
 func (v *viewer[S, I]) seek(a *app, tick int64) {
 	if tick = min(max(tick, v.file.FirstTick), v.file.LastTick); tick != v.player.Sim().Tick() {
-		a.fail(v.player.SeekTo(tick))
+		a.failed(replayStuck, v.player.SeekTo(tick))
 		v.view.record(v.player.Sim().State())
 		v.view.cut()
 	}

@@ -18,6 +18,22 @@ type spout struct {
 	every    int64
 }
 
+// Drain is a disc that swallows whatever comes into it, barrels too, unless the [Dry] switch is on.
+type Drain struct {
+	At     Point
+	Radius int16
+}
+
+// Drains returns the level's drains. [World.Paint] does not show them, since they are made of no cells.
+func (w *World) Drains() (drains []Drain) {
+	for _, s := range w.spouts {
+		if s.material == Air {
+			drains = append(drains, Drain{s.at, s.radius})
+		}
+	}
+	return drains
+}
+
 func newWorld(setup lockstep.Setup) (*World, error) {
 	w := &World{rand: setup.Rand("sand")}
 	for i := range w.Cells {

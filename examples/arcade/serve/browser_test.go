@@ -64,7 +64,7 @@ func (t tab) photograph(name string) {
 	if dir := os.Getenv("ARCADE_SCREENSHOTS"); dir != "" {
 		t.frames()
 		picture, err := chromedp.Run(t.ctx, chromedp.CaptureScreenshot())
-		t.must(errors.Join(err, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644)))
+		t.must(errors.Join(err, os.WriteFile(filepath.Join(dir, strings.ReplaceAll(name, "/", " ")+".png"), picture, 0o644)))
 	}
 }
 
@@ -130,15 +130,9 @@ func playInABrowser(t *testing.T, isolated bool) {
 		t.Fatal(err)
 	}
 	defer s.close()
+	t.Run("two tabs of one window", func(t *testing.T) { playInTwoTabs(t, s.url, isolated) })
 	ctx := openTab(t, s.url, "Lockstep Arcade", chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns,MediaRouter")).ctx
 	t.Run("a pasted solution solves its level", func(t *testing.T) { pasteSolution(tab{t, ctx}) })
-	t.Run("Sand saves", func(t *testing.T) {
-		page := tab{t, ctx}
-		page.press("Escape")
-		page.press("Digit2")
-		page.press("KeyS")
-		page.await("Saved")
-	})
 	t.Run("Motes has a lobby, chat, pauses and a rematch", func(t *testing.T) { spendAnEvening(tab{t, ctx}, s.Relay) })
 	t.Run("a pasted code joins its room", func(t *testing.T) { joinByPasting(tab{t, ctx}, s.Relay) })
 	t.Run("Motes ends on the checksum of a native player", func(t *testing.T) {
@@ -155,6 +149,11 @@ func playInABrowser(t *testing.T, isolated bool) {
 		t.Run("the browser takes over from a host who leaves", func(t *testing.T) { outliveTheHost(tab{t, ctx}, at) })
 		t.Run("the queue pairs two players", func(t *testing.T) { queueDirectly(tab{t, ctx}, at) })
 	})
+	t.Run("mistakes are told in plain words", func(t *testing.T) { pasteMistakes(tab{t, ctx}) })
+	t.Run("work survives the menu, a paste and a reload", func(t *testing.T) { keepWork(tab{t, ctx}, s.url) })
+	t.Run("touch alone plays everything", func(t *testing.T) { playByTouch(tab{t, ctx}, s.Relay) })
+	t.Run("full storage is admitted", func(t *testing.T) { fillStorage(tab{t, ctx}, s.url) })
+	t.Run("refused storage and clipboard are admitted", func(t *testing.T) { refuseEverything(tab{t, ctx}, s.url) })
 }
 
 func (t tab) allowClipboard() {
@@ -168,18 +167,20 @@ func (t tab) allowClipboard() {
 	}
 }
 
-func (t tab) paste(text string) {
+func (t tab) setClipboard(text string) {
 	_, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool](
 		fmt.Sprintf("navigator.clipboard.writeText(%q).then(() => true)", text), chromedp.EvalAwaitPromise))
 	t.must(err)
+}
+
+func (t tab) paste(text string) {
+	t.setClipboard(text)
 	t.press("ControlLeft", "KeyV")
 }
 
 func pasteSolution(t tab) {
-	text, err := os.ReadFile("../../contraptions/solutions/delivery.txt")
-	t.must(err)
 	t.allowClipboard()
-	t.paste("try this: " + string(text))
+	t.paste("try this: " + t.storedSolution("delivery"))
 	if said := t.await("Solved in"); !strings.Contains(said, "to the last bit") {
 		t.Error(said)
 	}

@@ -44,6 +44,7 @@ func outliveTheHost(t tab, at relay.Direct) {
 	t.press("KeyD")
 	t.hear("each other's IP addresses")
 	t.paste(code)
+	t.hear("The code is")
 	t.press("Enter")
 	t.hear("Cy is in the room")
 	t.press("KeyC")

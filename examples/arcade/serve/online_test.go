@@ -39,8 +39,7 @@ window.said = []`
 // goOnline goes from any screen to a game's entrance.
 func (t tab) goOnline(menuKey string) {
 	evaluate[[]string](t, listen)
-	t.press("Escape")
-	t.press("Escape")
+	t.toMenu()
 	t.press(menuKey)
 	t.press("KeyO")
 	t.hear("Play online")
@@ -56,15 +55,6 @@ func (t tab) write(key, line string) {
 		}
 	}
 	t.press("Enter")
-}
-
-// click takes a point of the arcade's 1280 by 720.
-func (t tab) click(x, y float64) {
-	scale := evaluate[float64](t, "innerWidth") / 1280
-	for _, kind := range []input.DispatchMouseEventType{chromedp.MousePressed, chromedp.MouseReleased} {
-		t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(kind, x*scale, y*scale, chromedp.ButtonLeft)))
-		t.frames()
-	}
 }
 
 // finish waits for the end of a match, and compares the two machines.
@@ -115,13 +105,12 @@ func spendAnEvening(t tab, address string) {
 	t.allowClipboard()
 	t.goOnline("Digit3")
 	t.write("KeyN", "Ann of Rope") // whose letters are shortcuts too
-	t.click(330+18+42*2, 194)
+	t.click(point{330 + 18 + 42*2, 166})
 	t.press("KeyO")
 	t.hear("Ann of Rope is in the room")
 	t.press("KeyC")
 	t.hear("is copied")
-	code, err := chromedp.Run(t.ctx, chromedp.Evaluate[string]("navigator.clipboard.readText()", chromedp.EvalAwaitPromise))
-	t.must(err)
+	code := t.clipboard()
 	join := func(profile string) *friend[motes.World, motes.Input] {
 		return newFriend(t, motesLevel, profile, func(c netplay.LobbyConfig) (*motesLobby, error) { return relay.JoinLobby(motes.Game, c, address, code) })
 	}
@@ -135,7 +124,7 @@ func spendAnEvening(t tab, address string) {
 	if said := t.hear("Player 2: a"); said != "Player 2: a"+strings.Repeat("W", 119) {
 		t.Errorf("the page says %q", said)
 	}
-	t.click(582, 235)
+	t.clickOn("Kick")
 	if ended := next[netplay.Ended](pest); !errors.Is(ended.Err, netplay.ErrKicked) {
 		t.Fatal(ended.Err)
 	}
@@ -185,7 +174,10 @@ func joinByPasting(t tab, address string) {
 	f := newFriend(t, motesLevel, "\x01Cy", func(c netplay.LobbyConfig) (*motesLobby, error) { return relay.CreateLobby(motes.Game, c, address) })
 	var code string
 	f.until("its code", func() bool { code = f.Room(); return code != "" })
+	t.paste("nothing of use")
+	t.hear("no room's code in what you pasted")
 	t.paste("come and play in " + code + "!")
+	t.hear("The code is " + code)
 	t.press("Enter")
 	t.hear("is in the room")
 	f.until("the browser", func() bool { return len(f.Members()) == 2 })

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -71,12 +72,21 @@ func (s *site) start(ctx context.Context, listener net.Listener) (err error) {
 		return err
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _ = page.Execute(w, s) }) // the browser may have gone
+	mux.HandleFunc("GET /{$}", s.servePage)
 	mux.HandleFunc("GET /arcade.wasm", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, wasm) })
 	mux.HandleFunc("GET /wasm_exec.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, support) })
 	s.server = &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	go s.server.Serve(listener) //nolint:errcheck // it ends when the server is closed
 	return nil
+}
+
+// servePage takes the length of a match from the address, as in /?seconds=30.
+func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
+	settings := site{Relay: s.Relay, Seconds: s.Seconds}
+	if seconds, err := strconv.Atoi(r.FormValue("seconds")); err == nil && seconds > 0 {
+		settings.Seconds = seconds
+	}
+	_ = page.Execute(w, settings) // the browser may have gone
 }
 
 func (s *site) startRelay(program string, pagePort int, flags ...string) error {

@@ -26,7 +26,7 @@ const go = new Go();
 WebAssembly.instantiateStreaming(fetch("tabs.wasm"), go.importObject).then(loaded => go.run(loaded.instance));
 </script>`
 
-// window is a real window of Chromium, since a headless page is never hidden. Its tabs run testdata/tabs.
+// window is a real window of Chromium, since a headless page is never hidden.
 type window struct {
 	ctx        context.Context
 	url, relay string
@@ -35,6 +35,7 @@ type window struct {
 // relayTimeout is how long the window's relay lets a player be silent.
 const relayTimeout = 5 * time.Second
 
+// openWindow's tabs run testdata/tabs.
 func openWindow(t *testing.T) window {
 	s := &site{scratch: t.TempDir()}
 	wasm, relay := filepath.Join(s.scratch, "tabs.wasm"), filepath.Join(s.scratch, "relay.exe")
@@ -55,20 +56,25 @@ func openWindow(t *testing.T) window {
 	if err := s.startRelay(relay, server.Listener.Addr().(*net.TCPAddr).Port, "--player-timeout", relayTimeout.String()); err != nil {
 		t.Fatal(err)
 	}
-	ctx := startBrowser(t, chromedp.Env("DISPLAY="+startDisplay(t)), chromedp.Flag("headless", false), chromedp.Flag("ozone-platform", "x11"),
-		chromedp.DisableGPU, chromedp.WindowSize(500, 300),
+	return window{startWindow(t, chromedp.DisableGPU), server.URL, s.Relay}
+}
+
+func startWindow(t *testing.T, options ...chromedp.ExecAllocatorOption) context.Context {
+	ctx := startBrowser(t, append(options, chromedp.Env("DISPLAY="+startDisplay(t)), chromedp.Flag("headless", false), chromedp.Flag("ozone-platform", "x11"),
+		chromedp.WindowSize(500, 300),
 		chromedp.Flag("disable-background-timer-throttling", false), chromedp.Flag("disable-backgrounding-occluded-windows", false),
 		chromedp.Flag("disable-renderer-backgrounding", false),
 		// Timers drop to one a minute after a second, and not after five minutes.
-		chromedp.Flag("enable-features", "IntensiveWakeUpThrottling:grace_period_seconds/1"))
+		chromedp.Flag("enable-features", "IntensiveWakeUpThrottling:grace_period_seconds/1"))...)
 	tab{t, ctx}.must(chromedp.Do(ctx, chromedp.Navigate("about:blank")))
-	return window{ctx, server.URL, s.Relay}
+	return ctx
 }
 
-// startDisplay starts an X server on a free display, and returns that.
+// startDisplay starts an X server on a free display, and returns that. It has only an abstract socket, since a file would
+// clash with those of servers outside the test's network namespace.
 func startDisplay(t *testing.T) string {
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24")
-	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // so that it removes its socket
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix", "-screen", "0", "640x480x24")
+	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	out, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()
