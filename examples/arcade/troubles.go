@@ -70,6 +70,9 @@ func (t *troubles) describe(own, playing lockstep.Slots, players roster) (messag
 	if message == "" && t.slow != 0 {
 		message = "Slowed down for your machine."
 	}
+	if message == "" && playing != 0 && playing&^own == 0 { // a bot comes only with the next tick
+		message = "The others have left."
+	}
 	return message, playing&^own&^t.disconnected == 0
 }
 

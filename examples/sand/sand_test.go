@@ -153,3 +153,17 @@ func BenchmarkChaos(b *testing.B) {
 	}
 	b.ReportMetric(float64(moved)/float64(b.N), "moved/op")
 }
+
+func TestABarrelVanishesOnlyAtADrainThatIsListed(t *testing.T) {
+	for _, offset := range []int16{0, 25} {
+		s := start(t, "workshop")
+		drains, before := s.State().Drains(), len(s.State().Barrels)
+		if len(drains) != 1 {
+			t.Fatalf("the workshop has the drains %v", drains)
+		}
+		run(t, s, 60, Input{Down: true, Tool: Keg, To: drains[0].At.plus(offset, -30)})
+		if vanished := len(s.State().Barrels) == before; vanished != (offset == 0) {
+			t.Errorf("%d cells from the drain, the barrel vanished: %v", offset, vanished)
+		}
+	}
+}

@@ -76,9 +76,9 @@ func buildAndSolve(t tab) []contraptions.Part {
 	t.seeNo("(solved)")
 	t.checkLayout("after a friend's solution", first)
 
-	t.carry(inRoom(1000, 500), inRoom(380, 880)) // onto the level's own plank
+	t.carry(inRoom(1000, 500), inRoom(300, 1000)) // onto the level's own ball
 	t.press("Space")
-	t.mouse(chromedp.MouseReleased, inRoom(380, 880))
+	t.mouse(chromedp.MouseReleased, inRoom(300, 1000))
 	t.press("Space")
 	t.checkLayout("after Space in a drag", first)
 
