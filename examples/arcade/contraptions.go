@@ -98,6 +98,9 @@ func (e *editor) playOrStop(a *app) {
 	}
 	if e.held != nil && roomBox.has(a.pointer.at) {
 		e.drop(a)
+		if e.held != nil && e.chosen == 0 { // a new part that does not fit has no place to go back to
+			return
+		}
 	}
 	e.letGo()
 	e.start(a)

@@ -26,6 +26,19 @@ var cards = []card{
 	{name: "Ledges", about: "Jump, shoot and drive. For two.", start: newLedgesScreen},
 }
 
+// ledgesPoster is drawn by the view, since the rules' own picture is a diagram on white.
+func ledgesPoster() *ebiten.Image {
+	const scale = 0.5
+	img, v := ebiten.NewImage(screenWidth*scale, screenHeight*scale), newLedgesView(overview, sharedKeyboard)
+	img.Fill(backColor)
+	if sim, err := lockstep.NewSim(ledges.Game, lockstep.Setup{Players: 2}); err == nil {
+		v.record(sim.State())
+		v.cut()
+		v.draw(&canvas{target: img, scale: scale}, sim.State(), 1)
+	}
+	return img
+}
+
 // poster plays a game for a moment, and returns its own picture of that.
 func poster[S, I any](game lockstep.Game[S, I], ticks int64) *ebiten.Image {
 	sim, err := lockstep.NewSim(game, lockstep.Setup{Seed: 3})
@@ -43,7 +56,7 @@ type menu struct{ files fileList }
 func (m *menu) update(a *app) {
 	if cards[0].picture == nil {
 		cards[0].picture, cards[1].picture, cards[2].picture = poster(contraptions.Game, 100), poster(sand.Game, 60), poster(motes.Game, 1)
-		cards[3].picture = poster(ledges.Game, 30)
+		cards[3].picture = ledgesPoster()
 	}
 	a.greet("Lockstep Arcade. Press 1 for Contraptions, 2 for Sand, 3 for Motes, or 4 for Ledges.")
 	a.help = a.byInput("Drop a replay, a save or a level on the window. Ctrl+V pastes a friend's solution, or a room's code.", "Tap a game. Paste takes a friend's solution, or a room's code.")

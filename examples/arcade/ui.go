@@ -137,7 +137,7 @@ func (u *ui) pad(b box, caption string) (held bool) {
 	if !u.pointer.byTouch {
 		return false
 	}
-	back, held := faded(hoverColor, 0.55), u.pointer.touching(b.inset(-4))
+	back, held := faded(hoverColor, 0.4), u.pointer.touching(b.inset(-4))
 	if held {
 		back = faded(accentColor, 0.55)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	cdpage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/lockstep/lockstep/examples/ledges"
@@ -68,26 +69,43 @@ func (t tab) photograph(name string) {
 	}
 }
 
-// frames waits until the game has had a frame, however slowly it is drawn.
+// countFrames wraps the call with which Ebitengine ends a frame. The browser's own frames go on while the game waits for its storage.
+const countFrames = `{
+	const request = requestAnimationFrame.bind(window);
+	let waiting = [], playing = false;
+	window.requestAnimationFrame = f => { playing = true; waiting.splice(0).forEach(wake => wake()); return request(f) };
+	window.nextFrame = () => playing && new Promise(wake => waiting.push(wake));
+}`
+
+// addScript runs a script before each page that the tab loads, until remove is called.
+func (t tab) addScript(source string) (remove func()) {
+	added, err := chromedp.Call(t.ctx, cdpage.AddScriptToEvaluateOnNewDocument, cdpage.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+	t.must(err)
+	return func() {
+		_, err := chromedp.Call(t.ctx, cdpage.RemoveScriptToEvaluateOnNewDocument, cdpage.RemoveScriptToEvaluateOnNewDocumentParams(added))
+		t.must(err)
+	}
+}
+
+// frames waits until the game has had a whole frame, however slowly it is drawn.
 func (t tab) frames() {
-	_, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool](
-		`(async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame); return true })()`, chromedp.EvalAwaitPromise))
+	_, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool](`(async () => { await nextFrame(); await nextFrame(); return true })()`, chromedp.EvalAwaitPromise))
 	t.must(err)
 }
 
 func (t tab) key(kind input.DispatchKeyEventType, code string) {
 	_, err := chromedp.Call(t.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: code})
 	t.must(err)
-	t.frames()
 }
 
 func (t tab) press(codes ...string) {
 	for _, code := range codes {
 		t.key(input.DispatchKeyEventTypeKeyDown, code)
 	}
-	for _, code := range codes {
+	for _, code := range slices.Backward(codes) {
 		t.key(input.DispatchKeyEventTypeKeyUp, code)
 	}
+	t.frames()
 }
 
 // startBrowser returns the context of a new browser's first tab.
@@ -112,6 +130,8 @@ func startBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) context
 
 func openTab(t *testing.T, url, greeting string, options ...chromedp.ExecAllocatorOption) tab {
 	page := tab{t, startBrowser(t, options...)}
+	page.must(chromedp.Do(page.ctx, chromedp.Navigate("about:blank")))
+	page.addScript(countFrames)
 	page.must(chromedp.Do(page.ctx, chromedp.EmulateViewport(640, 360), chromedp.Navigate(url)))
 	page.await(greeting)
 	return page

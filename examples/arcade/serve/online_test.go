@@ -155,7 +155,10 @@ func spendAnEvening(t tab, address string) {
 	t.press("KeyP")
 	t.hear("Paused by Ann of Rope")
 	next[netplay.Paused](bo)
+	bo.do(func() error { t.see(name + " has lost the connection"); return nil }) // Bo is frozen meanwhile
+	t.seeNo("Ping 0")
 	bo.do(bo.Close)
+	t.see("left.")
 	t.press("KeyP")
 	t.hear("A bot plays for " + name)
 

@@ -77,7 +77,8 @@ func (t tab) mouse(kind input.DispatchMouseEventType, p point) {
 }
 
 func (t tab) click(p point) {
-	t.mouse(chromedp.MousePressed, p)
+	x, y := t.onPage(p)
+	t.must(chromedp.Do(t.ctx, chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft)))
 	t.mouse(chromedp.MouseReleased, p)
 }
 

@@ -37,6 +37,9 @@ func playByTouch(t tab, address string) {
 	}
 	t.tapOn("Menu")
 	t.see("Sand as you left it: Empty")
+	t.tapOn("Delete")
+	t.tapOn("Sure?")
+	t.seeNo("Sand as you left it: Empty")
 
 	t.tapOn("Ledges")
 	t.hold(t.see("Right").At, t.see("Jump").At)
@@ -72,8 +75,9 @@ func (t tab) hold(fingers ...point) {
 	for i := range fingers {
 		t.touch(touchStart, fingers[:i+1]...)
 	}
-	t.frames()
-	t.frames()
+	for range 3 {
+		t.frames()
+	}
 	t.touch(touchEnd)
 	t.frames()
 }

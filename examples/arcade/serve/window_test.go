@@ -95,6 +95,8 @@ func (w window) open(t *testing.T, query string) (opened tab, closeTab func()) {
 	ctx, closeTab := chromedp.NewContext(w.ctx, chromedp.WithNewWindow(false))
 	t.Cleanup(closeTab)
 	opened = tab{t, ctx}
+	opened.must(chromedp.Do(ctx, chromedp.Navigate("about:blank")))
+	opened.addScript(countFrames)
 	opened.must(chromedp.Do(ctx, chromedp.Navigate(w.url+"/?"+query)))
 	opened.show()
 	return opened, closeTab

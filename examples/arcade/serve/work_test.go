@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	cdpage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
@@ -166,10 +165,8 @@ func watchReplay(t tab) {
 	t.clickOn("Solved in")
 	t.see("Contraptions: Roll")
 	t.clickOn("<")
-	t.seeNo("Pause ")
-	if t.see("Play").Text != "Play" {
-		t.Error("a paused replay has no Play button")
-	}
+	t.see("Play")
+	t.seeNo("Pause")
 	_, data := t.download(".replay", func() { t.clickOn("Download") })
 	file, err := replay.NewFile(bytes.NewReader(data), int64(len(data)))
 	t.must(err)
@@ -207,18 +204,15 @@ func fillStorage(t tab, url string) {
 	setQuota(new(1.0))
 	defer setQuota(nil)
 	t.load(url)
-	saveInVain(t, "The browser")
+	saveInVain(t, "The browser's storage is full")
 }
 
 func refuseEverything(t tab, url string) {
 	const script = `
 		Object.defineProperty(window, "indexedDB", {get() { throw new DOMException("denied", "SecurityError") }});
 		navigator.clipboard.writeText = () => Promise.reject(new DOMException("denied", "NotAllowedError"))`
-	added, err := chromedp.Call(t.ctx, cdpage.AddScriptToEvaluateOnNewDocument, cdpage.AddScriptToEvaluateOnNewDocumentParams{Source: script})
-	t.must(err)
+	defer t.addScript(script)()
 	t.load(url)
-	_, err = chromedp.Call(t.ctx, cdpage.RemoveScriptToEvaluateOnNewDocument, cdpage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
-	t.must(err)
 	t.see("Nothing here will be kept")
 	saveInVain(t, "The browser does not let this page store anything")
 
