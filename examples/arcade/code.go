@@ -15,6 +15,10 @@ var (
 
 // findCode returns the room's code in a text, as the room shows it, or "".
 func findCode(text string) string {
+	const longestMessage = 1000 // in any larger file, something looks like a code
+	if len(text) > longestMessage {
+		return ""
+	}
 	if m := loneCode.FindStringSubmatch(text); m != nil {
 		return strings.ToUpper(m[1] + "-" + m[2])
 	}
@@ -34,10 +38,10 @@ func (i invitation) update(a *app) {
 		a.show(&menu{})
 	}
 	a.centred(textColor, 24, vec{X: screenWidth / 2, Y: 280}, "Which game is the room "+i.code+" for?")
-	if a.keyButton(box{screenWidth/2 - 208, 330, 200, 56}, "Motes", ebiten.KeyM, false) {
+	if a.keyButton(box{screenWidth/2 - 208, 330, 200, 56}, "Motes", ebiten.KeyM) {
 		a.show(motesOnline.entrance(i.code))
 	}
-	if a.keyButton(box{screenWidth/2 + 8, 330, 200, 56}, "Ledges", ebiten.KeyL, false) {
+	if a.keyButton(box{screenWidth/2 + 8, 330, 200, 56}, "Ledges", ebiten.KeyL) {
 		a.show(ledgesOnline.entrance(i.code))
 	}
 }

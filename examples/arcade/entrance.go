@@ -75,10 +75,10 @@ func (e *entrance[S, I]) update(a *app) {
 	for i, line := range []string{aboutRollback, aboutLockstep, aboutPairing} {
 		a.label(dimColor, 18, vec{X: right, Y: 364 + 26*float32(i)}, line)
 	}
-	if a.keyButton(box{right, 452, 200, 48}, "Find a match", ebiten.KeyF, false) {
+	if a.keyButton(box{right, 452, 200, 48}, "Find a match", ebiten.KeyF) {
 		e.enter(a, request{queue: true})
 	}
-	if a.keyButton(box{right + 208, 452, 200, 48}, "Open a room", ebiten.KeyO, false) {
+	if a.keyButton(box{right + 208, 452, 200, 48}, "Open a room", ebiten.KeyO) {
 		e.enter(a, request{})
 	}
 	e.askForCode(a, vec{X: right, Y: 512})

@@ -41,7 +41,7 @@ func (r *room[S, I]) showLobby(a *app) {
 	if code != "" {
 		a.label(dimColor, 17, vec{X: roomLeft, Y: 110}, "Friends join with")
 		a.label(accentColor, 30, vec{X: roomLeft + 150, Y: 110}, code)
-		if a.keyButton(box{roomLeft + roomWidth - 130, 86, 130, 48}, "Copy", ebiten.KeyC, false) || a.chord(ebiten.KeyC) {
+		if a.keyButton(box{roomLeft + roomWidth - 130, 86, 130, 48}, "Copy", ebiten.KeyC) || a.chord(ebiten.KeyC) {
 			r.copyCode(code)
 		}
 	}
@@ -70,7 +70,7 @@ func (r *room[S, I]) offerNextMatch(a *app) {
 	b, hintAt, self := box{roomLeft, 566, 220, 48}, vec{X: roomLeft, Y: 638}, r.lobby.Self()
 	if r.request.queue && r.alone() {
 		a.label(accentColor, 17, hintAt, "Your opponent has gone.")
-		if a.keyButton(b, findAnother, ebiten.KeyF, true) {
+		if a.keyButton(b, findAnother, ebiten.KeyF) {
 			r.entrance.enter(a, r.request)
 		}
 		return
@@ -84,7 +84,7 @@ func (r *room[S, I]) offerNextMatch(a *app) {
 	case r.result != "" && !r.alone():
 		action = "Rematch"
 	}
-	if a.keyButton(b, action, ebiten.KeyR, !self.Ready) {
+	if a.button(b, a.withKey(action, ebiten.KeyR), !self.Ready) || a.key(ebiten.KeyR) {
 		r.report(r.lobby.SetReady(!self.Ready))
 	}
 	a.label(dimColor, 17, hintAt, hint)

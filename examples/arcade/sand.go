@@ -39,10 +39,10 @@ func (v *sandView) draw(c *canvas, w *sand.World, _ float64) {
 	}
 	v.stale = false
 	c.picture(v.image, sandBox, ebiten.FilterPixelated)
-	drawDrains(c.clipped(sandBox), w)
+	v.drawDrains(c.clipped(sandBox), w)
 }
 
-func drawDrains(c *canvas, w *sand.World) {
+func (*sandView) drawDrains(c *canvas, w *sand.World) {
 	paint, name := accentColor, "Drain"
 	if w.Switches&sand.Dry != 0 {
 		paint, name = dimColor, "Shut"

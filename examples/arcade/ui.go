@@ -128,8 +128,8 @@ func (u *ui) button(b box, caption string, lit bool) bool {
 }
 
 // keyButton is a button with a shortcut.
-func (u *ui) keyButton(b box, caption string, k ebiten.Key, lit bool) bool {
-	return u.button(b, u.withKey(caption, k), lit) || u.key(k)
+func (u *ui) keyButton(b box, caption string, k ebiten.Key) bool {
+	return u.button(b, u.withKey(caption, k), false) || u.key(k)
 }
 
 // pad is a game's button on a touch screen. It reports whether it is held, and several can be.

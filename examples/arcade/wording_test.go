@@ -80,7 +80,7 @@ func TestCodesAreFoundAsPeopleSendThem(t *testing.T) {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
-	for _, text := range []string{"", "a well-made room", "2027-01-01", string(must(os.ReadFile("../contraptions/solutions/roll.txt")))} {
+	for _, text := range []string{"", "a well-made room", "2027-01-01", strings.Repeat("7KQ2-M9XD ", 500), string(must(os.ReadFile("../contraptions/solutions/roll.txt")))} {
 		if got := findCode(text); got != "" {
 			t.Errorf("%.30q gives %q", text, got)
 		}
