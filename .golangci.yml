@@ -70,7 +70,7 @@ linters:
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/pagelog
             - github.com/lockstep/lockstep/internal/seal
-            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/zeebo/xxh3
             - github.com/klauspost/cpuid/v2
         probe:
@@ -109,7 +109,7 @@ linters:
             - github.com/lockstep/lockstep/internal/floatmode
             - github.com/lockstep/lockstep/internal/input
             - github.com/lockstep/lockstep/internal/seats
-            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/lockstep/lockstep/dmath
             - github.com/lockstep/lockstep/internal/seal
             - github.com/lockstep/lockstep/sealed
@@ -130,6 +130,7 @@ linters:
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/binread
             - github.com/lockstep/lockstep/internal/seats
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/lockstep/lockstep/internal/seal
             - github.com/zeebo/xxh3
             - github.com/klauspost/compress
@@ -160,7 +161,7 @@ linters:
             - github.com/lockstep/lockstep/internal/seal
             - github.com/lockstep/lockstep/internal/harness/explore
             - github.com/lockstep/lockstep/internal/binread
-            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/lockstep/lockstep/internal/seats
             - github.com/zeebo/xxh3
             - golang.org/x/sys/unix
@@ -287,7 +288,7 @@ linters:
             - github.com/lockstep/lockstep/physics
             - github.com/lockstep/lockstep/replay$
             - github.com/lockstep/lockstep/internal/input
-            - github.com/lockstep/lockstep/internal/search
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/lockstep/lockstep/internal/harness
         # Rewritten code calls it from the user's module, where no internal package can be imported.
         spy:

@@ -3,14 +3,14 @@ package lockstep
 import (
 	"slices"
 
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // History keeps moments of one Sim, each under its tick, as one copy of the state and the changes between them.
 // Use it in place of a list of [Snapshot] values, which are a copy each.
 type History[S, I any] struct {
 	sim     *Sim[S, I]
-	memory  *state.History[S]
+	memory  toolbox.History[S]
 	ticks   []int64
 	moments []moment[S]
 }
@@ -24,7 +24,7 @@ type moment[S any] struct {
 
 // NewHistory returns a History with no moments.
 func (s *Sim[S, I]) NewHistory() *History[S, I] {
-	return &History[S, I]{sim: s, memory: s.schema.NewHistory()}
+	return &History[S, I]{sim: s, memory: toolbox.Of(s.schema).NewHistory()}
 }
 
 // Save keeps the Sim's present moment, in place of one of the same tick. Later moments stay.

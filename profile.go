@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/lockstep/lockstep/internal/search"
 	"github.com/lockstep/lockstep/internal/seats"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // MaxProfileSize is the most bytes in a profile, which is what a game knows of a player when they sit down,
@@ -37,7 +37,7 @@ func (s *Sim[S, I]) refuseKeptProfiles(v *S) error {
 	if s.setup.Profiles == nil {
 		return nil
 	}
-	field, found := search.Find(s.schema, v, reflect.TypeFor[Setup](), func(kept any) bool { return seats.HasProfiles(kept.(*Setup).Profiles) })
+	field, found := toolbox.Of(s.schema).Find(v, reflect.TypeFor[Setup](), func(kept any) bool { return seats.HasProfiles(kept.(*Setup).Profiles) })
 	if !found {
 		return nil
 	}

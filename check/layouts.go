@@ -15,6 +15,7 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/trial"
 	"github.com/lockstep/lockstep/internal/input"
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -93,8 +94,8 @@ func playBuild[S, I any](game lockstep.Game[S, I], config Config) (*build[S, I],
 }
 
 func (b *build[S, I]) layout() (l storedLayout) {
-	l = storedLayout{version: b.game.Version, inSaves: true, input: b.inputs.Schema.Layout()}
-	b.sim.With(func(*S) { l.state = b.sim.Schema().Layout() })
+	l = storedLayout{version: b.game.Version, inSaves: true, input: toolbox.Of(b.inputs.Schema).Layout()}
+	b.sim.With(func(*S) { l.state = toolbox.Of(b.sim.Schema()).Layout() })
 	return l
 }
 
@@ -107,7 +108,7 @@ func (b *build[S, I]) admits(old storedLayout) error {
 		changes, err = b.try(old, func(v *S, save *state.Old) error { return b.game.Migrate(v, save, b.sim.Setup()) })
 	}
 	switch {
-	case errors.Is(err, state.ErrBadLayout):
+	case errors.Is(err, toolbox.ErrBadLayout):
 		return fmt.Errorf("%w; %s", err, restoreIt)
 	case b.game.Migrate == nil && len(changes.List) > 0:
 		return fmt.Errorf("saves of version %q would no longer load:\n%s\nSet Game.Migrate, which turns on loading across versions. %s", old.version, indent(changes.List, nil), ifUnshipped)
@@ -118,14 +119,16 @@ func (b *build[S, I]) admits(old storedLayout) error {
 	return b.readsInputs(old)
 }
 
-func (b *build[S, I]) try(old storedLayout, hook func(*S, *state.Old) error) (changes state.LayoutChanges, err error) {
-	b.sim.With(func(v *S) { changes, err = b.sim.Schema().TryLayout(old.state, old.savedVersion(), v, hook) })
+func (b *build[S, I]) try(old storedLayout, hook func(*S, *state.Old) error) (changes toolbox.LayoutChanges, err error) {
+	b.sim.With(func(v *S) {
+		changes, err = toolbox.Of(b.sim.Schema()).TryLayout(old.state, old.savedVersion(), v, hook)
+	})
 	return changes, err
 }
 
 func (b *build[S, I]) readsInputs(old storedLayout) error {
-	changes, err := b.inputs.Schema.TryLayout(old.input, "", new(I), nil)
-	if _, converts := b.game.OldInputs[old.version]; errors.Is(err, state.ErrBadLayout) {
+	changes, err := toolbox.Of(b.inputs.Schema).TryLayout(old.input, "", new(I), nil)
+	if _, converts := b.game.OldInputs[old.version]; errors.Is(err, toolbox.ErrBadLayout) {
 		return fmt.Errorf("%w; %s", err, restoreIt)
 	} else if !changes.Shifted || converts {
 		return nil

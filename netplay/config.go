@@ -57,7 +57,7 @@ type Config struct {
 	// FrameBudget is how long a frame may take while this machine catches up; 0 means 40 ms. The session
 	// measures it from one Update's time to the next, and allows twice the game's usual frame if that is more.
 	FrameBudget time.Duration `lockstep:"added"`
-	// InstantReplay is how far back [Session.Replay] can go, up to ten minutes. Unless it is 0, every tick is run a second time.
+	// InstantReplay is how far back [Session.InstantReplay] can go, up to ten minutes. Unless it is 0, every tick is run a second time.
 	InstantReplay time.Duration `lockstep:"added"`
 	// Timeout is how long the other end may be silent, or hold the match up; 0 means 90 seconds.
 	Timeout time.Duration
@@ -100,8 +100,8 @@ type Policy struct {
 	Pausing Pausing `lockstep:"added"`
 	// Bots has the Game's Bot play the seat of a player who is away, disconnected or gone, until somebody takes it again.
 	Bots bool `lockstep:"added"`
-	// Migrate lets a [Lobby] and its match go on when the host is lost. It cannot be changed once the lobby is open.
-	Migrate bool `lockstep:"added"`
+	// HostMigration lets a [Lobby] and its match go on when the host is lost. It cannot be changed once the lobby is open.
+	HostMigration bool `lockstep:"added"`
 }
 
 // Pausing says who may pause a match, and resume it.
@@ -165,7 +165,7 @@ func (c *Config) delay() int {
 func (p Policy) wishes() protocol.Policy {
 	wishes := protocol.Policy{Quorum: p.Quorum, Deadline: p.Deadline, Ticks: p.Ticks, Recover: p.Recover}
 	wishes.Reconnect, wishes.SpectatorDelay = p.Reconnect.Truncate(time.Millisecond), p.SpectatorDelay
-	wishes.Pausing, wishes.Bots, wishes.Migrate = protocol.Pausing(p.Pausing), p.Bots, p.Migrate
+	wishes.Pausing, wishes.Bots, wishes.HostMigration = protocol.Pausing(p.Pausing), p.Bots, p.HostMigration
 	if p.SendEvery > 1 { // or else 0 and 1 would be two queues at a relay
 		wishes.SendEvery = p.SendEvery
 	}
@@ -179,7 +179,7 @@ func policyOf(p protocol.Policy) Policy {
 	policy := Policy{
 		MaxRollback: p.Rollback, Deadline: p.Deadline, Quorum: p.Quorum, Ticks: p.Ticks, Recover: p.Recover,
 		Reconnect: p.Reconnect, SpectatorDelay: p.SpectatorDelay, SendEvery: p.SendEvery,
-		Pausing: Pausing(p.Pausing), Bots: p.Bots, Migrate: p.Migrate,
+		Pausing: Pausing(p.Pausing), Bots: p.Bots, HostMigration: p.HostMigration,
 	}
 	if p.Rollback > 0 {
 		policy.Mode = Rollback

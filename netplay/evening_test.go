@@ -240,7 +240,7 @@ func (e *evening) fail(text string) {
 func describe(events []netplay.Event) (text string) {
 	for _, e := range events[max(0, len(events)-14):] {
 		switch e.(type) {
-		case netplay.Entered, netplay.Admitted, netplay.MemberJoined, netplay.MemberLeft:
+		case netplay.Admitted, netplay.MemberJoined, netplay.MemberLeft:
 			text += fmt.Sprintf("%T ", e)
 		default:
 			text += fmt.Sprintf("%T%v ", e, e)

@@ -9,7 +9,8 @@ import (
 // Event is one of this package's event types. Later releases may add more.
 type Event interface{ event() }
 
-// Admitted says that the handshake has passed.
+// Admitted says that the handshake has passed. From a [Lobby], it says that this machine is a member, and [MemberJoined]
+// follows for each who is there. Its Token then lets a new process be this member again.
 type Admitted struct {
 	Slots lockstep.Slots // this machine's
 	Token Token

@@ -38,7 +38,7 @@ func ExampleLobby() {
 		err = errors.Join(ann.Update(now, nil), bo.Update(now, nil))
 		for _, event := range bo.Events(nil) {
 			switch e := event.(type) {
-			case netplay.Entered:
+			case netplay.Admitted:
 				err = errors.Join(err, bo.Send([]byte("hello")), bo.SetReady(true))
 			case netplay.Message:
 				from, _ := bo.Member(e.From)

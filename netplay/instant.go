@@ -19,7 +19,7 @@ type trail[S, I any] struct {
 	start  protocol.Start
 	row    protocol.Row
 	target int64
-	lent   *Replay[S, I] // which has the Sim for now
+	lent   *InstantReplay[S, I] // which has the Sim for now
 }
 
 func (s *Session[S, I]) newTrail(l *load) (*trail[S, I], error) {
@@ -53,19 +53,19 @@ func (s *Session[S, I]) ticksIn(d time.Duration) int64 {
 	return int64(math.Ceil(d.Seconds() * float64(s.header.Setup.TickRate)))
 }
 
-// Replay is a second view of a match's last seconds, with a Sim of its own. It moves only when it is told to, so a
+// InstantReplay is a second view of a match's last seconds, with a Sim of its own. It moves only when it is told to, so a
 // loop.Timestep can play it at any speed, and nothing done with it touches the match.
-type Replay[S, I any] struct {
+type InstantReplay[S, I any] struct {
 	session *Session[S, I]
 	trail   *trail[S, I]
 	first   lockstep.Snapshot
 	row     protocol.Row // of first
 }
 
-// Replay opens a view that stands some time before the last confirmed tick, or as early as it can. It runs the ticks
+// InstantReplay opens a view that stands some time before the last confirmed tick, or as early as it can. It runs the ticks
 // between there and [Config.InstantReplay] at once. There is one view at a time, so any other is closed.
 // It works after the match has ended too.
-func (s *Session[S, I]) Replay(back time.Duration) (*Replay[S, I], error) {
+func (s *Session[S, I]) InstantReplay(back time.Duration) (*InstantReplay[S, I], error) {
 	switch {
 	case back < 0 || back > s.config.InstantReplay || s.config.InstantReplay == 0:
 		return nil, fmt.Errorf("netplay: a Replay cannot go back %v, since the Config's InstantReplay is %v; raise that", back, s.config.InstantReplay)
@@ -78,24 +78,24 @@ func (s *Session[S, I]) Replay(back time.Duration) (*Replay[S, I], error) {
 	for t.row.Tick < t.target {
 		t.step()
 	}
-	r := &Replay[S, I]{session: s, trail: t, row: t.row.Clone()}
+	r := &InstantReplay[S, I]{session: s, trail: t, row: t.row.Clone()}
 	t.sim.Save(&r.first)
 	t.lent = r
 	r.SeekTo(s.row.Tick - s.ticksIn(back))
 	return r, nil
 }
 
-// Sim returns the view's own Sim, for its state, tick and effects. Leave stepping to the Replay.
+// Sim returns the view's own Sim, for its state, tick and effects. Leave stepping to the view.
 // After Close it is the session's again.
-func (r *Replay[S, I]) Sim() *lockstep.Sim[S, I] { return r.trail.sim }
+func (r *InstantReplay[S, I]) Sim() *lockstep.Sim[S, I] { return r.trail.sim }
 
 // Range returns the ticks that the view can show. The last is the match's last confirmed tick, so it grows.
-func (r *Replay[S, I]) Range() (first, last int64) {
+func (r *InstantReplay[S, I]) Range() (first, last int64) {
 	return r.row.Tick, max(r.row.Tick, r.session.row.Tick)
 }
 
 // Step runs the next tick. It reports false if the match has not confirmed that, or the view is closed.
-func (r *Replay[S, I]) Step() bool {
+func (r *InstantReplay[S, I]) Step() bool {
 	t := r.trail
 	if _, last := r.Range(); t.lent != r || t.row.Tick >= last {
 		return false
@@ -105,7 +105,7 @@ func (r *Replay[S, I]) Step() bool {
 }
 
 // SeekTo goes to the nearest tick in the Range. The effects of the ticks on the way are dropped.
-func (r *Replay[S, I]) SeekTo(tick int64) {
+func (r *InstantReplay[S, I]) SeekTo(tick int64) {
 	t := r.trail
 	if t.lent != r {
 		return
@@ -123,7 +123,7 @@ func (r *Replay[S, I]) SeekTo(tick int64) {
 }
 
 // Close ends the view.
-func (r *Replay[S, I]) Close() {
+func (r *InstantReplay[S, I]) Close() {
 	if t := r.trail; t.lent == r {
 		if t.row.Tick > t.target {
 			r.SeekTo(0)

@@ -18,11 +18,11 @@ func TestAReplayShowsTheLastSecondsWhileTheMatchGoesOn(t *testing.T) {
 			m := newMatchApart(t, 1, after(plain, func(l *ledger, tick int64) { truth[tick] = l.history }), withPolicy(2, netplay.Policy{Mode: netplay.Rollback, Quorum: 1, Ticks: 1500}))
 			m.untilTick(200)
 			guest := m.join(plain, far, with(func(c *netplay.Config) { c.InstantReplay = 4 * time.Second }))
-			_, err := guest.Replay(time.Second)
+			_, err := guest.InstantReplay(time.Second)
 			failsWith(t, err, nil, "Started")
-			_, err = guest.Replay(5 * time.Second)
+			_, err = guest.InstantReplay(5 * time.Second)
 			failsWith(t, err, nil, "InstantReplay is 4s")
-			shows := func(view *netplay.Replay[ledger, order], tick int64) {
+			shows := func(view *netplay.InstantReplay[ledger, order], tick int64) {
 				t.Helper()
 				if sim := view.Sim(); sim.Tick() != tick || sim.State().history != truth[tick] || sim == guest.Sim() {
 					t.Fatalf("the view is at tick %d with %x, want tick %d with %x", sim.Tick(), sim.State().history, tick, truth[tick])
@@ -30,7 +30,7 @@ func TestAReplayShowsTheLastSecondsWhileTheMatchGoesOn(t *testing.T) {
 			}
 			for _, at := range []int64{600, 1000} {
 				m.untilTick(at)
-				from, view := guest.Stats().Confirmed-180, must(guest.Replay(3*time.Second))
+				from, view := guest.Stats().Confirmed-180, must(guest.InstantReplay(3*time.Second))
 				if shows(view, from); len(view.Sim().Effects(nil)) > 0 {
 					t.Error("it starts with the effects of the past")
 				}
@@ -53,7 +53,7 @@ func TestAReplayShowsTheLastSecondsWhileTheMatchGoesOn(t *testing.T) {
 				}
 			}
 			m.finish(plain, m.machines...)
-			shows(must(guest.Replay(time.Second)), 1440)
+			shows(must(guest.InstantReplay(time.Second)), 1440)
 		})
 	}
 }

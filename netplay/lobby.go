@@ -47,7 +47,7 @@ func HostLobby[S, I any](game lockstep.Game[S, I], config LobbyConfig, listeners
 	return newLobby(game, config, nil, listeners)
 }
 
-// JoinLobby starts to connect to a lobby, and returns at once. The listeners are for [Policy.Migrate]: see [LobbyConfig.Address].
+// JoinLobby starts to connect to a lobby, and returns at once. The listeners are for [Policy.HostMigration]: see [LobbyConfig.Address].
 func JoinLobby[S, I any](game lockstep.Game[S, I], config LobbyConfig, dialer transport.Dialer, listeners ...transport.Listener) (*Lobby[S, I], error) {
 	if dialer == nil {
 		return nil, errors.New("netplay: JoinLobby needs a dialer; make one with package quic, websocket, webrtc or memnet")
@@ -123,7 +123,7 @@ func (l *Lobby[S, I]) end(reason error) (closing []<-chan struct{}) {
 	return closing
 }
 
-// Close leaves the lobby. On the host it ends the lobby for all, or under [Policy.Migrate] hands it over.
+// Close leaves the lobby. On the host it ends the lobby for all, or under [Policy.HostMigration] hands it over.
 // It waits up to two seconds for the goodbye to get out. The error is from a listener.
 func (l *Lobby[S, I]) Close() (err error) {
 	for _, done := range l.end(ErrClosed) {

@@ -25,7 +25,7 @@ const (
 type LobbyConfig struct {
 	// Config is for each match. Its Setup and Policy count only on the machine that opens the lobby, as the first [Settings].
 	// Each match has a fresh seed, unless the host's Setup.Seed is set: that is the first match's, and the next gets one more.
-	// Its Token is one from [Entered]. Its Record must be nil.
+	// Its Token is one from [Admitted]. Its Record must be nil.
 	Config
 
 	// Profile is what the game wants known of this member, such as a name, a character and a team, in up to 1 KiB.
@@ -37,7 +37,7 @@ type LobbyConfig struct {
 	// RecordMatch opens the replay of a match. The lobby closes it before [MatchEnded]. A machine that enters one match twice has two.
 	RecordMatch func(number int) (io.WriteCloser, error)
 
-	// Address is where the others can reach this machine's listeners if it becomes the host, under [Policy.Migrate].
+	// Address is where the others can reach this machine's listeners if it becomes the host, under [Policy.HostMigration].
 	// It is any text of up to 1 KiB that Dial understands, such as an invite. A member with none cannot host others.
 	Address string
 	// Dial turns another member's Address into a way to it, without waiting for the network.

@@ -9,11 +9,6 @@ import (
 	"github.com/lockstep/lockstep/internal/plain"
 )
 
-// Entered says that this machine is a member of the lobby. [MemberJoined] follows for each who is there.
-type Entered struct {
-	Token Token // lets a new process be this member again
-}
-
 // MemberJoined tells of a new member.
 type MemberJoined struct{ Member Member }
 
@@ -46,7 +41,6 @@ type HostChanged struct {
 	Original bool
 }
 
-func (Entered) event()      {}
 func (MemberJoined) event() {}
 func (MemberLeft) event()   {}
 func (Message) event()      {}
@@ -82,7 +76,7 @@ func (l *lobbyListener[S, I]) Roster(before *protocol.Roster) {
 		})
 	}
 	if before == nil {
-		emit(Entered{l.config.Token})
+		emit(Admitted{Slots: l.lobby().Self().Slots, Token: l.config.Token, Room: l.room})
 	}
 	if before != nil && before.Host != r.Host || r.Forked != (before != nil && before.Forked) {
 		emit(HostChanged{MemberID(r.Host), !r.Forked})

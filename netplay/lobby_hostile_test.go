@@ -125,7 +125,7 @@ func TestAGuestThatFloodsIsRemovedInWords(t *testing.T) {
 func TestAGuestCannotSeizeTheRoleOfALivingHost(t *testing.T) {
 	for players := 2; players <= 3; players++ {
 		e := newEvening(t, 1, near)
-		all := e.gather(players, netplay.Policy{Migrate: true})
+		all := e.gather(players, netplay.Policy{HostMigration: true})
 		e.knock(all[0], protocol.Key{}, 0) // a member now, which never answers a beat
 		for round := range int64(5) {
 			for _, f := range all {
@@ -176,7 +176,7 @@ func FuzzAMemberCannotHarmTheLobby(f *testing.F) {
 		&protocol.LevelWanted{}, &protocol.LevelPart{}, &protocol.Pause{On: true}, &protocol.BotInput{}, &protocol.Goodbye{})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		e := newEvening(t, 1, near)
-		all := e.gatherUntil(2, netplay.Policy{Migrate: true, Bots: true, Quorum: 3}, func(host *friend) bool { return host.confirmed() > 0 })
+		all := e.gatherUntil(2, netplay.Policy{HostMigration: true, Bots: true, Quorum: 3}, func(host *friend) bool { return host.confirmed() > 0 })
 		feed(e.knock(all[0], protocol.Key{}, 0).conn, data, func() { e.run(4 * frame) })
 		e.finish(all...)
 	})
@@ -184,7 +184,7 @@ func FuzzAMemberCannotHarmTheLobby(f *testing.F) {
 
 func FuzzAHostCannotCrashAMember(f *testing.F) {
 	roster := &protocol.Roster{Term: 1, Version: 1, Host: 1, Owner: 1, LastID: 2, Match: 1, Running: true, Members: []protocol.Member{{ID: 1, Key: protocol.Key{1}}, {ID: 2, Slots: 1, Entry: 1}},
-		Settings: protocol.Settings{Players: 2, Level: sha256.Sum256(nil), Policy: protocol.Policy{Additions: protocol.Additions{Migrate: true}}}}
+		Settings: protocol.Settings{Players: 2, Level: sha256.Sum256(nil), Policy: protocol.Policy{Additions: protocol.Additions{HostMigration: true}}}}
 	fuzzSeeds(f, roster, &protocol.Lane{ID: 1, Open: true}, &protocol.Welcome{Slots: 1, Revision: 1, Policy: roster.Settings.Policy},
 		&protocol.Start{Profiles: "\x00\x00"}, &protocol.Load{Epoch: 1}, &protocol.Pause{On: true}, &protocol.Presence{Bots: 2, Deputy: 1},
 		&protocol.Chat{Serial: 1}, &protocol.LevelPart{}, &protocol.Goodbye{HandOver: true, Successor: 2})

@@ -59,7 +59,7 @@ func (l *Lobby[S, I]) followRoster() {
 		config.Record = l.replay
 	}
 	var err error
-	if l.current, err = newSession(l.game, config, l.node.Dialer(self.Entry), r.Settings.Policy.Migrate); err != nil {
+	if l.current, err = newSession(l.game, config, l.node.Dialer(self.Entry), r.Settings.Policy.HostMigration); err != nil {
 		l.leaveMatch()
 		l.closeMatch(err)
 	}

@@ -18,7 +18,7 @@ type Member struct {
 	ID      MemberID
 	Profile []byte         // a stranger's bytes, so check them before use
 	Slots   lockstep.Slots // its seats; none for a spectator
-	// Address is from its config, and is told only of the host and of those next in line, under [Policy.Migrate].
+	// Address is from its config, and is told only of the host and of those next in line, under [Policy.HostMigration].
 	// The host's is the invite for a newcomer.
 	Address string
 
@@ -29,7 +29,7 @@ type Member struct {
 	Host      bool // no member is, at a relay
 }
 
-// Members returns who is in the lobby, from the one who came first, or nil before [Entered]. The caller must not change them.
+// Members returns who is in the lobby, from the one who came first, or nil before [Admitted]. The caller must not change them.
 func (l *Lobby[S, I]) Members() []Member { return l.members }
 
 // Member returns the member with an ID, or false if there is none.
@@ -40,16 +40,16 @@ func (l *Lobby[S, I]) Member(id MemberID) (Member, bool) {
 	return Member{}, false
 }
 
-// Self returns this machine's own Member, which is zero before [Entered].
+// Self returns this machine's own Member, which is zero before [Admitted].
 func (l *Lobby[S, I]) Self() Member {
 	self, _ := l.Member(MemberID(l.node.ID))
 	return self
 }
 
-// Room returns the lobby's code at a relay, or "" if it has none or before [Entered].
+// Room returns the lobby's code at a relay, or "" if it has none or before [Admitted].
 func (l *Lobby[S, I]) Room() string { return l.room }
 
-// Settings returns the lobby's, which are zero before [Entered]. The Level is nil while it is on its way, and must not be changed.
+// Settings returns the lobby's, which are zero before [Admitted]. The Level is nil while it is on its way, and must not be changed.
 func (l *Lobby[S, I]) Settings() Settings {
 	if l.node.Roster == nil {
 		return Settings{}
@@ -65,7 +65,7 @@ func (l *Lobby[S, I]) Settings() Settings {
 // Running reports whether a match is running, with this machine or without it.
 func (l *Lobby[S, I]) Running() bool { return l.node.Roster != nil && l.node.Roster.Running }
 
-var errNotEntered = errors.New("netplay: this machine is not in the lobby yet; wait for the event Entered")
+var errNotAdmitted = errors.New("netplay: this machine is not in the lobby yet; wait for the event Admitted")
 
 func (l *Lobby[S, I]) ask(c protocol.Command) error {
 	if l.err != nil {
@@ -80,7 +80,7 @@ func (l *Lobby[S, I]) ask(c protocol.Command) error {
 // askAsMember is for a request that means nothing without the roster.
 func (l *Lobby[S, I]) askAsMember(c protocol.Command) error {
 	if l.node.Roster == nil && l.err == nil {
-		return errNotEntered
+		return errNotAdmitted
 	}
 	if c.Op == protocol.OpStart || c.Op == protocol.OpFinish {
 		c.Number = l.matchNumber()

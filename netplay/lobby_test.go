@@ -105,7 +105,7 @@ func TestALobbyRefusesWhatIsPastItsLimits(t *testing.T) {
 	e := newEvening(t, 3, near)
 	host := e.host(2, netplay.Policy{})
 	guest := e.join(host, "guest")
-	failsWith(t, guest.Send(nil), nil, "wait for the event Entered")
+	failsWith(t, guest.Send(nil), nil, "wait for the event Admitted")
 	e.run(time.Second)
 	failsWith(t, guest.Send(make([]byte, netplay.MaxMessageSize+1)), nil, "the most is 1024")
 	failsWith(t, guest.SetProfile(make([]byte, lockstep.MaxProfileSize+1)), nil, "the most is 1024")
@@ -116,7 +116,7 @@ func TestALobbyRefusesWhatIsPastItsLimits(t *testing.T) {
 	failsWith(t, guest.Seat(guest.Self().ID, lockstep.SlotsOf(0)), nil, "taken")
 	failsWith(t, guest.Seat(guest.Self().ID, lockstep.SlotsOf(2)), nil, "only 2 seats")
 	failsWith(t, host.Change(netplay.Settings{Players: 1}), nil, "2 seats are taken")
-	failsWith(t, host.Change(netplay.Settings{Players: 2, Policy: netplay.Policy{Migrate: true}}), nil, "keeps the Policy.Migrate")
+	failsWith(t, host.Change(netplay.Settings{Players: 2, Policy: netplay.Policy{HostMigration: true}}), nil, "keeps the Policy.HostMigration")
 
 	sent := 0
 	for range 600 {
@@ -150,7 +150,7 @@ func TestAKickedMemberLeavesTheMatchAndALockKeepsOthersOut(t *testing.T) {
 	must(0, errors.Join(all[0].Kick(all[2].Self().ID), all[0].Change(settings)))
 	e.run(time.Second)
 	failsWith(t, all[2].err, netplay.ErrKicked)
-	token := among[netplay.Entered](all[2].events)[0].Token
+	token := among[netplay.Admitted](all[2].events)[0].Token
 	again, stranger := e.join(all[0], "again", func(c *netplay.LobbyConfig) { c.Token = token }), e.join(all[0], "stranger")
 	e.run(time.Second)
 	failsWith(t, again.err, netplay.ErrKicked)
@@ -168,7 +168,7 @@ func TestANewProcessIsTheSameMemberAndTakesItsSeatBack(t *testing.T) {
 	must(0, all[1].Send([]byte("before")))
 	e.run(3 * time.Second)
 	e.crash(all[1])
-	again := e.join(all[0], "other", func(c *netplay.LobbyConfig) { c.Token = among[netplay.Entered](all[1].events)[0].Token })
+	again := e.join(all[0], "other", func(c *netplay.LobbyConfig) { c.Token = among[netplay.Admitted](all[1].events)[0].Token })
 	e.until("its return", func() bool { return again.confirmed() > 400 })
 	must(0, again.Send([]byte("after")))
 	e.run(time.Second)

@@ -58,7 +58,7 @@ func TestAMatchOutlivesItsHost(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bothModes(t, func(t *testing.T, mode netplay.Mode) {
 				e := newEvening(t, 1, far)
-				all := e.gather(c.players, netplay.Policy{Mode: mode, Migrate: true})
+				all := e.gather(c.players, netplay.Policy{Mode: mode, HostMigration: true})
 				rest := all[1:]
 				must(0, rest[0].Send([]byte("on its way")))
 				e.run(4 * frame)
@@ -91,7 +91,7 @@ func TestAMatchOutlivesItsHost(t *testing.T) {
 
 func TestTheLongestLogWins(t *testing.T) {
 	e := newEvening(t, 1, far)
-	all := e.gather(4, netplay.Policy{Migrate: true, Deadline: 50 * ms})
+	all := e.gather(4, netplay.Policy{HostMigration: true, Deadline: 50 * ms})
 	e.routes[0].Down = true // to the heir, which is not yet enough to lose its vote
 	e.run(time.Second)
 	longest := all[3].confirmed()
@@ -130,7 +130,7 @@ func TestEveryPartitionLeavesOneOriginal(t *testing.T) {
 	for count := 2; count <= 5; count++ {
 		for cut := 1; cut < 1<<(count-1); cut++ { // a bit for each guest that is cut off from the host
 			e := newEvening(t, uint64(cut), far)
-			all := e.gather(count, netplay.Policy{Migrate: true, Deadline: 100 * ms})
+			all := e.gather(count, netplay.Policy{HostMigration: true, Deadline: 100 * ms})
 			var sides [2][]*friend
 			for i, f := range all {
 				f.side = cut << 1 >> i & 1
@@ -167,7 +167,7 @@ func TestAnOldHostThatReturnsIsAGuest(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEvening(t, 1, far)
-			all := e.gather(3, netplay.Policy{Migrate: true, Deadline: 100 * ms})
+			all := e.gather(3, netplay.Policy{HostMigration: true, Deadline: 100 * ms})
 			c(e, all[0])
 			e.until("its seat", func() bool { return len(among[netplay.Joined](all[1].matchEvents)) > 0 })
 			e.run(time.Second)
@@ -181,7 +181,7 @@ func TestAnOldHostThatReturnsIsAGuest(t *testing.T) {
 
 func TestAGuestWhoLosesTheHostCannotDeposeIt(t *testing.T) {
 	e := newEvening(t, 1, far)
-	all := e.gather(3, netplay.Policy{Migrate: true, Deadline: 100 * ms})
+	all := e.gather(3, netplay.Policy{HostMigration: true, Deadline: 100 * ms})
 	for range 7 * time.Second / frame {
 		e.routes[0].Down = true // it can still reach the other guest
 		e.frame()
@@ -198,7 +198,7 @@ func TestAGuestWhoLosesTheHostCannotDeposeIt(t *testing.T) {
 
 func TestAPauseAndTheBotsOutliveTheHost(t *testing.T) {
 	e := newEvening(t, 1, far)
-	all := e.gather(3, netplay.Policy{Mode: netplay.Rollback, Migrate: true, Bots: true, Pausing: netplay.OwnerPauses})
+	all := e.gather(3, netplay.Policy{Mode: netplay.Rollback, HostMigration: true, Bots: true, Pausing: netplay.OwnerPauses})
 	all[0].Session().SetPaused(true)
 	e.run(time.Second)
 	tick := all[2].confirmed()
@@ -225,7 +225,7 @@ func playHandovers(t *testing.T, seed uint64) {
 	c := &chaos{match: &match{random: e.random}}
 	e.link = memnet.Conditions{RTT: 10*ms + c.upTo(150*ms), Jitter: c.upTo(10 * ms), Loss: 0.04 * e.random.Float64(), Reorder: 0.01, Duplicate: 0.01}
 	count, kills := 3+e.random.IntN(4), 1+int(seed%3/2)
-	policy := netplay.Policy{Mode: netplay.Mode(seed % 2), Migrate: true, Quorum: count + 1, Bots: c.chance(4), Deadline: oneOf(c, 0, 0, 150*ms), SendEvery: oneOf(c, 0, 0, 2)}
+	policy := netplay.Policy{Mode: netplay.Mode(seed % 2), HostMigration: true, Quorum: count + 1, Bots: c.chance(4), Deadline: oneOf(c, 0, 0, 150*ms), SendEvery: oneOf(c, 0, 0, 2)}
 	host := e.gatherUntil(count, policy, func(*friend) bool { return e.friends[1].Running() })[0]
 	e.run(oneOf(c, c.upTo(600*ms), c.upTo(4*time.Second), c.upTo(4*time.Second))) // some die before the first tick
 	if seed%5 == 0 {
@@ -274,7 +274,7 @@ func playHandovers(t *testing.T, seed uint64) {
 
 func TestAShortReconnectLetsTheOtherOfTwoGoOnSooner(t *testing.T) {
 	e := newEvening(t, 1, far)
-	all := e.gather(2, netplay.Policy{Migrate: true, Reconnect: 2 * time.Second})
+	all := e.gather(2, netplay.Policy{HostMigration: true, Reconnect: 2 * time.Second})
 	e.vanish(all[0])
 	took := e.untilPlaying(all[1])
 	if t.Logf("it plays on after %v", took.Round(ms)); took > noticeTime+3*time.Second {
@@ -296,7 +296,7 @@ func (d slowDialer) Prepare() func() {
 
 func TestAWayToTheNextHostIsPreparedWhileThisOneLives(t *testing.T) {
 	e, prepared := newEvening(t, 1, far), 0
-	all := e.gather(2, netplay.Policy{Migrate: true, Quorum: 3})
+	all := e.gather(2, netplay.Policy{HostMigration: true, Quorum: 3})
 	third := e.join(all[0], "third", func(c *netplay.LobbyConfig) {
 		dial := c.Dial
 		c.Dial = func(address string) (transport.Dialer, error) { return slowDialer{must(dial(address)), &prepared}, nil }
@@ -317,7 +317,7 @@ func TestANewHostThatHasStrayedIsOutvoted(t *testing.T) {
 				b.history++
 			}
 		}
-		host, config := e.host(4, netplay.Policy{Migrate: true}, autoStart), netplay.LobbyConfig{Ready: true}
+		host, config := e.host(4, netplay.Policy{HostMigration: true}, autoStart), netplay.LobbyConfig{Ready: true}
 		heir := e.prepare("heir", &config)
 		heir.Lobby = must(netplay.JoinLobby(faulty, config, e.route(heir, host), heir.network))
 		e.run(time.Second)
@@ -336,7 +336,7 @@ func TestANewHostThatHasStrayedIsOutvoted(t *testing.T) {
 func TestAHostLostAtEitherEndOfAMatchLeavesNoTrace(t *testing.T) {
 	for frames := range 30 {
 		e := newEvening(t, 1, far)
-		all := e.gatherUntil(3, netplay.Policy{Migrate: true, Ticks: 60}, func(*friend) bool { return e.friends[1].Running() })
+		all := e.gatherUntil(3, netplay.Policy{HostMigration: true, Ticks: 60}, func(*friend) bool { return e.friends[1].Running() })
 		if frames%2 == 1 {
 			e.until("the last tick", func() bool { return all[0].confirmed() == 60 })
 		}
@@ -353,7 +353,7 @@ func TestAHostLostAtEitherEndOfAMatchLeavesNoTrace(t *testing.T) {
 
 func TestALevelThatIsLostWithTheHostIsReported(t *testing.T) {
 	e := newEvening(t, 1, far)
-	host := e.host(2, netplay.Policy{Migrate: true, Quorum: 1}, func(c *netplay.LobbyConfig) { c.Setup.Level = make([]byte, 4<<20) })
+	host := e.host(2, netplay.Policy{HostMigration: true, Quorum: 1}, func(c *netplay.LobbyConfig) { c.Setup.Level = make([]byte, 4<<20) })
 	guest := e.join(host, "guest")
 	e.run(time.Second)
 	e.quit(host)
@@ -365,7 +365,7 @@ func TestALevelThatIsLostWithTheHostIsReported(t *testing.T) {
 
 func TestSpectatorsWhoGoStopNothing(t *testing.T) {
 	e := newEvening(t, 1, far)
-	all := e.gather(2, netplay.Policy{Migrate: true})
+	all := e.gather(2, netplay.Policy{HostMigration: true})
 	for range 3 {
 		e.join(all[0], "watcher", ready, func(c *netplay.LobbyConfig) { c.Spectate = true })
 	}
@@ -382,10 +382,10 @@ func TestSpectatorsWhoGoStopNothing(t *testing.T) {
 func TestAHostThatRestartsIsSentOnByAnyMember(t *testing.T) {
 	for _, after := range []time.Duration{0, 5 * time.Second, 30 * time.Second} {
 		e := newEvening(t, 1, far)
-		all := e.gather(3, netplay.Policy{Migrate: true, Bots: true})
+		all := e.gather(3, netplay.Policy{HostMigration: true, Bots: true})
 		e.crash(all[0])
 		e.run(after)
-		again := e.join(all[2], "host", ready, func(c *netplay.LobbyConfig) { c.Token = among[netplay.Entered](all[0].events)[0].Token })
+		again := e.join(all[2], "host", ready, func(c *netplay.LobbyConfig) { c.Token = among[netplay.Admitted](all[0].events)[0].Token })
 		e.until("its seat", func() bool { return again.confirmed() > 0 && len(among[netplay.Bots](all[2].matchEvents)) == 2 })
 		if e.finish(all[1], all[2], again); again.Self().Slots != 1 || len(among[netplay.Away](all[2].matchEvents)) > 0 {
 			e.fail("it is not back in its seat")

@@ -28,8 +28,8 @@ func Join[S, I any](game lockstep.Game[S, I], config Config, dialer transport.Di
 	if dialer == nil {
 		return nil, errors.New("netplay: Join needs a dialer; make one with package quic, websocket or memnet")
 	}
-	if config.Policy.Migrate {
-		return nil, errors.New("netplay: only a lobby can change its host; call HostLobby and JoinLobby, or leave Policy.Migrate off")
+	if config.Policy.HostMigration {
+		return nil, errors.New("netplay: only a lobby can change its host; call HostLobby and JoinLobby, or leave Policy.HostMigration off")
 	}
 	s, err := newSession(game, config, dialer, false)
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/paged"
 	"github.com/lockstep/lockstep/parallel"
 	"github.com/lockstep/lockstep/state"
@@ -91,7 +92,7 @@ func TestAGridIsSavedLoadedAndCompared(t *testing.T) {
 func TestOnlyWrittenPagesAreRead(t *testing.T) {
 	s, a := schemaOf[paged.Array[int32]](t), paged.NewArray[int32](100_000)
 	var snapshot state.Snapshot
-	h := s.NewHistory()
+	h := toolbox.Of(s).NewHistory()
 	h.Insert(0, a)
 	s.Save(a, &snapshot)
 	sum := s.Checksum(a)
@@ -102,7 +103,7 @@ func TestOnlyWrittenPagesAreRead(t *testing.T) {
 			t.Errorf("the cells are %d and %d", a.At(5), a.At(90_000))
 		}
 	}
-	if s.FindStrayWrite(a) == nil {
+	if toolbox.Of(s).FindStrayWrite(a) == nil {
 		t.Error("the write is not found")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -42,7 +43,7 @@ func appendNew(list, more []string) []string {
 
 // noteLayout reports whether a keyframe must be compared field by field.
 func (v *verifier[S, I]) noteLayout(recorded *state.Capture) bool {
-	changes := v.player.sim.Schema().ChangesSince(recorded)
+	changes := toolbox.Of(v.player.sim.Schema()).ChangesSince(recorded)
 	v.Layout, v.fields.uncompared = appendNew(v.Layout, changes.List), appendNew(v.fields.uncompared, changes.Uncompared)
 	v.fields.on = v.fields.on || changes.Shifted || changes.Tables
 	return v.fields.on || len(changes.List) > 0

@@ -46,7 +46,7 @@ func (w *windows) grow(n int32) {
 
 func withCapacities[T any](t testing.TB, s *state.Schema[T], v *T) []byte {
 	t.Helper()
-	data, err := s.MarshalWithCapacities(v)
+	data, err := s.MarshalVersion(v, "")
 	if err != nil {
 		t.Fatal(err)
 	}

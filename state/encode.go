@@ -18,12 +18,17 @@ var ErrNotEncodable = errors.New("the state cannot be encoded")
 // Marshal encodes v with the shape of its graph. Equal states give equal bytes on every CPU.
 func (s *Schema[T]) Marshal(v *T) ([]byte, error) { return s.checked(s.saved.encode(address(v))) }
 
-// MarshalWithCapacities is [Schema.Marshal] with the capacity of every slice beside the state, so that a loaded
-// copy grows as v does. Capacities depend on the CPU and on history, so equal states can give different bytes.
-func (s *Schema[T]) MarshalWithCapacities(v *T) ([]byte, error) {
+// MarshalVersion is [Schema.Marshal] for a save. Beside the state it stores the game's version, which may be "", for
+// [Schema.Migrate] to find, and the capacity of every slice, so that a loaded copy grows as v does.
+// Capacities depend on the CPU and on history, so equal states can give different bytes.
+func (s *Schema[T]) MarshalVersion(v *T, version string) ([]byte, error) {
 	w := s.saved.takeEncoder(address(v))
 	defer s.saved.putEncoder(w)
-	return s.checked(w.EncodeWithCapacities(w.roots, s.saved.tables()))
+	data, err := s.checked(w.EncodeWithCapacities(w.roots, s.saved.tables()))
+	if err != nil || version == "" {
+		return data, err
+	}
+	return wire.WithVersion(data, version), nil
 }
 
 func (s *Schema[T]) checked(data []byte, notes walk.Notes, footprint int64) ([]byte, error) {

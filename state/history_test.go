@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/paged"
 	"github.com/lockstep/lockstep/state"
 	"github.com/lockstep/lockstep/state/internal/mem"
@@ -21,7 +22,7 @@ import (
 func shuffleMoments[T any](t *testing.T, seed uint64, steps int, v *T, change func(*rand.Rand), describe func() string) {
 	t.Helper()
 	s, r := schemaOf[T](t), rand.New(rand.NewPCG(seed, 3))
-	h := s.NewHistory()
+	h := toolbox.Of(s).NewHistory()
 	type moment struct {
 		text string
 		sum  uint64
@@ -250,7 +251,7 @@ func TestSnapshotsRestoreEveryKindOfMemory(t *testing.T) {
 func TestHistoryLeavesAloneWhatHasLeftTheState(t *testing.T) {
 	gone := &settler{id: 1}
 	v := &settler{friend: gone}
-	h := schemaOf[settler](t).NewHistory()
+	h := toolbox.Of(schemaOf[settler](t)).NewHistory()
 	h.Insert(0, v)
 	v.friend = nil
 	h.Insert(1, v)
@@ -274,7 +275,7 @@ func TestHistoryCostsWhatChanged(t *testing.T) {
 		s := &settler{id: i}
 		c.settlers, c.byID[int32(i)], c.tiles[[2]int16{int16(i)}] = append(c.settlers, s), s, 1
 	}
-	h := schemaOf[colony](t).NewHistory()
+	h := toolbox.Of(schemaOf[colony](t)).NewHistory()
 	for tick := range 50 {
 		s := &settler{id: -tick}
 		c.settlers[tick*100].id++
@@ -306,7 +307,7 @@ func TestAHistoryRunsAPointeesRuleOnceAndKeepsOnlyWhatItPointsTo(t *testing.T) {
 		"map":   state.Pointees("values", func(s *store) map[int]*int64 { return maps.Collect(slices.All(typed(s))) }),
 	} {
 		s := schemaOf[store](t, rule)
-		h := s.NewHistory()
+		h := toolbox.Of(s).NewHistory()
 		for tick := range 5 {
 			*last, calls = int64(tick), 0
 			if sum := h.InsertAndChecksum(tick, v); tick > 0 && calls != 1 || sum != s.Checksum(v) {

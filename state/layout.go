@@ -2,20 +2,20 @@ package state
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state/internal/layout"
 	"github.com/lockstep/lockstep/state/internal/load"
 	"github.com/lockstep/lockstep/state/internal/migrate"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
-// Layout returns the types that a save can hold, as text for people and for [Schema.TryLayout].
+// Layout returns the types that a save can hold, as text for people and for TryLayout.
 // For interfaces it lists the types that rules register, and those that this schema has met so far.
-func (s *Schema[T]) Layout() string {
+func (s *tools[T]) Layout() string {
 	l := layout.Layout{Held: map[*wire.Type][]*wire.Type{}}
 	for _, root := range s.saved.roots {
 		l.Roots = append(l.Roots, wire.Root{Name: root.Name, Type: root.Plan.Wire})
@@ -37,7 +37,7 @@ func (s *Schema[T]) Layout() string {
 	return l.Text()
 }
 
-func (s *Schema[T]) heldBy(iface reflect.Type) (held []*wire.Type) {
+func (s *tools[T]) heldBy(iface reflect.Type) (held []*wire.Type) {
 	if iface.Kind() != reflect.Interface { // a callback
 		return nil
 	}
@@ -64,16 +64,13 @@ func (s *Schema[T]) heldBy(iface reflect.Type) (held []*wire.Type) {
 	return held
 }
 
-// ErrBadLayout is in the error from [Schema.TryLayout] for a text that is not a layout.
-var ErrBadLayout = errors.New("the layout cannot be read")
-
-// TryLayout reports whether [Schema.Migrate] can load the saves of an older [Schema.Layout], and how that differs from this one.
+// TryLayout reports whether [Schema.Migrate] can load the saves of an older Layout, and how that differs from this one.
 // It makes up saves of the given version with a value at every path, and loads them into scratch, which it then puts back.
 // Their numbers are all 0, or if the hook cannot work with that, all 1. The hook may be nil.
-func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *Old) error) (changes LayoutChanges, err error) {
+func (s *tools[T]) TryLayout(text, version string, scratch *T, hook func(*T, *Old) error) (changes toolbox.LayoutChanges, err error) {
 	old, err := layout.Parse(text)
 	if err != nil {
-		return changes, fmt.Errorf("%w: %w", ErrBadLayout, err)
+		return changes, fmt.Errorf("%w: %w", toolbox.ErrBadLayout, err)
 	}
 	var before Snapshot
 	s.Save(scratch, &before)
@@ -81,14 +78,14 @@ func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *O
 		defer before.Restore()
 		data, err := old.Sample(round, fill)
 		if err != nil {
-			return fmt.Errorf("%w: %w", ErrBadLayout, err)
+			return fmt.Errorf("%w: %w", toolbox.ErrBadLayout, err)
 		}
 		image, err := wire.Parse(data)
 		if err != nil {
-			return fmt.Errorf("%w: %w", ErrBadLayout, err)
+			return fmt.Errorf("%w: %w", toolbox.ErrBadLayout, err)
 		}
 		image.Version = version
-		changes.add(s.changesSince(image, true))
+		changes.Add(s.changesSince(image, true))
 		return s.migrate(scratch, hook, func(target load.Target) (*migrate.Loader, error) { return migrate.LoadSample(image, len(data), target) })
 	}
 	for round := range old.Rounds() {
@@ -97,18 +94,4 @@ func (s *Schema[T]) TryLayout(text, version string, scratch *T, hook func(*T, *O
 		}
 	}
 	return changes, err
-}
-
-func (c *LayoutChanges) add(more LayoutChanges) {
-	c.Shifted, c.Tables = c.Shifted || more.Shifted, c.Tables || more.Tables
-	c.List, c.Uncompared = appendNew(c.List, more.List), appendNew(c.Uncompared, more.Uncompared)
-}
-
-func appendNew(list, more []string) []string {
-	for _, text := range more {
-		if !slices.Contains(list, text) {
-			list = append(list, text)
-		}
-	}
-	return list
 }

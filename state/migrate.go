@@ -12,15 +12,6 @@ import (
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
-// MarshalVersion is [Schema.MarshalWithCapacities] with the game's version beside the state, for [Schema.Migrate] to find.
-func (s *Schema[T]) MarshalVersion(v *T, version string) ([]byte, error) {
-	data, err := s.MarshalWithCapacities(v)
-	if err != nil || version == "" {
-		return data, err
-	}
-	return wire.WithVersion(data, version), nil
-}
-
 // Migrate is [Schema.Unmarshal] for data that another version of the game may have written. version is this build's.
 //
 // Fields match by name, or by a former name, and numbers widen. New fields are zero. Then, unless the data has this

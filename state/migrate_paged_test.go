@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/paged"
 	"github.com/lockstep/lockstep/state"
 )
@@ -45,7 +46,7 @@ func TestARetypedGridIsWholeOrZero(t *testing.T) {
 	if err := s.Migrate(withCapacities(t, before, was), got, "2", convert); err != nil || !slices.Equal(got.tiles.ReadRow(1), []uint8{0, 9, 0}) {
 		t.Errorf("got %v, %v", got.tiles, err)
 	}
-	if _, err := s.TryLayout(before.Layout(), "1", new(now), convert); err != nil {
+	if _, err := toolbox.Of(s).TryLayout(toolbox.Of(before).Layout(), "1", new(now), convert); err != nil {
 		t.Errorf("a made-up grid is not whole: %v", err)
 	}
 }
@@ -90,8 +91,8 @@ func changesPaging[Was, Now any](t *testing.T, was Was, same, other Now, path st
 	if err != nil || s.Checksum(got) != s.Checksum(&region[Now]{same}) {
 		t.Errorf("a %T loads as %v, %v", was, got.tiles, err)
 	}
-	if diff, _, err := s.DiffSince(old, got, 5); err != nil || !diff.Empty() || s.ChangesSince(old).Uncompared != nil {
-		t.Errorf("a %T differs from itself: %v %v\n%s", was, err, s.ChangesSince(old), diff)
+	if diff, _, err := s.DiffSince(old, got, 5); err != nil || !diff.Empty() || toolbox.Of(s).ChangesSince(old).Uncompared != nil {
+		t.Errorf("a %T differs from itself: %v %v\n%s", was, err, toolbox.Of(s).ChangesSince(old), diff)
 	}
 	if diff, _, _ := s.DiffSince(old, &region[Now]{other}, 5); len(diff.Differences) != 1 || diff.Differences[0].Path != path {
 		t.Errorf("from a %T, got\n%s\nwant %s", was, diff, path)
@@ -183,7 +184,7 @@ func TestFieldsThatCannotBeComparedAreNamed(t *testing.T) {
 		slots [2]int8
 		kept  int64
 	}
-	got := schemaOf[now](t).ChangesSince(schemaOf[was](t).Capture(&was{})).Uncompared
+	got := toolbox.Of(schemaOf[now](t)).ChangesSince(schemaOf[was](t).Capture(&was{})).Uncompared
 	if want := []string{"state_test.now.tiles", "state_test.now.names", "state_test.now.gone", "state_test.now.slots[2:]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/ordered"
 	"github.com/lockstep/lockstep/state"
 )
@@ -52,8 +53,8 @@ func migratesWhole[T any](t *testing.T, s *state.Schema[T], v *T) *T {
 		t.Fatalf("the loaded state saves as other bytes:\n%s", s.Diff(v, loaded, 5))
 	}
 	old, _ := state.ParseCapture(data)
-	if diff, _, err := s.DiffSince(old, v, 5); err != nil || !diff.Empty() || s.ChangesSince(old).List != nil {
-		t.Fatalf("the state differs from its own save: %v %v\n%s", err, s.ChangesSince(old), diff)
+	if diff, _, err := s.DiffSince(old, v, 5); err != nil || !diff.Empty() || toolbox.Of(s).ChangesSince(old).List != nil {
+		t.Fatalf("the state differs from its own save: %v %v\n%s", err, toolbox.Of(s).ChangesSince(old), diff)
 	}
 	return loaded
 }
@@ -454,7 +455,7 @@ func FuzzMigrate(f *testing.F) {
 		// A value of the wrong type anywhere would crash one of these.
 		saved(t, v).Restore()
 		if old, err := state.ParseCapture(data); err == nil {
-			s.ChangesSince(old)
+			toolbox.Of(s).ChangesSince(old)
 			_, _, _ = s.DiffSince(old, v, 5) // damage is an error
 		}
 	})

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state/internal/mem"
 	"github.com/lockstep/lockstep/state/internal/plan"
 	"github.com/lockstep/lockstep/state/internal/rules"
@@ -32,6 +33,7 @@ type Schema[T any] struct {
 	saved    *view
 	memory   *memory
 	loadable *loadableTypes
+	box[T]
 }
 
 // NewSchema compiles T under the given rules.
@@ -62,6 +64,7 @@ func compile[T any](set *rules.Set) (*Schema[T], error) {
 	if s.saved.roots[0].Plan.Kind == wire.Opaque {
 		return nil, fmt.Errorf("state: nothing can be seen of a %s; keep the values themselves in a struct", root)
 	}
+	s.box = toolbox.New(&tools[T]{s})
 	s.memory = newMemory(set, root, s.compared)
 	s.loadable = &loadableTypes{rules: set, inTables: sync.OnceValue(func() []reflect.Type { return typesInTables(set) })}
 	return s, nil

@@ -8,25 +8,25 @@ import (
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
-// StrayWrite is a change to a paged array that the array was not told of. No checksum or snapshot would see it.
-type StrayWrite struct {
+// strayWrite is a change to a paged array that the array was not told of. No checksum or snapshot would see it.
+type strayWrite struct {
 	page  walk.Stray
 	after *Capture
 }
 
-// FindStrayWrite returns one that was made since the last checksum of v, or nil. It reads all of every paged array.
-func (s *Schema[T]) FindStrayWrite(v *T) *StrayWrite {
+// FindStrayWrite looks for one that was made since the last checksum of v, by reading all of every paged array.
+// It returns nil, or a function that tells what was written, given the state as it was at that checksum.
+func (s *tools[T]) FindStrayWrite(v *T) func(before *Capture) Difference {
 	w := s.compared.take(address(v))
 	page, found := w.FindStray(w.roots, s.compared.tables())
 	s.compared.put(w)
 	if !found {
 		return nil
 	}
-	return &StrayWrite{page, s.Capture(v)}
+	return strayWrite{page, s.Capture(v)}.since
 }
 
-// Since returns the value that was written, given the state as it was at that checksum.
-func (w *StrayWrite) Since(before *Capture) Difference {
+func (w strayWrite) since(before *Capture) Difference {
 	a, errA := before.image()
 	b, errB := w.after.image()
 	if errA != nil || errB != nil {

@@ -7,35 +7,25 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state/internal/rules"
 	"github.com/lockstep/lockstep/state/internal/walk"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
-// UnregisteredType is a type that another process could not load.
-type UnregisteredType struct {
-	Package string `json:"package,omitempty"` // its import path; empty for a type such as map[string]int
-	// Name is its name in that package, without type arguments, or the whole of a type that has no name.
-	Name string `json:"name"`
-	// Nameable is set if the package of the state's type can write the type, given an import of Package.
-	Nameable bool `json:"nameable"`
-	// Rule is Go source that registers it and changes no checksum. In that package it needs no import but state.
-	Rule string `json:"rule"`
-}
-
 // Unregistered returns the rules to paste so that another process can load what this schema has so far met
 // inside interfaces. This process can load those types without them.
 func (s *Schema[T]) Unregistered() []string {
 	var list []string
-	for _, t := range s.UnregisteredTypes() {
+	for _, t := range toolbox.Of(s).UnregisteredTypes() {
 		list = append(list, t.Rule)
 	}
 	return list
 }
 
-// UnregisteredTypes is [Schema.Unregistered] for tools. It lists one type for each rule.
-func (s *Schema[T]) UnregisteredTypes() []UnregisteredType {
-	var list []UnregisteredType
+// UnregisteredTypes is [Schema.Unregistered] in detail. It lists one type for each rule.
+func (s *tools[T]) UnregisteredTypes() []toolbox.UnregisteredType {
+	var list []toolbox.UnregisteredType
 	for _, t := range slices.Concat(s.saved.compiler.Met(), s.compared.compiler.Met()) {
 		if s.loadable.has(t) {
 			continue
@@ -65,11 +55,11 @@ func (l *loadableTypes) has(t reflect.Type) bool {
 	return true
 }
 
-func (s *Schema[T]) unregistered(t reflect.Type) UnregisteredType {
+func (s *Schema[T]) unregistered(t reflect.Type) toolbox.UnregisteredType {
 	for t.Name() == "" && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array) {
 		t = t.Elem()
 	}
-	found := UnregisteredType{Package: t.PkgPath(), Name: rules.DefaultName(t), Nameable: s.isOwn(t) || s.isImportable(t)}
+	found := toolbox.UnregisteredType{Package: t.PkgPath(), Name: rules.DefaultName(t), Nameable: s.isOwn(t) || s.isImportable(t)}
 	if t.Name() != "" {
 		found.Name, _, _ = strings.Cut(t.Name(), "[")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -22,7 +23,7 @@ func TestEveryUnregisteredTypeHasARuleThatWorks(t *testing.T) {
 	}
 	sum := schema.Checksum(v)
 	const own = "github.com/lockstep/lockstep/state_test"
-	want := []state.UnregisteredType{
+	want := []toolbox.UnregisteredType{
 		{Package: "io", Name: "multiReader"},
 		{Package: "io", Name: "LimitedReader", Nameable: true},
 		{Package: own, Name: "inFunction"},
@@ -35,7 +36,7 @@ func TestEveryUnregisteredTypeHasARuleThatWorks(t *testing.T) {
 		want[i].Rule = `state.RegisterNamed("` + name + `")`
 		rules = append(rules, state.RegisterNamed(name))
 	}
-	if got := schema.UnregisteredTypes(); !slices.Equal(got, want) {
+	if got := toolbox.Of(schema).UnregisteredTypes(); !slices.Equal(got, want) {
 		t.Fatalf("got %v, want %v", got, want)
 	}
 	if schema, err = state.NewSchema[anyList](rules...); err != nil {

@@ -3,39 +3,28 @@ package state
 import (
 	"fmt"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state/internal/load"
 	"github.com/lockstep/lockstep/state/internal/migrate"
 	"github.com/lockstep/lockstep/state/internal/wire"
 )
 
-// LayoutChanges is how the types of this build differ from those of an older state.
-type LayoutChanges struct {
-	List []string // such as "game.unit.mana is new"
-	// Uncompared names the old fields that [Schema.DiffSince] passes over, because they are gone or have a type of another kind.
-	Uncompared []string
-	// Shifted is set if the types now store equal values in another way, and so with another checksum.
-	// A field's new name alone does not do that.
-	Shifted bool
-	// Tables is set if the [Shared] tables have changed, which changes every checksum too.
-	Tables bool
-}
-
 // ChangesSince compares the layout of a capture or a save of any version with this schema's.
-func (s *Schema[T]) ChangesSince(old *Capture) LayoutChanges {
+func (s *tools[T]) ChangesSince(old *Capture) toolbox.LayoutChanges {
 	image, err := old.image()
 	if err != nil {
-		return LayoutChanges{}
+		return toolbox.LayoutChanges{}
 	}
 	return s.changesSince(image, false)
 }
 
-func (s *Schema[T]) changesSince(image *wire.Image, sample bool) LayoutChanges {
+func (s *Schema[T]) changesSince(image *wire.Image, sample bool) toolbox.LayoutChanges {
 	v := s.saved
 	if image.Purpose == wire.ForComparing {
 		v = s.compared
 	}
 	found := migrate.Changes(image, v.layout(), sample)
-	changes := LayoutChanges{List: found.List, Uncompared: found.Uncompared, Shifted: found.Shifted, Tables: image.SharedDigest != v.tables().Digest()}
+	changes := toolbox.LayoutChanges{List: found.List, Uncompared: found.Uncompared, Shifted: found.Shifted, Tables: image.SharedDigest != v.tables().Digest()}
 	if changes.Tables {
 		changes.List = append(changes.List, "the shared tables have changed")
 	}

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/paged"
 )
 
 // ticks times what a session does after each tick, beside a peer. Each line includes the change, which is timed alone too.
 func ticks[T any](b *testing.B, v *T, change func(), peer string, peerWork func()) {
 	s := schemaOf[T](b)
-	h := s.NewHistory()
+	h := toolbox.Of(s).NewHistory()
 	save := func() {
 		change()
 		h.Insert(h.Len(), v)

@@ -88,11 +88,11 @@ func (d *direct[S, I]) try(now time.Time) (*netplay.Lobby[S, I], error) {
 }
 
 func (d *direct[S, I]) listen() (err error) {
-	if d.answerer, err = relay.NewAnswerer(relay.Direct{Address: d.address}); err != nil {
+	if d.answerer, err = relay.NewAnswerer(relay.DirectConfig{Address: d.address}); err != nil {
 		return err
 	}
 	d.listener, d.dialers = webrtc.Listen(d.answerer), map[string]*webrtc.Dialer{}
-	d.config.Policy.Migrate, d.config.Address, d.config.Dial = true, d.answerer.Code(), d.dial
+	d.config.Policy.HostMigration, d.config.Address, d.config.Dial = true, d.answerer.Code(), d.dial
 	if d.queue {
 		d.ticket, err = relay.QueueDirect(d.game, d.config.Config, d.answerer, "")
 	}
@@ -101,7 +101,7 @@ func (d *direct[S, I]) listen() (err error) {
 
 // dial is safe with a stranger's text, which can only name a code at our own relay.
 func (d *direct[S, I]) dial(code string) (transport.Dialer, error) {
-	caller, err := relay.NewCaller(relay.Direct{Address: d.address}, code)
+	caller, err := relay.NewCaller(relay.DirectConfig{Address: d.address}, code)
 	if err != nil {
 		return nil, err
 	}

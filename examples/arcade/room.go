@@ -80,7 +80,7 @@ func (r *room[S, I]) poll(a *app) (err error) {
 
 func (r *room[S, I]) hear(a *app, event netplay.Event) {
 	switch e := event.(type) {
-	case netplay.Entered:
+	case netplay.Admitted:
 		r.entered = true
 	case netplay.MemberJoined:
 		r.chat.note(profileOf(e.Member).name + " is in the room.")

@@ -33,7 +33,7 @@ func (o *online) Update() error {
 	err := o.lobby.Update(time.Now(), readInput)
 	for _, event := range o.lobby.Events(nil) {
 		switch e := event.(type) {
-		case netplay.Entered:
+		case netplay.Admitted:
 			fmt.Println("the room's code is", o.lobby.Room())
 		case netplay.MatchEnded:
 			log.Println("the match has ended:", e.Err)

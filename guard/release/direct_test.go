@@ -14,8 +14,8 @@ import (
 func TestTheReleasesRelayRefusesADirectMatchInWords(t *testing.T) {
 	t.Parallel()
 	s := serve(t, release, t.TempDir())
-	_, hosting := rig.Must(relay.NewAnswerer(relay.Direct{Address: s.WebSocket})).Answer(t.Context())
-	_, calling := rig.Must(relay.NewCaller(relay.Direct{Address: s.QUIC}, "7KQ2-M9XD")).Call(t.Context())
+	_, hosting := rig.Must(relay.NewAnswerer(relay.DirectConfig{Address: s.WebSocket})).Answer(t.Context())
+	_, calling := rig.Must(relay.NewCaller(relay.DirectConfig{Address: s.QUIC}, "7KQ2-M9XD")).Call(t.Context())
 	for _, err := range []error{hosting, calling} {
 		if !errors.Is(err, netplay.ErrRefused) || !strings.Contains(fmt.Sprint(err), "older release") {
 			t.Error(err)

@@ -21,7 +21,7 @@ import (
 
 // These tests pass texts, and use no WebRTC.
 
-func listHost(t *testing.T, at client.Direct) (host *client.Answerer, err error) {
+func listHost(t *testing.T, at client.DirectConfig) (host *client.Answerer, err error) {
 	host = relaytest.Must(client.NewAnswerer(at))
 	t.Cleanup(func() { _ = host.Close() })
 	relaytest.Until(t, "the relay's answer", func() (listed bool) {
@@ -31,7 +31,7 @@ func listHost(t *testing.T, at client.Direct) (host *client.Answerer, err error)
 	return host, err
 }
 
-func callHost(t *testing.T, at client.Direct, code string) (signalling.Call, error) {
+func callHost(t *testing.T, at client.DirectConfig, code string) (signalling.Call, error) {
 	call, err := relaytest.Must(client.NewCaller(at, code)).Call(t.Context())
 	if err == nil {
 		t.Cleanup(call.Close)
@@ -43,9 +43,9 @@ func TestACallReachesAHostAtAnotherRelay(t *testing.T) {
 	t.Parallel()
 	a := start(t)
 	b := start(t, on(a.NATS))
-	host := relaytest.Must(listHost(t, client.Direct{Address: a.QUIC}))
+	host := relaytest.Must(listHost(t, client.DirectConfig{Address: a.QUIC}))
 	for _, address := range []string{a.WebSocket, b.WebSocket, b.QUIC} {
-		guest := relaytest.Must(callHost(t, client.Direct{Address: address}, strings.ToLower(host.Code())))
+		guest := relaytest.Must(callHost(t, client.DirectConfig{Address: address}, strings.ToLower(host.Code())))
 		guest.Send("offer")
 		answered := relaytest.Must(host.Answer(t.Context()))
 		answered.Send("answer to " + relaytest.Must(answered.Receive(t.Context())))
@@ -65,7 +65,7 @@ func TestACallReachesAHostAtAnotherRelay(t *testing.T) {
 func TestOnlyWrongCodesCountAsGuesses(t *testing.T) {
 	t.Parallel()
 	s := start(t, func(c *relay.Config) { c.Limits.Guesses = 1 })
-	at := client.Direct{Address: s.WebSocket}
+	at := client.DirectConfig{Address: s.WebSocket}
 	gone, secret := relaytest.Must(listHost(t, at)), wire.NewSecret()
 	away := s.hello(wire.Request{Verb: wire.VerbHost, Secret: secret}.Room())
 	away.await("its listing", wire.IsDirect)
@@ -91,7 +91,7 @@ func TestAHostFromBeforeARestartIsAwayAndNotGone(t *testing.T) {
 	t.Parallel()
 	s, secret := start(t), wire.NewSecret()
 	relaytest.Must(0, s.store().ListRoom(t.Context(), "direct-"+secret.Code(), s.Addresses))
-	if _, err := callHost(t, client.Direct{Address: s.WebSocket}, string(secret.Code())); err == nil || !strings.Contains(err.Error(), "lost its connection") {
+	if _, err := callHost(t, client.DirectConfig{Address: s.WebSocket}, string(secret.Code())); err == nil || !strings.Contains(err.Error(), "lost its connection") {
 		t.Error(err)
 	}
 }
@@ -100,14 +100,14 @@ func TestDirectMatchesNeedAPassToo(t *testing.T) {
 	t.Parallel()
 	keys := pass.Keys{[]byte(strings.Repeat("k", 32))}
 	s := start(t, func(c *relay.Config) { c.Keys = keys })
-	with := func(room string) client.Direct {
-		return client.Direct{Address: s.WebSocket, Game: "tally", Pass: relaytest.Must(keys.Sign(pass.Claims{Game: "tally", Room: room, Expires: float64(time.Now().Add(time.Hour).Unix())}))}
+	with := func(room string) client.DirectConfig {
+		return client.DirectConfig{Address: s.WebSocket, Game: "tally", Pass: relaytest.Must(keys.Sign(pass.Claims{Game: "tally", Room: room, Expires: float64(time.Now().Add(time.Hour).Unix())}))}
 	}
-	if _, err := listHost(t, client.Direct{Address: s.WebSocket}); !errors.Is(err, netplay.ErrRefused) {
+	if _, err := listHost(t, client.DirectConfig{Address: s.WebSocket}); !errors.Is(err, netplay.ErrRefused) {
 		t.Errorf("a host with no pass: %v", err)
 	}
 	code := relaytest.Must(listHost(t, with(""))).Code()
-	for at, admitted := range map[client.Direct]bool{{Address: s.WebSocket}: false, with(string(wire.NewCode())): false, with(code): true} {
+	for at, admitted := range map[client.DirectConfig]bool{{Address: s.WebSocket}: false, with(string(wire.NewCode())): false, with(code): true} {
 		if _, err := callHost(t, at, code); (err == nil) != admitted {
 			t.Errorf("with the pass %q: %v", at.Pass, err)
 		}
@@ -132,7 +132,7 @@ func TestADirectQueueTellsOneOfAGroupToHost(t *testing.T) {
 	config := netplay.Config{Setup: lockstep.Setup{Players: 3}}
 	var tickets []*client.DirectTicket
 	queue := func(address, version string) (code string) {
-		game, own := relaytest.Game, relaytest.Must(client.NewAnswerer(client.Direct{Address: address}))
+		game, own := relaytest.Game, relaytest.Must(client.NewAnswerer(client.DirectConfig{Address: address}))
 		game.Version = version
 		ticket := relaytest.Must(client.QueueDirect(game, config, own, "ranked"))
 		t.Cleanup(func() {
@@ -165,7 +165,7 @@ func TestADirectQueueTellsOneOfAGroupToHost(t *testing.T) {
 			hosts++
 		}
 	}
-	if _, err := callHost(t, client.Direct{Address: b.WebSocket}, groups[1].Code); hosts != 1 || err != nil || groups[0] != nil {
+	if _, err := callHost(t, client.DirectConfig{Address: b.WebSocket}, groups[1].Code); hosts != 1 || err != nil || groups[0] != nil {
 		t.Errorf("%d players host, a call gives %v, and the other version is told %v", hosts, err, groups[0])
 	}
 	tickets[0].Cancel()

@@ -27,7 +27,7 @@ var errAnswererClosed = errors.New("relay: the Answerer is closed")
 // Answerer is the signalling for webrtc.Listen that lists a host at a relay, under a code. It keeps one quiet connection
 // to the relay, and if that is lost, it dials again and keeps its code. It is safe for concurrent use, and only Answer waits.
 type Answerer struct {
-	relay  Direct
+	relay  DirectConfig
 	dialer transport.Dialer
 	code   wire.Code
 	calls  chan *incomingCall
@@ -40,7 +40,7 @@ type Answerer struct {
 }
 
 // NewAnswerer starts to list a new code. The caller must Close it, which a webrtc.Listener does.
-func NewAnswerer(relay Direct) (*Answerer, error) {
+func NewAnswerer(relay DirectConfig) (*Answerer, error) {
 	way, err := newRoute(relay.Address)
 	if err != nil {
 		return nil, fmt.Errorf("relay: %w", err)

@@ -16,7 +16,7 @@ type caller struct {
 }
 
 // NewCaller returns the signalling for webrtc.NewDialer that reaches the [Answerer] with a code. It does not touch the network.
-func NewCaller(relay Direct, code string) (signalling.Caller, error) {
+func NewCaller(relay DirectConfig, code string) (signalling.Caller, error) {
 	parsed, err := wire.ParseCode(code)
 	if err != nil {
 		return nil, fmt.Errorf("relay: %w", err)

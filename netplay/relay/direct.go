@@ -12,14 +12,14 @@ import (
 	"github.com/lockstep/lockstep/netplay/transport"
 )
 
-// Direct names a relay that only introduces players, who then connect with package netplay/webrtc.
-type Direct struct {
+// DirectConfig names a relay that only introduces players, who then connect with package netplay/webrtc.
+type DirectConfig struct {
 	Address string // ws://, wss:// or quic://
 	Pass    string // if the relay asks for one. It is shown again at each redial, so it should last the evening
 	Game    string // the game's Name, if the pass is for one game
 }
 
-func (d Direct) hello(request wire.Request) *protocol.Hello {
+func (d DirectConfig) hello(request wire.Request) *protocol.Hello {
 	// A hello must have a tick rate and players, which the relay ignores here.
 	return &protocol.Hello{Protocol: protocol.Version, Terms: protocol.Terms{Game: d.Game, TickRate: 1, Players: 1}, Room: request.Room(), Pass: d.Pass}
 }

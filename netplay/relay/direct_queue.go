@@ -56,8 +56,8 @@ func (d pairDialer) Dial() transport.Conn { return d.conn }
 // helloOf returns what a session would say first, which has all that the players of a match must have alike.
 func helloOf[S, I any](game lockstep.Game[S, I], config netplay.Config) (*protocol.Hello, error) {
 	near, far := pipe.Pair()
-	migrates := config.Policy.Migrate // which only a lobby takes
-	config.Record, config.Token, config.Policy.Migrate = nil, netplay.Token{}, false
+	migrates := config.Policy.HostMigration // which only a lobby takes
+	config.Record, config.Token, config.Policy.HostMigration = nil, netplay.Token{}, false
 	session, err := netplay.Join(game, config, pairDialer{near})
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func helloOf[S, I any](game lockstep.Game[S, I], config netplay.Config) (*protoc
 	_, data, _ := far.Receive()
 	message, err := new(protocol.Codec).Decode(data)
 	if hello, ok := message.(*protocol.Hello); ok && err == nil {
-		hello.Wishes.Migrate = migrates
+		hello.Wishes.HostMigration = migrates
 		return hello, nil
 	}
 	return nil, errors.Join(errors.New("relay: the game cannot be described to the relay; shorten its name, version and pass"), err)

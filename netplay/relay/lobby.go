@@ -9,7 +9,7 @@ import (
 )
 
 // CreateLobby opens a room that is a lobby, with this machine as its owner. It does not wait for the network.
-// Once the lobby has given the event Entered, its Room is the code to tell the other players.
+// Once the lobby has given the event Admitted, its Room is the code to tell the other players.
 func CreateLobby[S, I any](game lockstep.Game[S, I], config netplay.LobbyConfig, address string) (*netplay.Lobby[S, I], error) {
 	config.Room = ""
 	return enterLobby(game, config, address, false)

@@ -56,7 +56,7 @@ func TestAWrongTextIsExplained(t *testing.T) {
 		{NewPasteAnswerer().Paste(reply), "give it to the guest"},
 		{guest.Paste(reply[:len(reply)-3]), "cut short"},
 		{guest.Paste(reply[:25] + strings.Repeat("A", 8) + reply[33:]), "altered"},
-		{guest.Paste(encodeText(labelReply, callID{}, strings.Repeat("x", MaxMessage+1))), "altered"},
+		{guest.Paste(encodeText(labelReply, callID{}, strings.Repeat("x", MaxMessageSize+1))), "altered"},
 		{guest.Paste(strings.Repeat("x", maxText+1)), "the most is"},
 		{guest.Paste(otherReply), "another request"},
 		{closed.Paste(guest.Request()), "no more requests"},
@@ -78,7 +78,7 @@ func FuzzText(f *testing.F) {
 			return
 		}
 		again, same, err := decodeText(labelReply, encodeText(labelReply, id, message))
-		if again != id || same != message || len(message) > MaxMessage {
+		if again != id || same != message || len(message) > MaxMessageSize {
 			t.Fatalf("%q became %q: %v", message, same, err)
 		}
 	})

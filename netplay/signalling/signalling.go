@@ -9,8 +9,8 @@ import "context"
 
 // The limits of one call, in each direction.
 const (
-	MaxMessage  = 8 << 10 // bytes
-	MaxMessages = 64
+	MaxMessageSize = 8 << 10 // bytes
+	MaxMessages    = 64
 )
 
 // Server is a STUN server, which tells a machine its public address, or a TURN server, which carries traffic.

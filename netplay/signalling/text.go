@@ -16,7 +16,7 @@ const (
 	labelRequest = "lockstep-request-1"
 	labelReply   = "lockstep-reply-1"
 
-	maxText = 4 * MaxMessage // leaves room for line breaks
+	maxText = 4 * MaxMessageSize // leaves room for line breaks
 )
 
 // callID ties a reply to its request.
@@ -53,8 +53,8 @@ func decodeText(label, text string) (id callID, message string, err error) {
 	if err != nil {
 		return id, "", errDamaged
 	}
-	data, err := io.ReadAll(io.LimitReader(r, int64(len(id))+MaxMessage+1))
-	if err != nil || len(data) <= len(id) || len(data) > len(id)+MaxMessage {
+	data, err := io.ReadAll(io.LimitReader(r, int64(len(id))+MaxMessageSize+1))
+	if err != nil || len(data) <= len(id) || len(data) > len(id)+MaxMessageSize {
 		return id, "", errDamaged
 	}
 	return callID(data), string(data[len(id):]), nil

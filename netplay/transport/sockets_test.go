@@ -198,7 +198,7 @@ func TestALobbyOutlivesItsHostOnRealSockets(t *testing.T) {
 		return quic.NewDialer(address, nil)
 	}
 	config := netplay.LobbyConfig{Ready: true, AutoStart: true, Dial: dial}
-	config.Setup.Players, config.Policy = 3, netplay.Policy{Mode: netplay.Rollback, Migrate: true, Ticks: 120}
+	config.Setup.Players, config.Policy = 3, netplay.Policy{Mode: netplay.Rollback, HostMigration: true, Ticks: 120}
 	first, invite := transports["websocket"]()
 	second, third := must(quic.Listen(quic.Config{})), must(websocket.Listen(websocket.Config{}))
 	all := []*netplay.Lobby[motes.World, motes.Input]{must(netplay.HostLobby(motes.Game, config, first))}

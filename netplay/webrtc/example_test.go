@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleListen() {
-	answerer, err := relay.NewAnswerer(relay.Direct{Address: "wss://relay.example.com/play"})
+	answerer, err := relay.NewAnswerer(relay.DirectConfig{Address: "wss://relay.example.com/play"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func ExampleListen() {
 }
 
 func ExampleNewDialer() {
-	caller, err := relay.NewCaller(relay.Direct{Address: "wss://relay.example.com/play"}, "7KQ2-M9XD")
+	caller, err := relay.NewCaller(relay.DirectConfig{Address: "wss://relay.example.com/play"}, "7KQ2-M9XD")
 	if err != nil {
 		log.Fatal(err)
 	}

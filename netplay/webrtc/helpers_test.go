@@ -63,11 +63,11 @@ func startRelay(t *testing.T, changes ...func(*server.Config)) *testRelay {
 // open returns a listener that is listed at the relay, and a dialer for it.
 func (r *testRelay) open(t *testing.T) (*relay.Answerer, *webrtc.Listener, *webrtc.Dialer) {
 	t.Helper()
-	answerer := relaytest.Must(relay.NewAnswerer(relay.Direct{Address: r.WebSocket}))
+	answerer := relaytest.Must(relay.NewAnswerer(relay.DirectConfig{Address: r.WebSocket}))
 	listener := webrtc.Listen(answerer)
 	t.Cleanup(func() { _ = listener.Close() })
 	untilListed(t, answerer, true)
-	return answerer, listener, webrtc.NewDialer(relaytest.Must(relay.NewCaller(relay.Direct{Address: r.WebSocket}, answerer.Code())))
+	return answerer, listener, webrtc.NewDialer(relaytest.Must(relay.NewCaller(relay.DirectConfig{Address: r.WebSocket}, answerer.Code())))
 }
 
 func untilListed(t *testing.T, answerer *relay.Answerer, want bool) {

@@ -35,8 +35,8 @@ var errStranger = errors.New("the other end does not speak Lockstep's WebRTC pro
 
 // read returns an empty kind for a message of a later release, which is to be passed over.
 func (r *messageReader) read(message string) (kind messageKind, body string, err error) {
-	if r.messages++; r.messages > signalling.MaxMessages || len(message) > signalling.MaxMessage {
-		return "", "", fmt.Errorf("a call may have %d messages of up to %d bytes, and the other end sent more", signalling.MaxMessages, signalling.MaxMessage)
+	if r.messages++; r.messages > signalling.MaxMessages || len(message) > signalling.MaxMessageSize {
+		return "", "", fmt.Errorf("a call may have %d messages of up to %d bytes, and the other end sent more", signalling.MaxMessages, signalling.MaxMessageSize)
 	}
 	word, body, _ := strings.Cut(message, " ")
 	switch kind = messageKind(word); {

@@ -21,9 +21,6 @@ type View struct {
 
 const maxSide = 8192
 
-// Of draws a world.
-func Of(w *physics.World, v View) *image.RGBA { return New(w, v).Image }
-
 // Canvas is a [physics.Drawer] that paints on an image.
 type Canvas struct {
 	Image *image.RGBA

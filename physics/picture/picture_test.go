@@ -43,7 +43,7 @@ func TestShapesCoverTheirAreas(t *testing.T) {
 		{physics.Box{HalfWidth: 1, HalfHeight: 0.5, Angle: 0.4}, 102 * 52},
 		{physics.Capsule{B: physics.Vec2{X: 1}, Radius: 0.5}, math.Pi*26*26 + 50*52},
 	} {
-		count, _ := inked(picture.Of(worldWith(t, c.g, physics.Vec2{}), picture.View{PixelsPerMetre: 50}))
+		count, _ := inked(picture.New(worldWith(t, c.g, physics.Vec2{}), picture.View{PixelsPerMetre: 50}).Image)
 		if math.Abs(float64(count)/c.area-1) > 0.01 {
 			t.Errorf("%v covers %d pixels, want %.0f", c.g, count, c.area)
 		}
@@ -59,7 +59,7 @@ func TestViews(t *testing.T) {
 		{Width: 100, Height: 100, Center: center, PixelsPerMetre: 10, YDown: true}: image.Rect(39, 69, 81, 91),
 		{Center: physics.Vec2{X: float32(math.NaN())}, PixelsPerMetre: 1e30}:       {},
 	} {
-		if _, got := inked(picture.Of(w, view)); got != want {
+		if _, got := inked(picture.New(w, view).Image); got != want {
 			t.Errorf("%+v shows the box at %v, want %v", view, got, want)
 		}
 	}

@@ -165,7 +165,7 @@ func playInABrowser(t *testing.T, isolated bool) {
 		if !isolated {
 			t.Skip("WebRTC is tested only in Linux's network namespaces")
 		}
-		at := relay.Direct{Address: s.Relay}
+		at := relay.DirectConfig{Address: s.Relay}
 		t.Run("the browser takes over from a host who leaves", func(t *testing.T) { outliveTheHost(tab{t, ctx}, at) })
 		t.Run("the queue pairs two players", func(t *testing.T) { queueDirectly(tab{t, ctx}, at) })
 	})

@@ -12,11 +12,11 @@ import (
 )
 
 // directFriend asks findHost for the code to call, and hosts if that is "". It returns its own code.
-func directFriend(t tab, at relay.Direct, profile string, findHost func(*netplay.LobbyConfig, *relay.Answerer) string) (*friend[motes.World, motes.Input], string) {
+func directFriend(t tab, at relay.DirectConfig, profile string, findHost func(*netplay.LobbyConfig, *relay.Answerer) string) (*friend[motes.World, motes.Input], string) {
 	answerer, err := relay.NewAnswerer(at)
 	t.must(err)
 	f := newFriend(t, motesLevel, profile, func(c netplay.LobbyConfig) (*motesLobby, error) {
-		c.Setup.Players, c.Policy.Migrate, c.Address = 4, true, answerer.Code()
+		c.Setup.Players, c.Policy.HostMigration, c.Address = 4, true, answerer.Code()
 		host := findHost(&c, answerer)
 		c.Dial = func(code string) (transport.Dialer, error) {
 			caller, err := relay.NewCaller(at, code)
@@ -37,7 +37,7 @@ func knownHost(code string) func(*netplay.LobbyConfig, *relay.Answerer) string {
 	return func(*netplay.LobbyConfig, *relay.Answerer) string { return code }
 }
 
-func outliveTheHost(t tab, at relay.Direct) {
+func outliveTheHost(t tab, at relay.DirectConfig) {
 	host, code := directFriend(t, at, "\x01Cy", knownHost(""))
 	t.allowClipboard()
 	t.goOnline("Digit3")
@@ -65,7 +65,7 @@ func outliveTheHost(t tab, at relay.Direct) {
 	}
 }
 
-func queueDirectly(t tab, at relay.Direct) {
+func queueDirectly(t tab, at relay.DirectConfig) {
 	t.goOnline("Digit3")
 	t.press("KeyD")
 	t.press("KeyF")

@@ -10,7 +10,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/input"
-	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // player steps a game on encoded inputs.
@@ -20,7 +20,7 @@ type player[S, I any] struct {
 	game   lockstep.Game[S, I]
 	source *rand.PCG
 	dice   *rand.Rand
-	reader search.NumberReader
+	reader toolbox.NumberReader
 	maker  *inputs.Maker[I]
 	watch  stopwatch
 
@@ -31,7 +31,7 @@ type player[S, I any] struct {
 }
 
 func newPlayer[S, I any](game lockstep.Game[S, I], tally Tally, request job.Explore, timeout time.Duration) *player[S, I] {
-	p := &player[S, I]{Explore: request, game: game, source: rand.NewPCG(0, 0), reader: search.NewNumberReader(), decoded: map[string]I{}}
+	p := &player[S, I]{Explore: request, game: game, source: rand.NewPCG(0, 0), reader: toolbox.NewNumberReader(), decoded: map[string]I{}}
 	p.dice = rand.New(p.source)
 	p.listen(tally, request.Blocks, timeout)
 	return p
@@ -46,7 +46,7 @@ func (p *player[S, I]) newSim(setup int) (sim *lockstep.Sim[S, I], err error) {
 	}
 	codec, err := input.NewCodec[I](sim.Schema())
 	if err == nil {
-		p.maker = inputs.NewMaker(p.dice, codec, p.Words, search.Registered(sim.Schema()))
+		p.maker = inputs.NewMaker(p.dice, codec, p.Words, toolbox.Of(sim.Schema()).Registered())
 	}
 	return sim, err
 }
@@ -103,7 +103,7 @@ func (p *player[S, I]) checkInvariant(sim *lockstep.Sim[S, I]) {
 // walk hands the state to the reader, and returns its digest.
 func (p *player[S, I]) walk(sim *lockstep.Sim[S, I]) (digest uint64) {
 	was := p.watch.begin(checking)
-	sim.With(func(v *S) { digest, p.size = p.reader.Walk(sim.Schema(), v) })
+	sim.With(func(v *S) { digest, p.size = toolbox.Of(sim.Schema()).Walk(p.reader, v) })
 	p.watch.begin(was)
 	return digest
 }

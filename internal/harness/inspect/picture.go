@@ -11,7 +11,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/harness/trial"
-	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/physics"
 	"github.com/lockstep/lockstep/physics/picture"
 )
@@ -95,8 +95,8 @@ func flatten(drawn image.Image) *image.NRGBA {
 func (v *viewer[S, I]) bodies() (pixels *image.NRGBA) {
 	sim := v.player.Sim()
 	sim.With(func(state *S) {
-		search.Find(sim.Schema(), state, reflect.TypeFor[physics.World](), func(world any) bool {
-			pixels = flatten(picture.Of(world.(*physics.World), picture.View{}))
+		toolbox.Of(sim.Schema()).Find(state, reflect.TypeFor[physics.World](), func(world any) bool {
+			pixels = flatten(picture.New(world.(*physics.World), picture.View{}).Image)
 			return true
 		})
 	})

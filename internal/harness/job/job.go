@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/lockstep/lockstep/internal/harness/explore/track"
+	"github.com/lockstep/lockstep/internal/toolbox"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
-	"github.com/lockstep/lockstep/state"
 )
 
 // DirVariable is the environment variable that gives a worker its directory.
@@ -145,7 +145,7 @@ type Result struct {
 	Verdict    *Verdict       `json:",omitempty"`
 	Checkpoint *Checkpoint    `json:",omitempty"`
 	// Unregistered are the types that a Check met in interfaces, and that need a rule.
-	Unregistered []state.UnregisteredType `json:",omitempty"`
+	Unregistered []toolbox.UnregisteredType `json:",omitempty"`
 }
 
 // Verdict is how a Follow went.

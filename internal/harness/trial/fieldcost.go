@@ -11,6 +11,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/seal"
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -112,7 +113,7 @@ func (m *fieldMeter[S, I]) survey() error {
 }
 
 func (m *fieldMeter[S, I]) copySize(schema *state.Schema[S]) int {
-	history := schema.NewHistory()
+	history := toolbox.Of(schema).NewHistory()
 	m.run.With(func(v *S) { history.Insert(0, v) })
 	copied, _ := history.Size()
 	return copied
@@ -220,7 +221,7 @@ func (m *fieldMeter[S, I]) measureWith(rules []state.Rule, way []choice) (*state
 
 // measure returns a frame's upkeep under a schema. It leaves the state as it was, at the last sample.
 func (m *fieldMeter[S, I]) measure(schema *state.Schema[S]) job.Upkeep {
-	r, history, samples := m.run, schema.NewHistory(), m.samples.Ticks()
+	r, history, samples := m.run, toolbox.Of(schema).NewHistory(), m.samples.Ticks()
 	ticks := len(samples) - 1
 	best := make([]struct{ save, restore, checksum bestTime }, ticks)
 	for range sampleRuns {
@@ -284,7 +285,7 @@ func newChangeMeter[S any](schema *state.Schema[S]) func(*S) (copied, changed in
 	if schema == nil {
 		return func(*S) (int, int) { return 0, 0 }
 	}
-	history := schema.NewHistory()
+	history := toolbox.Of(schema).NewHistory()
 	return func(v *S) (copied, changed int) {
 		history.Insert(history.Len(), v)
 		history.Trim()

@@ -7,7 +7,7 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 const maxSampleBytes = 64 << 20
@@ -19,12 +19,12 @@ type freshSaves struct {
 	// samples are the first to hold each unregistered type, which may be gone again by the middle.
 	samples      []job.Checkpoint
 	size         int
-	unregistered []state.UnregisteredType
+	unregistered []toolbox.UnregisteredType
 }
 
 // meetsNewType reports whether the run has met an unregistered type since the last call.
 func (c *saveLoad[S, I]) meetsNewType() (isNew bool) {
-	for _, t := range c.run.Schema().UnregisteredTypes() {
+	for _, t := range toolbox.Of(c.run.Schema()).UnregisteredTypes() {
 		if !slices.Contains(c.fresh.unregistered, t) {
 			c.fresh.unregistered, isNew = append(c.fresh.unregistered, t), true
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // Defaults for a check.
@@ -65,7 +65,7 @@ type trial[S, I any] struct {
 	recording    *recording[S, I] // nil for a match of bots
 	entry        string           // of the corpus, while one is played
 	checkpoint   *job.Checkpoint
-	unregistered []state.UnregisteredType
+	unregistered []toolbox.UnregisteredType
 }
 
 func (t *trial[S, I]) check() (*report.Report, error) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/input"
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 const shownRules = 3
@@ -21,7 +21,7 @@ func addRules(rules []string) string {
 	return fmt.Sprintf("add to Rules: %s (%s writes them)", strings.Join(rules, ", "), command)
 }
 
-func rulesOf(types []state.UnregisteredType) (rules []string) {
+func rulesOf(types []toolbox.UnregisteredType) (rules []string) {
 	for _, t := range types {
 		rules = append(rules, t.Rule)
 	}
@@ -29,9 +29,9 @@ func rulesOf(types []state.UnregisteredType) (rules []string) {
 }
 
 // noteUnregistered collects types that need a rule.
-func (t *trial[S, I]) noteUnregistered(types []state.UnregisteredType) {
+func (t *trial[S, I]) noteUnregistered(types []toolbox.UnregisteredType) {
 	for _, found := range types {
-		if !slices.ContainsFunc(t.unregistered, func(u state.UnregisteredType) bool { return u.Package == found.Package && u.Name == found.Name }) {
+		if !slices.ContainsFunc(t.unregistered, func(u toolbox.UnregisteredType) bool { return u.Package == found.Package && u.Name == found.Name }) {
 			t.unregistered = append(t.unregistered, found)
 		}
 	}
@@ -42,7 +42,7 @@ func (t *trial[S, I]) noteMatchTypes(ref *reference[S, I]) {
 	if t.Only != nil || ref.schema == nil {
 		return
 	}
-	t.noteUnregistered(ref.schema.UnregisteredTypes())
+	t.noteUnregistered(toolbox.Of(ref.schema).UnregisteredTypes())
 	codec, err := input.NewCodec[I](ref.schema)
 	if err != nil {
 		return // and so did NewSim
@@ -52,7 +52,7 @@ func (t *trial[S, I]) noteMatchTypes(ref *reference[S, I]) {
 			_, _ = codec.Clone(in) // the step reports an input that cannot be encoded
 		}
 	}
-	t.noteUnregistered(codec.Schema.UnregisteredTypes())
+	t.noteUnregistered(toolbox.Of(codec.Schema).UnregisteredTypes())
 }
 
 // warnOfUnregistered is for the types that did not stop a load, such as those of inputs.

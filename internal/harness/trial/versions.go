@@ -12,6 +12,7 @@ import (
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/replay"
 	"github.com/lockstep/lockstep/state"
 )
@@ -35,7 +36,7 @@ func (t *trial[S, I]) compareVersions(ref *reference[S, I], peer job.Peer, verdi
 		if err != nil {
 			return "", err
 		}
-		if changes := ref.schema.ChangesSince(capture); !changes.Shifted && !changes.Tables {
+		if changes := toolbox.Of(ref.schema).ChangesSince(capture); !changes.Shifted && !changes.Tables {
 			return "", nil
 		}
 	}

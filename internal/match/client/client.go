@@ -139,7 +139,7 @@ func (c *Client) dial() {
 	c.Pace.newConnection()
 }
 
-func (c *Client) migrates() bool { return c.Welcome != nil && c.Welcome.Policy.Migrate }
+func (c *Client) migrates() bool { return c.Welcome != nil && c.Welcome.Policy.HostMigration }
 
 // Held returns how much of the match this machine has.
 func (c *Client) Held() protocol.Held {

@@ -58,7 +58,7 @@ func (h *Host) admit(conn transport.Conn, hello *protocol.Hello, seating *Seatin
 		h.sequencer.clearInputs(m.slots)
 	}
 	m.connect(conn, &h.codec, hello, h.now)
-	if h.config.Policy.Migrate {
+	if h.config.Policy.HostMigration {
 		h.adopt(m)
 	}
 	m.inherited = h.sequencer.lastInput(m)

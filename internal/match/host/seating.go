@@ -23,7 +23,7 @@ func (h *Host) Seat(conn transport.Conn, hello *protocol.Hello, s Seating) {
 	hello.Seats, hello.Revision = s.Slots.Len(), protocol.Revision
 	if hasState := hello.Token != (protocol.Token{}) && (hello.Epoch != 0 || hello.Held.Last != 0); !hasState {
 		hello.Epoch, hello.Held = 0, protocol.Held{}
-	} else if !h.Holds(s.Token) || h.config.Policy.Migrate && !h.continues(hello.Held) {
+	} else if !h.Holds(s.Token) || h.config.Policy.HostMigration && !h.continues(hello.Held) {
 		h.refuse(conn, protocol.Endf(protocol.UnknownToken, "the match has gone on without this machine"))
 		return
 	}

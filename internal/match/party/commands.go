@@ -93,8 +93,8 @@ func permitsChange(r *protocol.Roster, to protocol.Settings) error {
 	switch {
 	case r.Running && !playedAlike(r.Settings, to):
 		return errRunning
-	case to.Policy.Migrate != r.Settings.Policy.Migrate:
-		return errors.New("a lobby keeps the Policy.Migrate that it was opened with")
+	case to.Policy.HostMigration != r.Settings.Policy.HostMigration:
+		return errors.New("a lobby keeps the Policy.HostMigration that it was opened with")
 	case taken > to.Players:
 		return fmt.Errorf("%d seats are taken, so there cannot be only %d; kick somebody, or have them watch", taken, to.Players)
 	}

@@ -123,7 +123,7 @@ func (s *Server) transmit() {
 		s.publish()
 	}
 	interval := idleBeatInterval
-	if s.roster.Settings.Policy.Migrate {
+	if s.roster.Settings.Policy.HostMigration {
 		interval = beatInterval
 	}
 	for _, m := range s.ordered {
@@ -162,7 +162,7 @@ func (s *Server) publish() {
 		// A voter that has gone silent may be the next host already, and this one will want to find it.
 		counts := line.Connected || slices.Contains(r.Voters.Members, line.ID) || slices.Contains(r.Former.Members, line.ID)
 		counts = counts && (line.Slots != 0 || r.Settings.Policy.SpectatorDelay == 0) // a host sees every input at once
-		if r.Settings.Policy.Migrate && address != "" && (line.ID == r.Host || counts && heirs < maxHeirs) {
+		if r.Settings.Policy.HostMigration && address != "" && (line.ID == r.Host || counts && heirs < maxHeirs) {
 			line.Address = address
 		}
 		if line.Address != "" && line.ID != r.Host {

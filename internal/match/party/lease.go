@@ -25,7 +25,7 @@ type lease struct {
 
 func (l *lease) consent(id int) { l.consenting = append(l.consenting, id) }
 
-func (s *Server) elects() bool { return s.roster.Host != 0 && s.roster.Settings.Policy.Migrate }
+func (s *Server) elects() bool { return s.roster.Host != 0 && s.roster.Settings.Policy.HostMigration }
 
 func (s *Server) backedBy(backs func(*member) bool) bool {
 	return s.roster.Quorum(func(id int) bool {

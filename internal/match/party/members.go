@@ -187,7 +187,7 @@ func (s *Server) remove(m *member, end *protocol.End) {
 func (s *Server) expire() {
 	policy := &s.roster.Settings.Policy
 	keep := min(cmp.Or(policy.Reconnect, s.config.Timeout), s.config.Timeout)
-	if policy.Migrate {
+	if policy.HostMigration {
 		keep = patienceOf(policy)
 	}
 	for _, m := range s.ordered {

@@ -117,7 +117,7 @@ func (n *Node) Receive(now time.Time) error {
 	return nil
 }
 
-func (n *Node) migrates() bool { return n.Roster != nil && n.Roster.Settings.Policy.Migrate }
+func (n *Node) migrates() bool { return n.Roster != nil && n.Roster.Settings.Policy.HostMigration }
 
 func (n *Node) watch() error {
 	silence, timeout := n.now-n.heard, n.config.Timeout

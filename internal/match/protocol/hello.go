@@ -41,7 +41,7 @@ type Additions struct {
 	Reconnect      time.Duration // how long a silent player keeps its seat; 0 means the host's time-out
 	Pausing        Pausing
 	Bots           bool // a bot plays the seat of a player who is gone or away
-	Migrate        bool // a lobby outlives its host
+	HostMigration  bool // a lobby outlives its host
 }
 
 // Pausing says who may pause a match.
@@ -56,7 +56,7 @@ const (
 
 // layout ends the message unless more follows, so that what a policy does not use costs no bytes.
 func (a *Additions) layout(f *fields, revision *int, more bool) {
-	more = more || a.Pausing != NobodyPauses || a.Bots || a.Migrate
+	more = more || a.Pausing != NobodyPauses || a.Bots || a.HostMigration
 	if !f.more(more || *revision != 0 || *a != Additions{}) {
 		return
 	}
@@ -67,7 +67,7 @@ func (a *Additions) layout(f *fields, revision *int, more bool) {
 	if f.more(more) {
 		number(f, &a.Pausing, int64(PlayersPause))
 		f.flag(&a.Bots)
-		f.flag(&a.Migrate)
+		f.flag(&a.HostMigration)
 	}
 }
 

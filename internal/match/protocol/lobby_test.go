@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	fullPolicy   = Policy{Additions: Additions{Pausing: PlayersPause, Bots: true, Migrate: true}}
+	fullPolicy   = Policy{Additions: Additions{Pausing: PlayersPause, Bots: true, HostMigration: true}}
 	sampleRoster = Roster{
 		Term: 300, Version: 2, Host: 1, Owner: 1, LastID: 4, LastEntry: 5, Match: 6, Running: true, Pause: Pause{true, 7, 1},
 		Members:  []Member{{ID: 1, Key: Key{9}, Profile: "p", Address: "a", Slots: 2, Connected: true, Entry: 5}},

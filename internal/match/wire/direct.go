@@ -77,7 +77,7 @@ func ParseDirect(message []byte) (Direct, error) {
 		}
 		return string(fields.Bytes(int(size)))
 	}
-	d := Direct{Kind: DirectKind(message[0]), Call: fields.Uvarint(), Text: text(signalling.MaxMessage)}
+	d := Direct{Kind: DirectKind(message[0]), Call: fields.Uvarint(), Text: text(signalling.MaxMessageSize)}
 	count := fields.Uvarint()
 	if count > maxServers {
 		return Direct{}, errDirect

@@ -39,7 +39,7 @@ func FuzzDirect(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := ParseDirect(d.Encode()); !reflect.DeepEqual(again, d) || len(d.Text) > signalling.MaxMessage || len(d.Servers) > maxServers {
+		if again, err := ParseDirect(d.Encode()); !reflect.DeepEqual(again, d) || len(d.Text) > signalling.MaxMessageSize || len(d.Servers) > maxServers {
 			t.Fatalf("%v became %v: %v", d, again, err)
 		}
 	})

@@ -86,7 +86,7 @@ func TestAGuestCannotSpeakInAnothersCall(t *testing.T) {
 }
 
 func TestACallIsBounded(t *testing.T) {
-	large := strings.Repeat("x", signalling.MaxMessage)
+	large := strings.Repeat("x", signalling.MaxMessageSize)
 	for _, c := range []struct {
 		act  func(host, guest player)
 		want string

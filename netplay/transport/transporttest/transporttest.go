@@ -18,8 +18,8 @@ type Transport struct {
 	Open func() (transport.Listener, transport.Dialer, error)
 	// Wait lets a little time pass. Set it if the transport has a clock of its own, or needs pumping. The default sleeps for 1 ms.
 	Wait func()
-	// Patience is how long one rule may take before it counts as broken. The default is a minute.
-	Patience time.Duration
+	// Timeout is how long one rule may take before it counts as broken. The default is a minute.
+	Timeout time.Duration
 }
 
 // Check tries each rule in turn, and returns an error that names the first one that is broken. Datagrams may be lost meanwhile.
@@ -28,7 +28,7 @@ func Check(t Transport) error {
 	if t.Open == nil {
 		return errors.New("transporttest: the Transport has no Open; set it to a function that returns a listener and a dialer")
 	}
-	if t.Patience = cmp.Or(t.Patience, time.Minute); t.Wait == nil {
+	if t.Timeout = cmp.Or(t.Timeout, time.Minute); t.Wait == nil {
 		t.Wait = func() { time.Sleep(time.Millisecond) }
 	}
 	for _, r := range rules {
@@ -46,13 +46,13 @@ func (t Transport) try(r rule) error {
 	}
 	result := make(chan error, 1)
 	go func() {
-		trial := &trial{listener: listener, dialer: dialer, wait: t.Wait, deadline: time.Now().Add(t.Patience)}
+		trial := &trial{listener: listener, dialer: dialer, wait: t.Wait, deadline: time.Now().Add(t.Timeout)}
 		result <- trial.run(r)
 	}()
 	select {
 	case err := <-result:
 		return err
-	case <-time.After(2 * t.Patience): // a trial that is running gives up long before
+	case <-time.After(2 * t.Timeout): // a trial that is running gives up long before
 		return errors.New("a method did not return; none may wait for the network, or for the other end")
 	}
 }

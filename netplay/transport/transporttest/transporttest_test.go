@@ -162,12 +162,12 @@ func TestAPlantedFaultBreaksItsRule(t *testing.T) {
 		"hides ErrClosed": "does not wrap", "never finishes closing": "from Close",
 	} {
 		t.Run(fault, func(t *testing.T) {
-			// Time passes only while the check waits, so a short Patience holds on any machine.
+			// Time passes only while the check waits, so a short Timeout holds on any machine.
 			synctest.Test(t, func(t *testing.T) {
 				released := make(chan struct{})
 				defer close(released)
 				planted := onMemnet(func(c transport.Conn) transport.Conn { return &faulty{Conn: c, fault: fault, released: released} })
-				planted.Patience = time.Second
+				planted.Timeout = time.Second
 				expectBroken(t, planted, rule)
 			})
 		})
@@ -196,7 +196,7 @@ func TestAFaultyDialerOrListenerBreaksItsRule(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			sound := onMemnet(func(c transport.Conn) transport.Conn { return c })
-			expectBroken(t, transporttest.Transport{Wait: sound.Wait, Patience: time.Second, Open: func() (transport.Listener, transport.Dialer, error) {
+			expectBroken(t, transporttest.Transport{Wait: sound.Wait, Timeout: time.Second, Open: func() (transport.Listener, transport.Dialer, error) {
 				l, d, err := sound.Open()
 				l, d = plant(l, d)
 				return l, d, err

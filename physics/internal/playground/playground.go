@@ -20,7 +20,7 @@ var Game = lockstep.Game[State, Input]{
 	New:     newState,
 	Step:    step,
 	Bot:     bot,
-	Draw:    func(s *State) image.Image { return picture.Of(&s.World, picture.View{Width: 600, Height: 300}) },
+	Draw:    func(s *State) image.Image { return picture.New(&s.World, picture.View{Width: 600, Height: 300}).Image },
 }
 
 // State is the world, and a tally of what happened in it, so that the answers of queries are compared too.

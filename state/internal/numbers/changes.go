@@ -3,12 +3,12 @@ package numbers
 import (
 	"bytes"
 
-	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // values holds the numbers from one read to the next, so that a read costs what has changed, and not what a level holds.
 type values struct {
-	fields  []search.Field
+	fields  []toolbox.Field
 	numbers []float64
 	setIn   []int // for each field, the read that last gave it a number
 	reads   int
@@ -32,10 +32,10 @@ type memo struct {
 // leastMemo is the size in bytes from which comparing is quicker than reading.
 const leastMemo = 24
 
-// Fields implements [search.NumberReader].
-func (v *values) Fields() []search.Field { return v.fields }
+// Fields implements [toolbox.NumberReader].
+func (v *values) Fields() []toolbox.Field { return v.fields }
 
-// Changed implements [search.NumberReader].
+// Changed implements [toolbox.NumberReader].
 func (v *values) Changed() []int32 {
 	changed := v.dirty
 	for _, field := range changed {
@@ -55,7 +55,7 @@ func (v *values) set(field int32, number float64) {
 func (v *values) put(n *node, number float64, label, float bool) {
 	if n.field == noField {
 		n.field = int32(len(v.fields))
-		v.fields = append(v.fields, search.Field{Path: n.path, Class: n.class, Holder: n.holder, Label: label, Float: float, Summed: n.summed})
+		v.fields = append(v.fields, toolbox.Field{Path: n.path, Class: n.class, Holder: n.holder, Label: label, Float: float, Summed: n.summed})
 		v.numbers, v.setIn, v.isDirty = append(v.numbers, 0), append(v.setIn, 0), append(v.isDirty, false)
 	}
 	switch field := n.field; {
@@ -102,5 +102,5 @@ func (v *values) end() {
 	}
 }
 
-// Effort implements [search.NumberReader].
+// Effort implements [toolbox.NumberReader].
 func (v *values) Effort() int { return len(v.looseBefore) }

@@ -11,7 +11,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/harness/trial"
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 const (
@@ -35,7 +35,7 @@ func noteOldLibrary(request job.Check, result *job.Result) {
 	}
 	if i := slices.IndexFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, oldRulesWarning) }); i >= 0 {
 		for _, rule := range oldRule.FindAllStringSubmatch(r.Warnings[i], -1) {
-			result.Unregistered = append(result.Unregistered, state.UnregisteredType{Name: rule[1]})
+			result.Unregistered = append(result.Unregistered, toolbox.UnregisteredType{Name: rule[1]})
 		}
 		r.Warnings = slices.Delete(r.Warnings, i, i+1)
 		r.Skip(report.SaveLoad, fmt.Sprintf("no rule registers %s in the state's interfaces, which a fresh process needs; lockstep check PKG --write-rules FILE writes the rules",
@@ -53,13 +53,13 @@ func noteOldLibrary(request job.Check, result *job.Result) {
 }
 
 // locate finds the packages of types that an old library gives only as "package.Type".
-func locate(types []state.UnregisteredType, all []*packages.Package) []state.UnregisteredType {
+func locate(types []toolbox.UnregisteredType, all []*packages.Package) []toolbox.UnregisteredType {
 	types = slices.Clone(types)
 	for i, t := range types {
 		pkg, name, _ := strings.Cut(t.Name, ".")
 		found := slices.DeleteFunc(slices.Clone(all), func(p *packages.Package) bool { return p.Name != pkg || p.Types.Scope().Lookup(name) == nil })
 		if len(found) == 1 {
-			types[i] = state.UnregisteredType{Package: found[0].PkgPath, Name: name}
+			types[i] = toolbox.UnregisteredType{Package: found[0].PkgPath, Name: name}
 		}
 	}
 	return types

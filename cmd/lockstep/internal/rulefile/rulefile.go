@@ -21,7 +21,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
-	"github.com/lockstep/lockstep/state"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 const (
@@ -77,7 +77,7 @@ type writer struct {
 }
 
 // Add returns the earlier file, or a new one if that is empty, with a rule for each type that it lacks.
-func Add(earlier []byte, game Game, missing []state.UnregisteredType) (File, error) {
+func Add(earlier []byte, game Game, missing []toolbox.UnregisteredType) (File, error) {
 	w := &writer{Game: game, fset: token.NewFileSet(), imports: map[string]string{}, stored: map[string]string{}}
 	if len(earlier) == 0 {
 		name, alias := w.freeName("state"), ""
@@ -185,7 +185,7 @@ func (w *writer) freeName(base string) string {
 }
 
 // rule returns the source that registers a type, or "" if there is none.
-func (w *writer) rule(t state.UnregisteredType) string {
+func (w *writer) rule(t toolbox.UnregisteredType) string {
 	library, pkg := w.imports[statePath], w.find(t.Package)
 	if pkg == nil || !declares(pkg, t.Name) || pkg != w.Package && !isImportable(pkg, t.Name) {
 		if !w.ByName {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/toolbox"
 )
 
 // A field is fast once it has changed maxChanges times in a window of ticks, or has had too many values.
@@ -22,7 +22,7 @@ const (
 )
 
 type field struct {
-	search.Field
+	toolbox.Field
 	name     uint64 // the same in every process
 	baseline float64
 	isFast   bool
@@ -50,7 +50,7 @@ type Atom struct {
 
 // Model follows a game's states.
 type Model struct {
-	reader search.NumberReader
+	reader toolbox.NumberReader
 	fields []field
 	last   []float64
 	unread []int32 // fields that have been ignored until now
@@ -69,7 +69,7 @@ type Model struct {
 }
 
 // New returns a Model of the states that the reader is given.
-func New(reader search.NumberReader) *Model {
+func New(reader toolbox.NumberReader) *Model {
 	return &Model{reader: reader, fastIn: map[string]int{}}
 }
 

@@ -43,7 +43,7 @@ func main() {
 			say(fmt.Sprint("failed ", fault))
 		}
 	}()
-	direct, stun := relay.Direct{Address: os.Args[3]}, signalling.Server{URL: os.Args[3]}
+	direct, stun := relay.DirectConfig{Address: os.Args[3]}, signalling.Server{URL: os.Args[3]}
 	switch os.Args[1] {
 	case "host":
 		answerer := listed(direct)
@@ -76,7 +76,7 @@ func main() {
 	}
 }
 
-func listed(direct relay.Direct) *relay.Answerer {
+func listed(direct relay.DirectConfig) *relay.Answerer {
 	answerer := must(relay.NewAnswerer(direct))
 	until(func() bool { return must(answerer.Listed()) })
 	return answerer

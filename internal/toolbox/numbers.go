@@ -1,4 +1,4 @@
-package search
+package toolbox
 
 // Field is one number that can be read from a state.
 type Field struct {
@@ -14,10 +14,7 @@ type Field struct {
 
 // NumberReader reads the states of one game as numbers. A field keeps its index, and reads as 0 while it does not exist.
 type NumberReader interface {
-	// Walk takes in a state, and returns a digest and the size of all that is compared in it.
-	// schema is a *state.Schema of what root points to.
-	Walk(schema, root any) (digest uint64, size int)
-	// Read returns the numbers of the last Walk, which are valid until the next Read. Unless all is set, ignored ones may be 0.
+	// Read returns the numbers of the state that was walked last, which are valid until the next Read. Unless all is set, ignored ones may be 0.
 	Read(all bool) []float64
 	// Changed lists the fields whose numbers may have changed since its last call. The list is valid until the next Read.
 	Changed() []int32
@@ -29,5 +26,5 @@ type NumberReader interface {
 	Ignore(ignored []bool)
 }
 
-// NewNumberReader is set by package state.
+// NewNumberReader is set by package state. One reader can take in the states of several schemas of one game.
 var NewNumberReader func() NumberReader

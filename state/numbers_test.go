@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/lockstep/lockstep/internal/search"
+	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/state"
 )
 
@@ -23,13 +23,13 @@ type yard struct {
 	cache  int `lockstep:"-"`
 }
 
-func numbersOf(t *testing.T, reader search.NumberReader, y *yard) map[string]float64 {
+func numbersOf(t *testing.T, reader toolbox.NumberReader, y *yard) map[string]float64 {
 	t.Helper()
 	schema, err := state.NewSchema[yard]()
 	if err != nil {
 		t.Fatal(err)
 	}
-	reader.Walk(schema, y)
+	toolbox.Of(schema).Walk(reader, y)
 	numbers := map[string]float64{}
 	for i, number := range reader.Read(false) {
 		if field := reader.Fields()[i]; number != 0 && !field.Label {
@@ -46,7 +46,7 @@ func TestAStateReadsAsItsNumbers(t *testing.T) {
 		".x": 1.5, ".tiles[39]": -3, ".crates": 1, ".crates[0].weight": -7, ".crates[0].next": 1, ".crates[0].next^.weight": 8, ".crates[0].next^.next": 1,
 		".held.(state_test.parcel).weight": 9, ".owners": 1, `.owners["ann"]`: 1, `.owners["ann"]^`: 4,
 	}
-	if got := numbersOf(t, search.NewNumberReader(), y); !maps.Equal(got, want) {
+	if got := numbersOf(t, toolbox.NewNumberReader(), y); !maps.Equal(got, want) {
 		t.Errorf("%v, want %v", got, want)
 	}
 }
@@ -60,7 +60,7 @@ func TestAReaderThatRemembersReadsAsANewOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, reader, v, followed := rand.New(rand.NewPCG(1, 1)), search.NewNumberReader(), &lists{rows: make([][]int32, 3)}, map[string]float64{}
+	r, reader, v, followed := rand.New(rand.NewPCG(1, 1)), toolbox.NewNumberReader(), &lists{rows: make([][]int32, 3)}, map[string]float64{}
 	for range 2000 {
 		switch row := &v.rows[r.IntN(3)]; r.IntN(6) {
 		case 0:
@@ -74,13 +74,13 @@ func TestAReaderThatRemembersReadsAsANewOne(t *testing.T) {
 				v.board[r.IntN(3)][r.IntN(8)]++
 			}
 		}
-		reader.Walk(schema, v)
+		toolbox.Of(schema).Walk(reader, v)
 		numbers := reader.Read(r.IntN(8) == 0)
 		for _, i := range reader.Changed() {
 			followed[reader.Fields()[i].Path] = numbers[i]
 		}
-		fresh, want := search.NewNumberReader(), map[string]float64{}
-		fresh.Walk(schema, v)
+		fresh, want := toolbox.NewNumberReader(), map[string]float64{}
+		toolbox.Of(schema).Walk(fresh, v)
 		for i, number := range fresh.Read(true) {
 			want[fresh.Fields()[i].Path] = number
 		}
