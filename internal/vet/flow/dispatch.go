@@ -114,6 +114,7 @@ func (p *Program) callUnknown(s *Step, target *Node) {
 }
 
 // callSetAside takes the function to keep all that it is given in its first argument, as a method of an interpreter does.
+// Its results may lead into any object of the match that the library has made and is given, as with an ECS's component.
 func (p *Program) callSetAside(s *Step, receiver *Node) {
 	if p.callUnknown(s, receiver); receiver == nil && len(s.Op.Args) > 0 {
 		receiver = s.Node(s.Op.Args[0])
@@ -122,6 +123,15 @@ func (p *Program) callSetAside(s *Step, receiver *Node) {
 		p.edge(p.unknownCalls[s], cell, Data, s)
 		p.write(s, cell)
 	})
+	holdsResults := func(cell *Node) {
+		if origin := cell.Object.Unknown; origin != nil && origin.Phase.Simulates() {
+			p.point(cell, p.fromLibrary(s))
+		}
+	}
+	p.watch(receiver, holdsResults)
+	for _, v := range s.Op.Args {
+		p.watch(s.Node(v), holdsResults)
+	}
 }
 
 func (p *Program) callBack(s *Step, callback, input *Node) {

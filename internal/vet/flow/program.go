@@ -77,27 +77,38 @@ type Mention struct {
 // Analyze follows the hooks and marked functions of some packages, and then the other code of their module.
 // If a variable is given, the hooks and marked functions that are not its own are left out.
 func Analyze(game []*summary.Package, only summary.Symbol, packages map[string]*summary.Package) *Program {
-	var aside []string
-	for limit := maxPointersInLibraries; ; {
+	for aside := []string(nil); ; {
 		p := newProgram(game, packages)
-		p.Aside, p.limit = aside, limit
-		if p.analyze(only, packages); !p.GaveUp() || limit == maxPointers {
+		p.Aside, p.limit = aside, maxPointersInLibraries
+		p.analyze(only, packages)
+		if !p.GaveUp() {
 			return p
 		}
-		if module := p.mostTangledLibrary(); module != "" {
-			aside = append(aside, module)
-		} else {
-			limit = maxPointers
+		module := p.mostTangledLibrary(func(in *Instance) *Instance { return in })
+		if module == "" {
+			return p
 		}
+		aside = append(aside, module)
 	}
 }
 
+// goesOn reports whether the work is within its limit. A library is held to the lower limit only for what it does among
+// its own functions, as an interpreter does. Its copies for the game's calls, as of an ECS, grow only with the game.
+func (p *Program) goesOn() bool {
+	if p.GaveUp() && p.limit < maxPointers && p.mostTangledLibrary(func(in *Instance) *Instance { return in.original }) == "" {
+		p.limit = maxPointers
+	}
+	return !p.GaveUp()
+}
+
 // mostTangledLibrary returns the module that has the most pointers, unless that is the game's own.
-func (p *Program) mostTangledLibrary() (module string) {
+// An instance's pointers count for the module of the one that payer returns.
+func (p *Program) mostTangledLibrary(payer func(*Instance) *Instance) (module string) {
 	counts := map[string]int{}
 	for _, in := range p.Instances {
-		owner := in.Package.Module
-		if p.isOwn[in.Package] || owner == report.Module {
+		pkg := payer(in).Package
+		owner := pkg.Module
+		if p.isOwn[pkg] || owner == report.Module {
 			owner = ""
 		}
 		for _, n := range in.values {
@@ -217,7 +228,7 @@ func isInModule(pkg *summary.Package, game []*summary.Package) bool {
 }
 
 func (p *Program) solve() {
-	for (p.ran < len(p.Instances) || len(p.changed) > 0) && !p.GaveUp() {
+	for p.goesOn() && (p.ran < len(p.Instances) || len(p.changed) > 0) {
 		for ; p.ran < len(p.Instances); p.ran++ {
 			in := p.Instances[p.ran]
 			steps := make([]Step, len(in.Code.Ops))

@@ -105,12 +105,13 @@ func (l *linker) mention(w flow.Write) (*flow.Step, summary.Symbol) {
 	if w.Op.Direct {
 		return w.Step, l.holder[w.Cell]
 	}
-	pointer := w.Op.To
-	if w.Op.Kind == summary.Invoke {
-		pointer = w.Op.From
+	var queue []*flow.Node
+	for _, pointer := range writesThrough(w.Op) {
+		if n := w.Node(pointer); n != nil {
+			queue = append(queue, n)
+		}
 	}
-	seen := nodes{}
-	for queue := []*flow.Node{w.Node(pointer)}; len(queue) > 0; queue = queue[1:] {
+	for seen := (nodes{}); len(queue) > 0; queue = queue[1:] {
 		if m, ok := l.Mentions[queue[0]]; ok && m.Phase.Simulates() && l.heldBy(m.Variable)[w.Cell] {
 			return m.Step, m.Variable
 		}
@@ -121,6 +122,17 @@ func (l *linker) mention(w flow.Write) (*flow.Step, summary.Symbol) {
 		}
 	}
 	return w.Step, l.holder[w.Cell]
+}
+
+// writesThrough returns the values that may point to what an operation writes. Only a call that is not followed writes by itself.
+func writesThrough(op *summary.Op) []summary.Value {
+	switch op.Kind {
+	case summary.Invoke:
+		return []summary.Value{op.From}
+	case summary.Call, summary.CallValue:
+		return append([]summary.Value{op.From}, op.Args...)
+	}
+	return []summary.Value{op.To}
 }
 
 func (l *linker) heldBy(variable summary.Symbol) nodes {
