@@ -17,8 +17,7 @@ import (
 
 // Limits on a match.
 const (
-	defaultTickRate = 60
-	MaxTickRate     = 10_000
+	MaxTickRate = 10_000
 )
 
 // Sim runs one match of a [Game]. It is not safe for concurrent use, but different Sims are independent.
@@ -72,7 +71,7 @@ func (s *Sim[S, I]) prepare(setup Setup) (err error) {
 	case s.game.Step == nil:
 		return errors.New("its Step is nil; set it to a function that advances the state by one tick")
 	case s.game.TickRate < 0 || s.game.TickRate > MaxTickRate:
-		return fmt.Errorf("its TickRate is %d; it must be from 1 to %d, or 0 for %d", s.game.TickRate, MaxTickRate, defaultTickRate)
+		return fmt.Errorf("its TickRate is %d; it must be from 1 to %d, or 0 for %d", s.game.TickRate, MaxTickRate, seats.DefaultTickRate)
 	}
 	if _, listed := s.game.OldInputs[s.game.Version]; listed {
 		return fmt.Errorf("its OldInputs lists its own Version, %q; a change to the input type needs a new Version", s.game.Version)
@@ -101,7 +100,7 @@ func (s *Sim[S, I]) complete(setup Setup) (Setup, error) {
 	}
 	setup.Players, setup.TickRate = max(1, setup.Players), s.game.TickRate
 	if setup.TickRate == 0 {
-		setup.TickRate = defaultTickRate
+		setup.TickRate = seats.DefaultTickRate
 	}
 	if setup.Vacant&^firstSlots(setup.Players) != 0 {
 		return setup, fmt.Errorf("the setup lists a vacant slot beyond its %d players", setup.Players)

@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -109,6 +110,36 @@ func TestAMatchFinishesPromptlyWithoutThoseWhoHaveGone(t *testing.T) {
 	m.run(15 * time.Second)
 	failsWith(t, m.host().err, netplay.ErrFinished)
 	failsWith(t, stays.err, netplay.ErrFinished)
+}
+
+func TestOneWhoHangsAsTheMatchEndsStopsOnItsLastTick(t *testing.T) {
+	for _, mode := range []netplay.Mode{netplay.Lockstep, netplay.Rollback} {
+		for _, hang := range []time.Duration{3 * time.Second, 6 * time.Second, 30 * time.Second} {
+			m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Mode: mode, Deadline: 100 * ms, Ticks: 240}))
+			guest := m.join(plainLedger, near)
+			m.run(2 * time.Second)
+			guest.paused = true
+			m.run(hang)
+			guest.paused = false
+			m.run(10 * time.Second)
+			failsWith(t, guest.err, netplay.ErrFinished)
+			if got, want := guest.Sim(), m.host().Sim(); got.Tick() != 240 || got.Checksum() != want.Checksum() {
+				t.Errorf("in mode %v, after a hang of %v, it stops at tick %d", mode, hang, got.Tick())
+			}
+		}
+	}
+}
+
+func TestAMatchIsNotCalledFinishedToOneWhoCannotGetItsEnd(t *testing.T) {
+	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Deadline: 100 * ms, Ticks: 240}))
+	guest := m.join(plainLedger, near)
+	m.run(2 * time.Second)
+	guest.link.Down = true
+	m.run(20 * time.Second)
+	guest.link.Down = false
+	if m.run(2 * time.Minute); guest.err == nil || errors.Is(guest.err, netplay.ErrFinished) && guest.Sim().Tick() != 240 {
+		t.Errorf("at tick %d: %v", guest.Sim().Tick(), guest.err)
+	}
 }
 
 func TestASeatIsGivenUpBeforeTheStartToo(t *testing.T) {

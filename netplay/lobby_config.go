@@ -10,7 +10,10 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/match/protocol"
+	"github.com/lockstep/lockstep/internal/seal"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/netplay/transport"
+	"github.com/lockstep/lockstep/replay"
 )
 
 // Limits of a lobby.
@@ -57,7 +60,9 @@ type Settings struct {
 	Locked bool
 }
 
-func tickRateOf[S, I any](game lockstep.Game[S, I]) int { return cmp.Or(game.TickRate, 60) }
+func tickRateOf[S, I any](game lockstep.Game[S, I]) int {
+	return cmp.Or(game.TickRate, seats.DefaultTickRate)
+}
 
 // knock checks the config, and describes this machine to a lobby. It needs no level, so builds are compared in full only when a match begins.
 func knock[S, I any](game lockstep.Game[S, I], c *LobbyConfig, listens bool) (hello protocol.Hello, err error) {
@@ -76,8 +81,12 @@ func knock[S, I any](game lockstep.Game[S, I], c *LobbyConfig, listens bool) (he
 	default:
 		err = errors.Join(checkSize("profile", c.Profile, protocol.MaxProfile), c.complete(tickRateOf(game)), checkBots(game, c.Policy))
 	}
+	var build replay.Build
+	if seal.On() {
+		build.Flags = seal.MarkFlags("")
+	}
 	return protocol.Hello{
-		Protocol: protocol.Version, Seats: c.Seats, Room: c.Room, Pass: c.Pass, Wishes: c.Policy.wishes(),
+		Protocol: protocol.Version, Build: build, Seats: c.Seats, Room: c.Room, Pass: c.Pass, Wishes: c.Policy.wishes(),
 		Terms: protocol.Terms{Game: game.Name, Version: game.Version, TickRate: tickRateOf(game), Players: c.Setup.Players, Level: sha256.Sum256(c.Setup.Level)},
 		Knock: protocol.Knock{Profile: string(c.Profile), Address: c.Address, Ready: c.Ready, AutoStart: c.AutoStart},
 	}, err

@@ -262,6 +262,21 @@ func TestTheNextLevelCanBeChosenAsSoonAsAMatchHasFinished(t *testing.T) {
 	}
 }
 
+func TestAMemberWhoHangsAsTheMatchEndsStopsOnItsLastTick(t *testing.T) {
+	for _, hang := range []int{6, 14} {
+		e := newEvening(t, 1, near)
+		all, frames := e.gather(2, netplay.Policy{Mode: netplay.Rollback, Deadline: 100 * ms, Ticks: 180}), 0
+		all[1].dead = true
+		e.until("the end of the hang", func() bool { frames++; return frames > hang*60 })
+		all[1].dead = false
+		e.until("the end", func() bool { return len(among[netplay.MatchEnded](all[1].events)) > 0 })
+		failsWith(t, among[netplay.MatchEnded](all[1].events)[0].Err, netplay.ErrFinished)
+		if got := all[1].Session().Sim(); got.Tick() != 180 || got.Checksum() != all[0].Session().Sim().Checksum() {
+			t.Errorf("after a hang of %d s, it stops at tick %d", hang, got.Tick())
+		}
+	}
+}
+
 func TestADelayedSpectatorWatchesOneMatchToItsEndBeforeTheNext(t *testing.T) {
 	e := newEvening(t, 1, far)
 	host := e.gather(1, netplay.Policy{Ticks: 600, SpectatorDelay: 5 * time.Second})[0]

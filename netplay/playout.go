@@ -7,24 +7,29 @@ import (
 	"github.com/lockstep/lockstep/internal/match/protocol"
 )
 
-// playout is a delayed spectator's end of a match. The host hands over the last frames and hangs up, so that nobody waits
-// for the delay, and the spectator watches them at their own pace.
+// playout is the end of a match for a machine that is behind. The host hands over the last frames and hangs up, so that nobody
+// waits. A delayed spectator watches them at their own pace, and one who had gone silent runs them at once.
 type playout struct {
 	end   error // nil until then
 	began time.Time
 	from  int64
 }
 
-// beginPlayout reports whether there is something left to watch after the host's last word.
+// beginPlayout reports whether there is something left to run after the host's last word.
 func (s *Session[S, I]) beginPlayout(reason error, now time.Time) bool {
 	end, ok := errors.AsType[*protocol.End](reason)
-	if !ok || end.Reason != protocol.Finished && end.Reason != protocol.HostClosed || s.sim == nil || s.halted {
+	if !ok || s.sim == nil || s.halted {
 		return false
 	}
-	if s.Slots() != 0 || s.client.Welcome.Policy.SpectatorDelay == 0 {
+	isDelayed, last := s.Slots() == 0 && s.client.Welcome.Policy.SpectatorDelay > 0, s.client.Log.Last()
+	switch {
+	case isDelayed && (end.Reason == protocol.Finished || end.Reason == protocol.HostClosed):
+		s.playout = playout{reason, now, s.head()}
+	case end.Reason == protocol.Finished && s.head() < last:
+		s.playout = playout{reason, now, last}
+	default:
 		return false
 	}
-	s.playout = playout{reason, now, s.head()}
 	s.client.Close()
 	return true
 }
@@ -32,6 +37,9 @@ func (s *Session[S, I]) beginPlayout(reason error, now time.Time) bool {
 func (s *Session[S, I]) playOut(now time.Time) error {
 	ticks := now.Sub(s.playout.began).Seconds() * float64(s.header.Setup.TickRate)
 	last := s.client.Log.Last()
+	if err := s.reconcile(); err != nil {
+		return err
+	}
 	for ran := 0; s.head() < min(s.playout.from+int64(ticks), last) && s.hasTime(ran); ran++ {
 		if err := s.extend(); err != nil {
 			return err

@@ -24,6 +24,7 @@ func poolOf(hello *protocol.Hello, queue string) string {
 	alike := protocol.Hello{Protocol: hello.Protocol, Terms: hello.Terms, Wishes: hello.Wishes, Room: queue}
 	if hello.ForLobby() {
 		alike.Knock = protocol.Knock{Key: protocol.Key{1}, AutoStart: hello.Knock.AutoStart}
+		alike.Build.Flags = hello.Build.Flags // which say only whether it is sealed, in place of a self-test
 	}
 	return store.Digest(fmt.Sprint(wire.Version), string(new(protocol.Codec).Encode(&alike)))
 }

@@ -22,3 +22,6 @@ func Check[Slots ~uint64](players int, present, joined, left, missed Slots) erro
 	}
 	return nil
 }
+
+// DefaultTickRate is that of a game which names none.
+const DefaultTickRate = 60

@@ -90,16 +90,29 @@ func (h *Host) dismiss(m *member, end *protocol.End) {
 	}
 }
 
-// release ends a member's part because the match is over, after which there is nothing to keep from a spectator.
+// release ends a member's part because the match is over. There is then nothing to keep from a spectator, and one who has
+// gone silent is handed the ticks that it lacks.
 func (h *Host) release(m *member, end *protocol.End) {
-	m.seesAll = m.seesAll || m.active() && h.sequencer.started() && h.feed.delays(m)
+	m.seesAll = m.seesAll || m.active() && h.sequencer.started() && (h.feed.delays(m) || h.isCutShort(m, end))
 	h.dismiss(m, end)
 }
 
 // expel ends a member's part and its connection at once.
 func (h *Host) expel(m *member, end *protocol.End) {
 	h.dismiss(m, end)
-	m.send(m.end)
+	m.send(h.lastWord(m))
 	m.disconnect()
 	m.gone = true
+}
+
+func (h *Host) isCutShort(m *member, end *protocol.End) bool {
+	return end.Reason == protocol.Finished && m.loaded && m.checked < h.sequencer.log.Last()
+}
+
+// lastWord is for a connection that closes now. It does not call a match finished whose end the member cannot get to.
+func (h *Host) lastWord(m *member) *protocol.End {
+	if h.isCutShort(m, m.end) && h.sender.owesTicks(m) {
+		return protocol.Endf(protocol.TimedOut, "the match finished at tick %d while this player was out of reach", h.sequencer.log.Last())
+	}
+	return m.end
 }

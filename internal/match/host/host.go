@@ -183,7 +183,7 @@ func (h *Host) Close(why string) (closing []<-chan struct{}, err error) {
 		h.release(m, protocol.Endf(protocol.HostClosed, "%s", why))
 		if m.conn != nil {
 			h.unlessDiskFails(func() { h.sender.sendRest(m) })
-			m.send(m.end)
+			m.send(h.lastWord(m))
 			closing = append(closing, m.conn.Close())
 		}
 	}

@@ -27,7 +27,7 @@ type member struct {
 	lateness lateness
 	chase    chase
 	latency  protocol.Latency
-	seesAll  bool // the match is over, so a spectator may have the rest of it
+	seesAll  bool // the match is over, so this member is to have the rest of it
 
 	end     *protocol.End // not nil once its part is over
 	endedAt time.Duration

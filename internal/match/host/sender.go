@@ -95,13 +95,18 @@ func (s *sender) sendReliable(m *member, fileComing bool, now time.Duration) {
 	if m.outgoing.Len() > 0 {
 		m.outgoing.Pump(m.conn, m.send, now)
 	}
-	owed := m.outgoing.Len() > 0 || fileComing && m.desync != nil || m.seesAll && m.acked.Tick < s.seq.log.Last()
-	// A delayed spectator of the first release stops at the last word, and so must have run the rest by then.
-	owed = owed || m.seesAll && m.revision() == 0 && m.loaded && m.reported() < s.seq.log.Last()
+	owed := m.outgoing.Len() > 0 || fileComing && m.desync != nil || s.owesTicks(m)
 	if !m.active() && !owed {
 		m.send(m.end)
 		m.sentEnd = true
 	}
+}
+
+// owesTicks reports whether a member who is to have the rest of the match lacks some of it.
+// One of the first release stops at the last word, and so must have run the rest by then.
+func (s *sender) owesTicks(m *member) bool {
+	log := s.seq.log
+	return m.seesAll && (m.acked.Tick < log.Last() || m.revision() == 0 && m.loaded && m.reported() < log.Last())
 }
 
 // sendBacklog sends on the reliable channel the frames that datagrams cannot carry.
@@ -121,7 +126,7 @@ func (s *sender) sendBacklog(m *member, now time.Duration) {
 	}
 }
 
-// sendRest gives a delayed spectator what a connection that is about to close can take of the match.
+// sendRest gives a member who is behind what a connection that is about to close can take of the match.
 func (s *sender) sendRest(m *member) {
 	for log := s.seq.log; m.seesAll && m.acked.Tick < log.Last() && m.conn.Buffered() < protocol.MaxWindow; {
 		sendFrames(m, log, log.Tail.Cursor, protocol.Backlog)

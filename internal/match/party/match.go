@@ -175,8 +175,10 @@ func (s *Server) seat(m *member, line *protocol.Member) {
 	case line.Entry == 0 || line.Entry != m.laneEntry:
 		end = protocol.Endf(protocol.HostClosed, "the match is over, or has gone on without this machine")
 	case hello == nil || !s.level.complete:
-	case hello.Terms.Players != settings.Players || hello.Terms.Level != settings.Level || sameGame(hello).Compare(sameGame(s.first)) != nil:
+	case hello.Terms.Players != settings.Players || hello.Terms.Level != settings.Level:
 		end = protocol.Endf(protocol.OtherSetup, "this player is set up for another match than the lobby's")
+	case sameGame(hello).Compare(sameGame(s.first)) != nil:
+		end = sameGame(hello).Compare(sameGame(s.first))
 	case s.match.host == nil && !s.mayOpen(line, hello):
 	default:
 		s.openMatch(hello)
