@@ -3,6 +3,7 @@ package state_test
 import (
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -109,6 +110,29 @@ func TestAHandleInNoTableNamesTheRule(t *testing.T) {
 	}
 	if unseen := schemaOf[scenery](t).Audit(&scenery{Out: os.Stdout}); len(unseen) != 1 || !strings.Contains(unseen[0].Why, "state.Handles") {
 		t.Errorf("with no rule: %v", unseen)
+	}
+}
+
+func TestEveryFieldWithAHandleInNoTableIsListed(t *testing.T) {
+	type unit struct {
+		face, shadow *texture
+		worn         any
+	}
+	type army struct {
+		units  []*unit
+		byName map[string]*texture
+	}
+	table := []*texture{newTexture()}
+	v := &army{byName: map[string]*texture{"flag": newTexture()}}
+	for range 3 {
+		v.units = append(v.units, &unit{table[0], newTexture(), newTexture()})
+	}
+	got := map[string]int{}
+	for _, u := range schemaOf[army](t, state.Handles("art", &table)).Audit(v) {
+		got[u.Path] = u.Count
+	}
+	if want := map[string]int{`byName["flag"]`: 1, "units[0].shadow": 3, "units[0].worn": 3}; !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }
 

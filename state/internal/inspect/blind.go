@@ -66,9 +66,31 @@ func FindBlindSpots(im *wire.Image, notes walk.Notes, compiler *plan.Compiler) [
 		})
 	}
 	for _, flaw := range notes.Flaws {
-		s.add(s.above[flaw.Block], flaw.Why, func() *wire.Path { return im.BlockPath(flaw.Block) })
+		if flaw.Merged {
+			s.addPointersTo(flaw)
+		} else {
+			s.add(s.above[flaw.Block], flaw.Why, func() *wire.Path { return im.BlockPath(flaw.Block) })
+		}
 	}
 	return s.list
+}
+
+func (s *blindSpots) addPointersTo(flaw walk.Flaw) {
+	mayPoint := func(t *wire.Type) bool {
+		return t.Kind == wire.Pointer || t.Kind == wire.Interface || t.Kind == wire.Struct || t.Kind == wire.Array
+	}
+	for n := 1; n < len(s.Blocks); n++ {
+		s.Blocks[n].Leaves(mayPoint, func(v wire.Value) bool {
+			number := v.At
+			if v.Type.Kind == wire.Interface {
+				number += 8 // after the hash of its type
+			}
+			if int(s.Uint32(number)) == flaw.Block {
+				s.add(s.ownerOf(n, v.At), flaw.Why, func() *wire.Path { return s.PathIn(n, v.At, v.Type) })
+			}
+			return true
+		})
+	}
 }
 
 func (s *blindSpots) add(o owner, why string, path func() *wire.Path) {

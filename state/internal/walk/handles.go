@@ -42,8 +42,9 @@ func (w *Walker) writeHandle(b block) {
 	host, offset := wire.HandleWords(idOf(place))
 	w.words(uint32(b.Count)|wire.Flag, host, offset)
 	if place == nil && !w.hashing {
-		w.flaw(w.next+1, fmt.Sprintf("a *%s that is in no table of state.Handles (%s), so it is not compared and cannot be encoded; "+
-			"add it to a table, which a sub-image or a copy needs too", b.Plan.Go, w.compiler.Rules.Handles.Names()))
+		why := fmt.Sprintf("a *%s that is in no table of state.Handles (%s), so it is not compared and cannot be encoded; "+
+			"give its variable such a rule, and keep a sub-image or a copy in a table too", b.Plan.Go, w.compiler.Rules.Handles.Names())
+		w.notes.Flaws = append(w.notes.Flaws, Flaw{Block: w.next + 1, Why: why, Merged: true})
 	}
 }
 

@@ -89,6 +89,8 @@ type Notes struct {
 type Flaw struct {
 	Block int
 	Why   string
+	// Merged is set if the block stands for several values, so that each pointer to it has the flaw.
+	Merged bool
 }
 
 // Clean reports whether there is nothing to note.
@@ -106,7 +108,7 @@ const (
 
 func (w *Walker) flaw(block int, why string) {
 	if !w.hashing {
-		w.notes.Flaws = append(w.notes.Flaws, Flaw{block, why})
+		w.notes.Flaws = append(w.notes.Flaws, Flaw{Block: block, Why: why})
 	}
 }
 
