@@ -17,6 +17,8 @@ import (
 type world struct {
 	seed   uint64
 	score  int
+	timer  *int
+	ticks  int
 	camera int `lockstep:"-"`
 	stamp  int `lockstep:"unhashed"`
 }
@@ -95,6 +97,15 @@ func TestPlantedFaults(t *testing.T) {
 			g.Rules = []state.Rule{state.Shared("table", &table)}
 			also(g, func(*world, *lockstep.Tick[bool]) { table[0] = 1 })
 		}, []string{"a shared table was changed", "table[0]  0 != 1"}},
+		"memory that two matches share": {func(g *game) {
+			common := new(int)
+			g.New = func(lockstep.Setup) (*world, error) { return &world{timer: common}, nil }
+			also(g, func(w *world, _ *lockstep.Tick[bool]) { *w.timer++ })
+		}, []string{"differ at tick 1", "One run's *timer changed while only the other was stepped"}},
+		"a Draw that writes before the first tick only": {func(g *game) {
+			g.Draw = func(w *world) image.Image { w.seed = max(w.seed, 99*uint64(1-min(w.ticks, 1))); return nil }
+			also(g, func(w *world, _ *lockstep.Tick[bool]) { w.ticks++ })
+		}, []string{"presentation: Draw changes the state at tick 0"}},
 		"a count of matches": {func(g *game) {
 			matches, start := 0, g.New
 			g.New = func(s lockstep.Setup) (*world, error) { matches++; return start(s) }

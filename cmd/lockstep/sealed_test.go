@@ -133,6 +133,7 @@ func TestAGameCanRequireSealing(t *testing.T) {
 	plain, _ := plainGo(t, dir, "run", ".")
 	contains(t, plain, "use lockstep build")
 	before := readFiles(t, dir)
+	output(t, dir, 0, "vet", ".")
 	reportOf(t, dir, 0, "check", ".", "--no-skip", "--ticks", "100")
 	if after := readFiles(t, dir); len(after) != len(before) || after["main.go"] != before["main.go"] || after["go.mod"] != before["go.mod"] {
 		t.Error("the tree was changed")
@@ -210,6 +211,21 @@ func Adders(n *int) (list []func()) {
 	writeFiles(t, dir, map[string]string{"main.go": mainWith(`import "old"`, step+" //lockstep:allow environment it is never set")})
 	stdout, _ := output(t, dir, 0, "run", ".")
 	contains(t, stdout, "20 <nil>")
+}
+
+func TestCoverageOfASealedGameNamesOnlyItsOwnFunctions(t *testing.T) {
+	t.Parallel()
+	dir := sealedModule(t, "", "", map[string]string{
+		"lib/go.mod": "module lib\n", "lib/lib.go": "package lib\nfunc Half(n int) int {\nif n < 0 {\nreturn 0\n}\nreturn n / 2\n}\n",
+	})
+	writeFiles(t, dir, map[string]string{
+		"go.mod":  readFiles(t, dir)["go.mod"] + "require lib v0.0.0\nreplace lib => ./lib\n",
+		"main.go": mainWith(`import "lib"`, "w.n = lib.Half(w.n + 9)\nw.timers = []func(){func() {\nw.n = 0\n}}"),
+	})
+	missed := reportOf(t, dir, 0, "check", ".", "--cover", "--ticks", "10").Coverage.Missed
+	if len(missed) != 1 || missed[0].EndLine != 9 || missed[0].Function != "step" {
+		t.Errorf("got %+v", missed)
+	}
 }
 
 const usesBox2D = `import b2 "github.com/ByteArena/box2d"`
@@ -292,4 +308,40 @@ for _, it := range things { it.update() }`, nil)
 		said += stdout
 	}
 	contains(t, said, "slam 1", "slam 2")
+}
+
+const lobbyMain = `package main
+import ("errors"; "fmt"; "log"; "os"; "time"; "github.com/lockstep/lockstep"; "github.com/lockstep/lockstep/netplay"; "github.com/lockstep/lockstep/netplay/memnet")
+type world struct { n int; tick func() }
+var Game = lockstep.Game[world, bool]{Sealed: true, Step: func(w *world, _ *lockstep.Tick[bool]) { w.tick() }, New: func(lockstep.Setup) (*world, error) {
+	w := &world{}
+	w.tick = func() { w.n++ }
+	return w, nil
+}}
+func main() {
+	network, config := memnet.New(1), netplay.LobbyConfig{Ready: true, AutoStart: true}
+	config.Policy.Ticks = 60
+	host, errHost := netplay.HostLobby(Game, config, network)
+	guest, errGuest := netplay.JoinLobby(Game, config, network.Link(memnet.Conditions{}))
+	for err, frames := errors.Join(errHost, errGuest), 0; ; frames++ {
+		if err != nil || frames > 6000 {
+			log.Fatal(frames, err)
+		}
+		now := network.Advance(time.Second / 60)
+		err = errors.Join(host.Update(now, nil), guest.Update(now, nil))
+		for _, event := range guest.Events(nil) {
+			if e, ok := event.(netplay.MatchEnded); ok {
+				fmt.Println(e.Err)
+				fmt.Println("played", guest.Session().Sim().State().n)
+				os.Exit(0)
+			}
+		}
+	}
+}
+`
+
+func TestASealedGamePlaysInALobby(t *testing.T) {
+	t.Parallel()
+	stdout, _ := output(t, sealedModule(t, "", "", map[string]string{"main.go": lobbyMain}), 0, "run", ".")
+	contains(t, stdout, "played 60")
 }

@@ -136,3 +136,32 @@ func TestAPinThatGoroutinesShareDoesNotGetThemBlamed(t *testing.T) {
 		})
 	}
 }
+
+func TestWhyNamesAWriteToMemoryThatALibraryHandsToEveryMatch(t *testing.T) {
+	needSlow(t)
+	t.Parallel()
+	// As in an ECS: a default value comes from where no pin reaches, and each world has a number that differs on purpose.
+	dir := userModule(t, map[string]string{"game.go": `package game
+import ("sync"; "github.com/lockstep/lockstep")
+type health struct{ timer *int }
+type world struct { id int ` + "`lockstep:\"-\"`" + `; health health }
+var standard, worlds, seen = sync.OnceValue(func() health { return health{new(int)} }), 0, map[int]bool{}
+var Game = lockstep.Game[world, bool]{
+	New: func(lockstep.Setup) (*world, error) {
+		worlds++
+		w := &world{id: worlds}
+		w.health = standard()
+		return w, nil
+	},
+	Step: func(w *world, t *lockstep.Tick[bool]) {
+		if seen[w.id] = true; seen[w.id] && t.Number > 5 {
+			*w.health.timer++
+		}
+	},
+}
+`})
+	r := reportOf(t, dir, 1, "why", ".", "--ticks", "20")
+	if f := r.Findings[0]; len(r.Findings) > 1 || f.Line != 15 || f.Cause != hazard.GlobalVar || !strings.Contains(f.Advice, "a copy of its own") {
+		t.Error(r.Text())
+	}
+}

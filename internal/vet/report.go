@@ -53,6 +53,8 @@ type Finding struct {
 	// Name is in the table of hazards, if the finding is there. Places are where its value is read.
 	Name   string  `json:"-"`
 	Places []Place `json:"-"`
+	// Variable is the package variable that the simulation changes, as "import/path.Name".
+	Variable string `json:"-"`
 
 	fix      summary.Fix
 	editable bool
@@ -81,7 +83,7 @@ func newFinding(f link.Finding, module *packages.Module, lines []string) Finding
 		Check: report.Vet, Cause: f.Cause, File: f.At.File, Line: f.At.Line, Column: f.At.Column, Message: f.Message, Advice: f.Advice,
 		Package: f.Package, Function: f.Function, Fixable: len(f.Fix.Edits) > 0, fix: f.Fix,
 	}
-	finding.Name, finding.Sealable = f.Name, f.IsSealable()
+	finding.Name, finding.Sealable, finding.Variable = f.Name, f.IsSealable(), string(f.Holder)
 	for _, site := range append([]summary.Site{f.Site}, f.Others...) {
 		finding.Places = append(finding.Places, Place{site.At, site.Length})
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Tags     string
 	Strict   bool
 	Game     string // the one variable to check, if a package has several
+	// HeedSealing leaves out what sealing mends, for a game that refuses a plain build.
+	HeedSealing bool
 
 	Env, BuildFlags []string // for the go command; a nil Env is this process's
 
@@ -69,6 +71,9 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 			r.Packages = append(r.Packages, path)
 		}
 		findings, gap := all.findings(path, !linked[games], options)
+		if options.HeedSealing && isAlwaysSealed(action.Package) {
+			findings = slices.DeleteFunc(findings, link.Finding.IsSealable)
+		}
 		found, linked[games] = append(found, findings...), true
 		if gap != "" {
 			r.Skipped = append(r.Skipped, report.Skip{Check: report.Vet, Why: path + ": " + gap})

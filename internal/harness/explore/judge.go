@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lockstep/lockstep"
@@ -14,7 +12,6 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/replay"
-	"github.com/lockstep/lockstep/state"
 )
 
 // Judge runs the ordinary checks on a match, in a fresh process of a build that counts nothing.
@@ -39,17 +36,14 @@ func (j Judge) Try(ctx context.Context, setup lockstep.Setup, runs track.Runs) (
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
-	check := j.Check
-	check.Replay, check.Ticks, check.Corpus, check.NoBots = file.Name(), int64(runs.Ticks()), nil, false
-	check.Seed, check.Players, check.Length = setup.Seed, setup.Players, check.Ticks
+	check := j.Check.ForReplay(file.Name(), setup, int64(runs.Ticks()))
+	check.Corpus, check.NoBots = nil, false
 	result, err := check.Self.Run(ctx, job.Request{Timeout: j.Timeout, Check: &check}, job.Watch{})
 	if crash, crashed := errors.AsType[*job.Crash](err); crashed {
 		return &report.Report{Findings: []report.Finding{crash.Finding()}}, nil
 	}
 	return result.Report, err
 }
-
-var indexes = regexp.MustCompile(`\[[^]]*\]`)
 
 // SameFault reports whether two findings look like one fault: they have a field in common, or stop the game at one place.
 func SameFault(a, b report.Finding) bool {
@@ -59,16 +53,7 @@ func SameFault(a, b report.Finding) bool {
 	case a.Check == report.Invariant || b.Check == report.Invariant || a.Path == "" && a.File == "":
 		return Gist(a.Message) == Gist(b.Message)
 	case a.Path == "" || b.Path == "":
-		return a.Path == b.Path && a.File == b.File && (a.Line == b.Line || IsHang(a) && IsHang(b))
+		return a.Path == b.Path && a.File == b.File && (a.Line == b.Line || a.IsHang() && b.IsHang())
 	}
-	return slices.ContainsFunc(a.Differences, func(x state.Difference) bool {
-		return slices.ContainsFunc(b.Differences, func(y state.Difference) bool {
-			return indexes.ReplaceAllString(x.Path, "") == indexes.ReplaceAllString(y.Path, "")
-		})
-	})
-}
-
-// IsHang reports whether a finding is of a hook that did not return.
-func IsHang(f report.Finding) bool {
-	return strings.Contains(f.Message, "did not return") || strings.Contains(f.Message, "without returning")
+	return slices.ContainsFunc(a.Differences, b.HasField)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/explore/track"
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -182,7 +183,7 @@ func (s *searcher[S, I]) pick() {
 
 // begin makes the first match, and finds out whether there is anything to search.
 func (s *searcher[S, I]) begin() (err error) {
-	s.yield.Game = replay.Header{Game: s.game.Name, Version: s.game.Version, Setup: lockstep.Setup{TickRate: cmp.Or(s.game.TickRate, 60)}}
+	s.yield.Game = replay.Header{Game: s.game.Name, Version: s.game.Version, Setup: lockstep.Setup{TickRate: cmp.Or(s.game.TickRate, seats.DefaultTickRate)}}
 	// The game may end the process at any point, and the replay of that needs a header.
 	if err := Post(s.box, GameLetter, s.yield.Game); err != nil {
 		return err

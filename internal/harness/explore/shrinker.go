@@ -72,7 +72,7 @@ func (p *player[S, I]) shrink(request job.Shrink) (track.Runs, error) {
 			frames, left = shrunk, polishEffort
 		}
 	}
-	if request.Judge != nil && !IsHang(request.Finding) {
+	if request.Judge != nil && !request.Finding.IsHang() {
 		s.budget, game.Test = left, s.askJudge
 		frames = shrink.Match(game, frames)
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/explore/track"
 	"github.com/lockstep/lockstep/internal/toolbox"
 
@@ -196,4 +197,11 @@ func writeJSON[T any](name string, v T) error {
 		return err
 	}
 	return os.WriteFile(name, data, 0o600)
+}
+
+// ForReplay returns the same checks on the match in a file.
+func (c Check) ForReplay(file string, setup lockstep.Setup, ticks int64) Check {
+	c.Replay, c.Ticks, c.Length = file, ticks, ticks
+	c.Seed, c.Players, c.Level = setup.Seed, setup.Players, setup.Level
+	return c
 }

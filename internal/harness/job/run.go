@@ -95,7 +95,7 @@ func (p Program) Run(ctx context.Context, request Request, watch Watch) (Result,
 		}
 		return result, nil
 	case stalled && started:
-		return result, &Crash{At: at, Problem: "did not return"}
+		return result, &Crash{At: at, Problem: report.DidNotReturn}
 	case started:
 		return result, explainCrash(at, exit, string(output.text))
 	}

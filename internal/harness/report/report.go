@@ -42,6 +42,9 @@ type Finding struct {
 	// Culprit is a hook that changed a state which it may only read, Step for a write round a paged array, or Headless.
 	Culprit Hook `json:"culprit,omitempty"`
 
+	// Shared is the path of a value in one run that changed while only the other was stepped.
+	Shared string `json:"shared,omitempty"`
+
 	// The first of Differences.
 	Path string `json:"path,omitempty"`
 	A    string `json:"a,omitempty"`
@@ -187,3 +190,6 @@ func orEmpty[T any](list []T) []T {
 	}
 	return list
 }
+
+// IgnoresInputs starts the warning for a match that the players had no part in. The released harness gives only this text.
+const IgnoresInputs = "the match is the same with no inputs at all"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
@@ -233,13 +234,22 @@ func (r *Report) writeCoverage(w io.Writer) {
 	}
 }
 
+// ShortPath names a file from the working directory if it lies there, as every report does.
+func ShortPath(path string) string {
+	dir, _ := os.Getwd() // without it the path stays whole
+	return relative(dir, path)
+}
+
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, filepath.FromSlash(path)); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
+
 // Relative shortens the paths of files under dir.
 func (r *Report) Relative(dir string) {
-	shorten := func(path *string) {
-		if rel, err := filepath.Rel(dir, filepath.FromSlash(*path)); err == nil && filepath.IsLocal(rel) {
-			*path = filepath.ToSlash(rel)
-		}
-	}
+	shorten := func(path *string) { *path = relative(dir, *path) }
 	shortenStack := func(stack []Frame) {
 		for i := range stack {
 			shorten(&stack[i].File)

@@ -78,11 +78,16 @@ func lengthOf(path string) (ticks int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if ticks = file.LastTick; file.Panic != nil {
-		ticks++
-	}
-	if file.FirstTick > 0 || ticks < 1 || ticks > MaxTicks {
+	if ticks = TicksIn(file); file.FirstTick > 0 || ticks < 1 || ticks > MaxTicks {
 		err = fmt.Errorf("the checks play from tick 0, for 1 to %d ticks", MaxTicks)
 	}
 	return ticks, errors.Join(err, file.Close())
+}
+
+// TicksIn returns how many ticks it takes to play a replay, with the one that a crash file ends in.
+func TicksIn(file *replay.File) int64 {
+	if file.Panic != nil {
+		return file.LastTick + 1
+	}
+	return file.LastTick
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/lockstep/lockstep/internal/harness/report"
 )
 
-// catch runs work, and describes a panic in it.
-func catch(marker *job.Marker, work func()) (crash *job.Crash) {
+// Catch runs work, and describes a panic in it.
+func Catch(marker *job.Marker, work func()) (crash *job.Crash) {
 	defer func() {
 		if r := recover(); r != nil {
 			at, _ := marker.Position()
@@ -33,9 +33,9 @@ const (
 	maxGrowthInOneCall = 4 << 30
 )
 
-// supervise runs work on a goroutine of its own. If one call into the game takes too long,
+// Supervise runs work on a goroutine of its own. If one call into the game takes too long,
 // it returns while that goroutine still runs, since Go cannot stop one.
-func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Crash {
+func Supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Crash {
 	done, header := make(chan *job.Crash, 1), make(chan string, 1)
 	go func() {
 		id, _, _ := strings.Cut(string(debug.Stack()), "[")
@@ -49,7 +49,7 @@ func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Cras
 			}
 			done <- crash
 		}()
-		crash, returned = catch(marker, work), true
+		crash, returned = Catch(marker, work), true
 	}()
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
@@ -73,10 +73,10 @@ func supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Cras
 			limit *= newAllowance
 		}
 		if waited > limit {
-			return &job.Crash{At: at, Problem: fmt.Sprintf("did not return within %v", limit), Stack: stackOf(<-header)}
+			return &job.Crash{At: at, Problem: fmt.Sprintf("%s within %v", report.DidNotReturn, limit), Stack: stackOf(<-header)}
 		}
 		if HeapSize() > heapBefore+maxGrowthInOneCall {
-			return &job.Crash{At: at, Problem: "took 4 GiB of memory without returning", Stack: stackOf(<-header)}
+			return &job.Crash{At: at, Problem: "took 4 GiB of memory " + report.WithoutReturning, Stack: stackOf(<-header)}
 		}
 	}
 }

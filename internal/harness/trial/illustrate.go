@@ -20,7 +20,7 @@ const (
 // aftermath plays on for a while, up to a last tick. A panic ends it early.
 func (r *run[S, I]) aftermath(last int64, step func() error) *job.Aftermath {
 	after := &job.Aftermath{Captures: [][]byte{r.Capture().Bytes()}, First: r.picture()}
-	_ = catch(r.marker, func() {
+	_ = Catch(r.marker, func() {
 		last = min(last, r.Tick()+min(aftermathTicks, int64(aftermathBytes/len(after.Captures[0]))))
 		for r.Tick() < last && step() == nil {
 			after.Captures = append(after.Captures, r.Capture().Bytes())
@@ -40,7 +40,7 @@ func (r *run[S, I]) picture() []byte {
 	r.Save(&before)
 	defer r.Restore(&before) // Draw may be what is at fault
 	var encoded bytes.Buffer
-	_ = catch(r.marker, func() {
+	_ = Catch(r.marker, func() {
 		r.call(report.Draw, r.Tick(), func() {
 			picture := r.Draw()
 			if picture == nil || int64(picture.Bounds().Dx())*int64(picture.Bounds().Dy()) > maxPicturePixels || png.Encode(&encoded, picture) != nil {

@@ -132,7 +132,7 @@ func (s stage[S, I]) followRequest(request job.Follow, timeout time.Duration) (*
 	s.save, s.illustrate, s.length = request.Save, request.Illustrate, request.Length
 	var verdict job.Verdict
 	var err error
-	if crash := supervise(s.marker, timeout, func() { err = s.follow(request, &verdict) }); crash != nil {
+	if crash := Supervise(s.marker, timeout, func() { err = s.follow(request, &verdict) }); crash != nil {
 		verdict.Stopped = new(crash.Finding())
 	}
 	return &verdict, err

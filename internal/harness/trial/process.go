@@ -111,5 +111,5 @@ const otherMatchTicks = 600
 func (s stage[S, I]) playAnotherMatch(setup lockstep.Setup, ticks int64) {
 	s.save, setup.Seed = nil, ^setup.Seed
 	// A panic in that match is not about the one that is being checked.
-	_ = catch(s.marker, func() { s.rehearse(report.Process, setup, min(ticks, otherMatchTicks)) })
+	_ = Catch(s.marker, func() { s.rehearse(report.Process, setup, min(ticks, otherMatchTicks)) })
 }

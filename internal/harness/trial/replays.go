@@ -18,7 +18,7 @@ import (
 func (s stage[S, I]) replayRequest(request job.Replay, timeout time.Duration) (*report.Report, *job.Replayed, error) {
 	r, answer := &report.Report{Game: s.game.Name}, &job.Replayed{}
 	var err error
-	crash := supervise(s.marker, timeout, func() {
+	crash := Supervise(s.marker, timeout, func() {
 		switch {
 		case request.Record != nil:
 			err = s.record(*request.Record, r)

@@ -127,7 +127,7 @@ func (r *run[S, I]) follow(s *script[I], until int64, between func() (*divergenc
 
 // finish plays the rest of the script without comparing, and returns the outcome.
 func (r *run[S, I]) finish(s *script[I]) (outcome string) {
-	crash := catch(r.marker, func() {
+	crash := Catch(r.marker, func() {
 		for _, frame := range s.frames[r.Tick():] {
 			if r.step(frame) != nil {
 				break

@@ -12,21 +12,13 @@ import (
 func Record[S, I any](game lockstep.Game[S, I], request job.Record, timeout time.Duration, marker *job.Marker) job.Result {
 	r := &report.Report{Game: game.Name}
 	var err error
-	if crash := supervise(marker, timeout, func() { err = stage[S, I]{game: game, marker: marker}.record(request, r) }); crash != nil {
+	if crash := Supervise(marker, timeout, func() { err = stage[S, I]{game: game, marker: marker}.record(request, r) }); crash != nil {
 		return job.Result{Report: &report.Report{Game: game.Name, Findings: []report.Finding{crash.Finding()}}}
 	} else if err != nil {
 		return job.Result{Error: err.Error()}
 	}
 	return job.Result{Report: r}
 }
-
-// Supervise runs work, and describes a panic in it or a call into the game that does not return.
-func Supervise(marker *job.Marker, timeout time.Duration, work func()) *job.Crash {
-	return supervise(marker, timeout, work)
-}
-
-// Catch runs work, and describes a panic in it.
-func Catch(marker *job.Marker, work func()) *job.Crash { return catch(marker, work) }
 
 // Stopwatch starts the finest clock that the system has.
 func Stopwatch() (elapsed func() time.Duration) { return startStopwatch().elapsed }

@@ -78,7 +78,7 @@ func (t *trial[S, I]) check() (*report.Report, error) {
 	t.length = cmp.Or(t.Length, t.Ticks)
 	t.report = report.Report{Game: cmp.Or(t.game.Name, "game"), Ticks: t.Ticks}
 	var err error
-	crash := supervise(t.marker, t.timeout, func() { err = t.playAll() })
+	crash := Supervise(t.marker, t.timeout, func() { err = t.playAll() })
 	if crash == nil {
 		t.warnOfUnregistered()
 		t.report.Finish()
@@ -183,7 +183,7 @@ func (t *trial[S, I]) solo(setup lockstep.Setup) error {
 
 // guarded runs one check, and turns a panic in the game into its finding.
 func (t *trial[S, I]) guarded(name report.Check, check func() error) (err error) {
-	if crash := catch(t.marker, func() { err = check() }); crash != nil {
+	if crash := Catch(t.marker, func() { err = check() }); crash != nil {
 		f := crash.Finding()
 		if crash.At.Hook == report.Step && t.game.Bot == nil && t.recording == nil {
 			f.Advice = "The inputs were random, as a hostile player's may be. Make Step accept them, or give the game a Bot."

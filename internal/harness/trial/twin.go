@@ -14,6 +14,9 @@ import (
 
 const adviceForTwins = "Look for map order, a clock, a global random number or variable, a goroutine or an address."
 
+const adviceForSharing = "One run's %s changed while only the other was stepped. Unless a goroutine wrote it, both hold the same pointer, " +
+	"slice or map, as from a package variable or a component's default value. Give each match a copy of its own."
+
 // twin steps two copies in turn, so that whatever they share through the process shows too.
 func (t *trial[S, I]) twin(ref *reference[S, I]) error {
 	a, err := t.start(report.Twin, ref.setup)
@@ -76,12 +79,17 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 	f := report.Finding{Check: report.Twin, Seed: a.seed, Tick: a.Tick(), Advice: adviceForTwins}
 	f.Message = fmt.Sprintf("two runs with the same inputs differ at tick %d", f.Tick)
 	// The record is from before the second copy ran, which may have changed the first through memory that they share.
-	first := a.Capture()
+	now := a.Capture()
+	first := now
 	if f.Tick < int64(len(ref.captures)) {
 		first = ref.captures[f.Tick]
 	}
 	if f.SetDiff(first.Diff(b.Capture(), shownDifferences)); f.Tick == 0 {
 		f.Message = "two new games with the same setup differ at tick 0"
+	}
+	changed := first.Diff(now, shownDifferences).Differences
+	if i := slices.IndexFunc(changed, f.HasField); i >= 0 {
+		f.Shared, f.Advice = changed[i].Path, fmt.Sprintf(adviceForSharing, changed[i].Path)
 	}
 	extend := func() lockstep.Frame[I] {
 		ref.frames = append(ref.frames, t.recording.nextFrame(a, bots))
@@ -93,7 +101,7 @@ func (t *trial[S, I]) twinsDiffer(ref *reference[S, I], a, b *run[S, I], bots *r
 	}
 	// If the first copy panics on the way, finish says so.
 	playOn := func(until int64) {
-		_ = catch(t.marker, func() {
+		_ = Catch(t.marker, func() {
 			for failed := false; !failed && a.Tick() < until; {
 				failed = a.step(extend()) != nil
 			}
@@ -170,7 +178,7 @@ func (t *trial[S, I]) warn(ref *reference[S, I]) error {
 	}
 	d, err := r.follow(&idle, t.Ticks, nil)
 	if d == nil {
-		t.report.Warn("the match is the same with no inputs at all" + stuck)
+		t.report.Warn(report.IgnoresInputs + stuck)
 	}
 	return err
 }

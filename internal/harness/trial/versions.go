@@ -12,6 +12,7 @@ import (
 
 	"github.com/lockstep/lockstep/internal/harness/job"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/seats"
 	"github.com/lockstep/lockstep/internal/toolbox"
 	"github.com/lockstep/lockstep/replay"
 	"github.com/lockstep/lockstep/state"
@@ -66,7 +67,7 @@ func (t *trial[S, I]) recordOn(ref *reference[S, I], peer job.Peer, path string)
 	for _, c := range ref.captures[ref.first:] {
 		size = max(size, int64(len(c.Bytes())))
 	}
-	rate := int64(cmp.Or(ref.game.TickRate, 60))
+	rate := int64(cmp.Or(ref.game.TickRate, seats.DefaultTickRate))
 	every := time.Duration(ticks*size/keyframeBudget*1000/rate+1) * time.Millisecond
 	request := job.Record{
 		Ticks: ticks, Seed: ref.setup.Seed, Players: ref.setup.Players, Level: ref.setup.Level, Output: path,

@@ -3,13 +3,12 @@ package build
 import (
 	"context"
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/vet"
 )
 
 // Game is where a variable of type lockstep.Game is declared.
@@ -52,35 +51,25 @@ func (w *Workspace) findGame(ctx context.Context, pattern string) error {
 		return err
 	}
 	pkg, wanted := loaded[0], w.options.Variable
-	var games []Game
+	games := vet.GamesIn(pkg)
 	var names []string
-	for _, name := range pkg.Types.Scope().Names() {
-		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok {
-			pointer, isPointer := types.Unalias(v.Type()).(*types.Pointer)
-			if IsGame(v.Type()) || isPointer && IsGame(pointer.Elem()) {
-				games, names = append(games, Game{pkg.PkgPath, pkg.Name, pkg.Dir, name, isPointer}), append(names, name)
-			}
-		}
+	for _, game := range games {
+		names = append(names, game.Variable)
 	}
+	var chosen vet.Game
 	switch i := slices.Index(names, wanted); {
 	case len(games) == 0:
 		return fmt.Errorf("package %s declares no variable of type lockstep.Game; add one outside its tests, as in: "+
 			"var Game = lockstep.Game[world, input]{New: newWorld, Step: step}", pkg.PkgPath)
 	case i >= 0:
-		w.Game = games[i]
+		chosen = games[i]
 	case wanted != "":
 		return fmt.Errorf("package %s has no game named %s; choose from %s", pkg.PkgPath, wanted, strings.Join(names, ", "))
 	case len(games) > 1:
 		return fmt.Errorf("package %s declares several games; choose one of %s with --game", pkg.PkgPath, strings.Join(names, ", "))
 	default:
-		w.Game = games[0]
+		chosen = games[0]
 	}
-	w.Sealed = w.options.Sealed || requiresSealing(pkg, w.Game.Variable, len(games) == 1)
+	w.Game, w.Sealed = Game{pkg.PkgPath, pkg.Name, pkg.Dir, chosen.Variable, chosen.IsPointer}, w.options.Sealed || chosen.Sealed
 	return nil
-}
-
-// IsGame reports whether t is an instance of lockstep.Game.
-func IsGame(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Name() == "Game" && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == report.Module
 }

@@ -3,10 +3,7 @@ package build
 import (
 	"context"
 	"fmt"
-	"go/ast"
-	"go/constant"
 	"go/token"
-	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -16,36 +13,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/sealing"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/targets"
-	"github.com/lockstep/lockstep/internal/harness/report"
 )
-
-// requiresSealing reports whether a package sets a game's Sealed to true. Of several games, it looks only at the declaration of one.
-func requiresSealing(pkg *packages.Package, variable string, isOnly bool) (required bool) {
-	note := func(field, value ast.Expr, around []ast.Node) {
-		id, _ := field.(*ast.Ident)
-		if selector, ok := field.(*ast.SelectorExpr); ok {
-			id = selector.Sel
-		}
-		set, truth := pkg.TypesInfo.Uses[id], pkg.TypesInfo.Types[value].Value
-		if v, ok := set.(*types.Var); ok && v.Name() == "Sealed" && v.Pkg().Path() == report.Module && truth != nil && constant.BoolVal(truth) {
-			required = required || isOnly || types.ExprString(field) == variable+".Sealed" || slices.ContainsFunc(around, func(n ast.Node) bool {
-				spec, ok := n.(*ast.ValueSpec)
-				return ok && spec.Names[0].Name == variable
-			})
-		}
-	}
-	for _, file := range pkg.Syntax {
-		ast.PreorderStack(file, nil, func(n ast.Node, around []ast.Node) bool {
-			if pair, ok := n.(*ast.KeyValueExpr); ok {
-				note(pair.Key, pair.Value, around)
-			} else if assign, ok := n.(*ast.AssignStmt); ok {
-				note(assign.Lhs[0], assign.Rhs[0], around)
-			}
-			return true
-		})
-	}
-	return required
-}
 
 // Plan seals the game's source for an environment.
 func (w *Workspace) Plan(ctx context.Context, env []string) (plan *sealing.Plan, err error) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -218,35 +216,29 @@ func (c *checker) reproduce(cmd *cobra.Command, name string, args []string, f re
 	if !cmd.Flags().Changed("replay") && (f.Seed != 1 || cmd.Flags().Changed("seed")) {
 		more = []string{"--seed", fmt.Sprint(f.Seed)}
 	}
-	for _, side := range c.sides {
-		if side.Name == f.Check {
-			more = append(more, side.Flags...)
-		}
-	}
+	more = append(more, c.flagsOf(f.Check)...)
 	return commandLine(cmd, name, args, []string{"seed", "seeds", "for", "on", "go", "against", "no-skip", "cover", "report", "write-rules", "corpus"}, more...)
 }
 
 // addReplayCommands writes the commands that lead from a finding's replay to the finding, and to its line.
 func (c *checker) addReplayCommands(cmd *cobra.Command, pkg string, f *report.Finding) {
-	var without, more []string
+	var without []string
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains([]string{"game", "tags", "no-fma", "sealed", "timeout"}, flag.Name) {
 			without = append(without, flag.Name)
 		}
 	})
-	for _, side := range c.sides {
-		if side.Name == f.Check {
-			more = append(more, side.Flags...)
-		}
-	}
-	file := f.Replay
-	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
-			file = filepath.ToSlash(rel)
-		}
-	}
+	file, more := report.ShortPath(f.Replay), c.flagsOf(f.Check)
 	f.Reproduce = commandLine(cmd, "check", []string{pkg, "--replay", file}, without, more...)
 	if f.Check != report.Invariant {
 		f.Next = commandLine(cmd, "why", []string{pkg, file}, without, more...)
 	}
+}
+
+// flagsOf returns the flags that choose the other build of a check, if it has one.
+func (c *checker) flagsOf(check report.Check) []string {
+	if i := slices.IndexFunc(c.sides, func(side build.Side) bool { return side.Name == check }); i >= 0 {
+		return c.sides[i].Flags
+	}
+	return nil
 }

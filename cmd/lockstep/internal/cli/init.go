@@ -14,7 +14,7 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init PKG",
 		Short: "Write a Game, an input struct and a test for an existing Ebitengine game",
 		Long: `Init finds the Ebitengine game in the package PKG, and lists what its Update reads from outside.
-It writes a lockstep.Game, an input struct, a main loop and a test in new files beside the game's type,
+It writes a lockstep.Game, an input struct, a main loop and a test in new files,
 and says what is left to do by hand. It does not run the game, and changes no file that exists.`,
 		Example: "  lockstep init .\n  lockstep init ./game --type World",
 		Args:    arguments(1, 1),

@@ -44,7 +44,7 @@ func (c *checker) tryOutside(ctx context.Context, request job.Check, onConfirm o
 // findUnplayedDevice reports a read of the keyboard that the match never came to, if the game also ignored its inputs.
 // Either alone may be innocent. Together they are a game that is still played from the keyboard, behind a long intro.
 func findUnplayedDevice(static *vet.Report, seed uint64, r *report.Report) {
-	ignoresInputs := slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, "the match is the same with no inputs") })
+	ignoresInputs := slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, report.IgnoresInputs) })
 	i := slices.IndexFunc(static.Findings, vet.Finding.ReadsDevice)
 	if i < 0 || !ignoresInputs || len(r.Findings) > 0 {
 		return

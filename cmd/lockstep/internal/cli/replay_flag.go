@@ -37,10 +37,7 @@ func (f *replayFlag) apply(request *job.Check) error {
 		return err
 	}
 	f.opened = file
-	ticks := file.LastTick
-	if file.Panic != nil {
-		ticks++
-	}
+	ticks := trial.TicksIn(file)
 	if f.flags.Changed("ticks") {
 		ticks = min(ticks, request.Ticks)
 	}

@@ -97,6 +97,7 @@ func (a *app) vet(ctx context.Context, flags vetFlags) error {
 }
 
 func (flags vetFlags) run(ctx context.Context) (*vet.Report, error) {
+	flags.HeedSealing = true
 	if flags.baseline == "" {
 		return vet.Run(ctx, flags.Options)
 	}

@@ -5,6 +5,7 @@ package cover
 import (
 	"cmp"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/reach"
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/vet"
 )
 
 // source is the files of the user's own modules that are being rewritten.
@@ -22,7 +24,12 @@ type source struct {
 	*build.Workspace
 	pkgs       []*packages.Package
 	files      map[*ast.File]*edit.File
-	statements []report.Unreached
+	statements []counted
+}
+
+type counted struct {
+	report.Unreached
+	isOwn bool // and not of a dependency that a replace directive leads to
 }
 
 // eachPart visits what some hooks can run. Downloaded modules are left out.
@@ -61,7 +68,7 @@ func inspect(p reach.Part, visit func(ast.Node)) {
 }
 
 func returnsGame(p reach.Part, f *ast.FuncDecl) bool {
-	return f.Type.Results != nil && build.IsGame(p.Package.TypesInfo.TypeOf(f.Type.Results.List[0].Type))
+	return f.Type.Results != nil && vet.IsGame(p.Package.TypesInfo.TypeOf(f.Type.Results.List[0].Type))
 }
 
 // statementsIn returns those that a node lists.
@@ -85,10 +92,10 @@ func isCounted(statement ast.Stmt) bool {
 	return true
 }
 
-func (s *source) add(file *edit.File, p reach.Part, statement ast.Stmt) {
-	s.statements = append(s.statements, report.Unreached{
-		File: file.Path, Line: file.Line(statement.Pos()), EndLine: file.Line(statement.End()), Function: p.Name,
-	})
+func (s *source) add(file *edit.File, p reach.Part, node ast.Stmt) {
+	place := report.Unreached{File: file.Path, Line: file.Line(node.Pos()), EndLine: file.Line(node.End()), Function: p.Name}
+	module := p.Package.Module
+	s.statements = append(s.statements, counted{place, module == nil || module.Main || p.Package.PkgPath == s.Game.Package})
 }
 
 // apply returns the files that have changed, each with one more import.
@@ -105,16 +112,18 @@ func (s *source) apply(name, path string) map[string][]byte {
 
 // coverage joins neighbouring statements that were not reached.
 func (s *source) coverage(reached func(statement int) bool) *report.Coverage {
-	order := make([]int, len(s.statements))
-	for i := range order {
-		order[i] = i
+	var order []int
+	for i, statement := range s.statements {
+		if statement.isOwn {
+			order = append(order, i)
+		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(strings.Compare(s.statements[a].File, s.statements[b].File), s.statements[a].Line-s.statements[b].Line)
 	})
 	coverage, open := &report.Coverage{Statements: len(order), Missed: []report.Unreached{}}, false
 	for _, i := range order {
-		statement, n := s.statements[i], len(coverage.Missed)
+		statement, n := s.statements[i].Unreached, len(coverage.Missed)
 		switch {
 		case reached(i):
 			coverage.Reached++
@@ -125,5 +134,35 @@ func (s *source) coverage(reached func(statement int) bool) *report.Coverage {
 		}
 		open = !reached(i)
 	}
+	if s.Sealed {
+		nameAsWritten(coverage.Missed)
+	}
 	return coverage
+}
+
+// nameAsWritten gives each place the function or variable that its file has there, since sealing moves literals to generated ones.
+func nameAsWritten(places []report.Unreached) {
+	fset, parsed := token.NewFileSet(), map[string]*ast.File{}
+	for i, place := range places {
+		if parsed[place.File] == nil {
+			parsed[place.File], _ = parser.ParseFile(fset, place.File, nil, parser.SkipObjectResolution) // it has compiled
+		}
+		if parsed[place.File] == nil {
+			continue
+		}
+		ast.Inspect(parsed[place.File], func(n ast.Node) bool {
+			if n == nil || place.Line < fset.Position(n.Pos()).Line || place.Line > fset.Position(n.End()).Line {
+				return false
+			}
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				places[i].Function = n.Name.Name
+			case *ast.ValueSpec:
+				places[i].Function = n.Names[0].Name
+			default:
+				return true
+			}
+			return false
+		})
+	}
 }

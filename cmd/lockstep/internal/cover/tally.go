@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"go/version"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/edit"
@@ -36,7 +35,7 @@ func NewTally(ctx context.Context, w *build.Workspace) (*Tally, error) {
 		return nil, err
 	}
 	t := &Tally{source: source{Workspace: w, pkgs: pkgs, files: map[*ast.File]*edit.File{}}}
-	words, compared, raised := newDictionary(w, pkgs), map[ast.Node]bool{}, map[*edit.File]bool{}
+	words, compared := newDictionary(w, pkgs), map[ast.Node]bool{}
 	err = t.source.eachPart(reach.Simulation, func(file *edit.File, p reach.Part) {
 		if !edit.IsLowLevel(p.Node) {
 			inspect(p, func(n ast.Node) { t.countBlocks(file, p, n) })
@@ -54,9 +53,8 @@ func NewTally(ctx context.Context, w *build.Workspace) (*Tally, error) {
 				return
 			}
 			compared[n] = true
-			if m := p.Package.Module; !raised[file] && m != nil && p.File().GoVersion == "" && version.Compare("go"+m.GoVersion, "go1.21") < 0 {
-				raised[file] = true
-				file.AllowGenerics()
+			if m := p.Package.Module; m != nil {
+				file.AllowGenerics(m.GoVersion)
 			}
 		})
 	})

@@ -56,7 +56,7 @@ func NewBuild(ctx context.Context, w *build.Workspace, timeout time.Duration) (*
 		if err != nil {
 			return nil, err
 		}
-		b.sources[shortPath(path)] = string(text)
+		b.sources[report.ShortPath(path)] = string(text)
 	}
 	return b, nil
 }
@@ -110,13 +110,6 @@ func (l watchList) stamp() string {
 		}
 	}
 	return stamp.String()
-}
-
-// shortPath names a file from the working directory if it lies there, as every report does.
-func shortPath(path string) string {
-	r := report.Report{Writes: []report.Write{{File: filepath.ToSlash(path)}}}
-	shorten(&r)
-	return r.Writes[0].File
 }
 
 func shorten(r *report.Report) {

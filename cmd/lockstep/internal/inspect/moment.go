@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/lockstep/lockstep/internal/harness/inspect/talk"
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/state"
 	"github.com/lockstep/lockstep/state/harness"
 )
@@ -58,7 +59,7 @@ func (r *run) show(w *worker, file string, tick int64) (*moment, error) {
 	}
 	m := &moment{file: file, tick: tick, shown: a.Shown, captures: a.Blobs}
 	for i, probe := range m.shown.Probes {
-		m.shown.Probes[i].File = shortPath(probe.File)
+		m.shown.Probes[i].File = report.ShortPath(probe.File)
 	}
 	if r.stored != nil && tick == r.File.Desync.Tick {
 		m.useStored(r.stored.State, r.stored.Checksum)

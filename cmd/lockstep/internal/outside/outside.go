@@ -7,7 +7,6 @@ package outside
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -64,12 +63,19 @@ func Check(ctx context.Context, c Case, static *vet.Report, r *report.Report) er
 		r.Skip(report.Outside, fmt.Sprintf("%s from lockstep vet could not be tried: %v", report.Count(len(suspects), "finding"), err))
 		return nil
 	}
+	var unreached []suspect
 	for _, s := range suspects {
 		if f, found := e.judge(ctx, s); found && (*f.Confirmed || !s.needsProof) {
 			r.Findings = append(r.Findings, f)
 		} else if found {
-			r.Warn(fmt.Sprintf("%s:%d: %s, and may reach the state, though other values changed nothing in this match", filepath.Base(s.File), s.Line, s.Message))
+			r.Warn(fmt.Sprintf("%s:%d: %s, and may reach the state, though other values changed nothing in this match", report.ShortPath(s.File), s.Line, s.Message))
+		} else if !s.needsProof && s.Cause != hazard.SideEffect {
+			unreached = append(unreached, s)
 		}
+	}
+	if len(unreached) > 0 {
+		r.Warn(fmt.Sprintf("this machine's own data can reach the state at %s that this match did not run, such as %s:%d; lockstep vet lists them",
+			report.Count(len(unreached), "place"), report.ShortPath(unreached[0].File), unreached[0].Line))
 	}
 	return context.Cause(ctx)
 }
@@ -84,7 +90,7 @@ func suspectsIn(static *vet.Report, r *report.Report) (suspects []suspect) {
 	for _, f := range static.Findings {
 		switch row, listed := hazard.Lookup(f.Name); {
 		case row.Shipped:
-			r.Warn(fmt.Sprintf("the rules read files, as at %s:%d, which must be the same on every machine; Game.Assets has that checked", filepath.Base(f.File), f.Line))
+			r.Warn(fmt.Sprintf("the rules read files, as at %s:%d, which must be the same on every machine; Game.Assets has that checked", report.ShortPath(f.File), f.Line))
 		case row.Varied:
 			suspects = append(suspects, suspect{f, true, 1})
 		case f.Cause == hazard.LocalData, f.Cause == hazard.SideEffect, f.Cause == hazard.Environment,

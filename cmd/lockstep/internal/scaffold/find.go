@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/hazard"
+	"github.com/lockstep/lockstep/internal/vet"
 )
 
 // game is the user's type that implements ebiten.Game.
@@ -156,6 +157,14 @@ func namesOf(games []*game) string {
 
 func (g *game) String() string { return g.pkg.Name + "." + g.named.Obj().Name() }
 
+// title is the name of the package that runs the game, since the game's own is often just "game".
+func (g *game) title() string {
+	if g.start != nil {
+		return path.Base(g.start.pkg.PkgPath)
+	}
+	return path.Base(g.pkg.PkgPath)
+}
+
 func (g *game) isRunBy(s start) bool { return g.isPointer(s.gameType()) || g.isValue(s.gameType()) }
 
 func (g *game) isValue(t types.Type) bool { return types.Identical(t, g.named) }
@@ -164,7 +173,7 @@ func (g *game) isPointer(t types.Type) bool { return types.Identical(t, types.Ne
 
 func (g *game) refuseAdopted() error {
 	for _, name := range g.pkg.Types.Scope().Names() {
-		if v, ok := g.pkg.Types.Scope().Lookup(name).(*types.Var); ok && build.IsGame(v.Type()) {
+		if v, ok := g.pkg.Types.Scope().Lookup(name).(*types.Var); ok && vet.IsGame(v.Type()) {
 			return fmt.Errorf("%s already declares the lockstep.Game %s, so nothing was written; lockstep vet lists what is left to do", g.pkg.PkgPath, name)
 		}
 	}

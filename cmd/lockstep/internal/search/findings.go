@@ -18,6 +18,9 @@ func (t *triage) findings(ctx context.Context) (findings []report.Finding, err e
 		return nil, t.err
 	}
 	t.noteUnconfirmed()
+	if t.judged > maxJudged {
+		t.report.Warn(fmt.Sprintf("only the first %d of %d suspect matches were looked into; mend what was found and search again", maxJudged, t.judged))
+	}
 	if t.overflowed {
 		t.report.Warn(fmt.Sprintf("only the first %d faults are reported; mend them and search again", maxFaults))
 	}

@@ -24,10 +24,8 @@ const (
 )
 
 func (s *search) requestFor(path track.Path) (job.Check, error) {
-	request, setup := s.Checks, s.setups[path.Setup]
-	request.Replay, request.Ticks = filepath.Join(s.dir, s.corpus.nameOf(path)+ending), int64(path.Runs.Ticks())
-	request.Length, request.Seed, request.Players, request.Level = request.Ticks, setup.Seed, setup.Players, setup.Level
-	return request, s.writeReplay(request.Replay, path)
+	file := filepath.Join(s.dir, s.corpus.nameOf(path)+ending)
+	return s.Checks.ForReplay(file, s.setups[path.Setup], int64(path.Runs.Ticks())), s.writeReplay(file, path)
 }
 
 // toCheck returns the entries that the work allows for, those with the most code of their own for their length first.
@@ -51,6 +49,7 @@ func (s *search) toCheck() (chosen []*entry) {
 func (s *search) checkKept(ctx context.Context) error {
 	defer func() {
 		if ctx.Err() != nil {
+			s.report.Skipped = slices.DeleteFunc(s.report.Skipped, func(skip report.Skip) bool { return skip.Check == report.Corpus })
 			s.report.Skip(report.Corpus, "the search was interrupted before the kept matches were played again from tick 0; lockstep check --corpus does that")
 		}
 	}()

@@ -217,7 +217,7 @@ func (t *triage) lookup(f report.Finding) *fault {
 
 // keep adds a fault. Two that the search could tell apart stay apart, though they stop at one line.
 func (t *triage) keep(f *fault) {
-	if old := t.lookup(f.Finding); old != nil && (old.signature == "" || f.signature == "" || explore.IsHang(f.Finding)) {
+	if old := t.lookup(f.Finding); old != nil && (old.signature == "" || f.signature == "" || f.IsHang()) {
 		old.aliases = append(old.aliases, f.aliases...)
 		return
 	}

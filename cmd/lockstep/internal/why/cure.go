@@ -34,10 +34,18 @@ func (l *lab) blameEntry(s symptom, c scene, control outcome) *cause {
 			return l.blameEntry(s, start, control)
 		}
 	}
-	for _, find := range []func() []rewrite.Site{search.traced, search.readings, search.memory, search.given, search.combined} {
+	// In memory that two runs share, a given value can end the difference by keeping the second run from its write.
+	ways := []func() []rewrite.Site{search.traced, search.readings, search.memory}
+	if s.Shared == "" {
+		ways = append(ways, search.given, search.combined)
+	}
+	for _, find := range ways {
 		if found := search.confirm(find()); found != nil {
 			return found
 		}
+	}
+	if s.Shared != "" { // that is known, and what the trace leads to would be a guess
+		return nil
 	}
 	return search.inferred()
 }

@@ -26,7 +26,9 @@ func (l *lab) describe(c *cause) report.Finding {
 		if f.Cause, f.Explanation, f.Excerpt = hazard.Unknown, unexplained(f), report.Excerpt(f.File, f.Line); c.vanished {
 			f.Explanation = "the difference did not show again in the rebuilt game, which is slower, so it may depend on timing"
 		}
-		if len(c.suspects) > 0 {
+		if f.Shared != "" && f.File != "" && !slices.ContainsFunc(c.suspects, func(s rewrite.Site) bool { return s.Cause == hazard.Goroutine }) {
+			f.Cause, f.Explanation = hazard.GlobalVar, "this writes to memory that the matches of one process share"
+		} else if len(c.suspects) > 0 {
 			f.Advice = strings.TrimSpace(f.Advice + " These ran too, and no experiment could clear them: " + list(c.suspects) + ".")
 		}
 		return f

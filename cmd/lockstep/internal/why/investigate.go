@@ -1,9 +1,7 @@
 package why
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/rewrite"
@@ -40,7 +38,7 @@ type cause struct {
 
 func (l *lab) explain(s symptom) *cause {
 	l.patience = l.Timeout
-	if strings.Contains(s.Message, "did not return") { // and most experiments will wait as long
+	if s.IsHang() { // and most experiments will wait as long
 		l.patience = min(l.Timeout, max(time.Second, l.Timeout/10))
 	}
 	found := l.investigate(s)
@@ -53,15 +51,10 @@ func (l *lab) explain(s symptom) *cause {
 	return found
 }
 
-var pathKeys = regexp.MustCompile(`\[[^]]*\]`)
-
 // accountsFor reports whether one finding has all the fields of another, at the same tick.
 func accountsFor(a, b report.Finding) bool {
-	return a.Tick == b.Tick && (a.Path == "") == (b.Path == "") && !slices.ContainsFunc(b.Differences, func(wanted state.Difference) bool {
-		return !slices.ContainsFunc(a.Differences, func(d state.Difference) bool {
-			return pathKeys.ReplaceAllString(d.Path, "") == pathKeys.ReplaceAllString(wanted.Path, "")
-		})
-	})
+	isMissing := func(d state.Difference) bool { return !a.HasField(d) }
+	return a.Tick == b.Tick && (a.Path == "") == (b.Path == "") && !slices.ContainsFunc(b.Differences, isMissing)
 }
 
 func (l *lab) investigate(s symptom) *cause {

@@ -164,7 +164,7 @@ func (s *source) packageAt(path string) *packages.Package {
 
 // ownerOf returns the struct type of a package that has a path's last field, if just one has.
 func ownerOf(pkg *packages.Package, path string) (owner, field string) {
-	names := identifier.FindAllString(pathKeys.ReplaceAllString(path, ""), -1)
+	names := identifier.FindAllString(report.WithoutKeys(path), -1)
 	if len(names) == 0 {
 		return "", ""
 	}

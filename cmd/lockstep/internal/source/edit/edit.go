@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/scanner"
 	"go/token"
+	"go/version"
 	"os"
 	"slices"
 	"strings"
@@ -142,8 +143,12 @@ func (f *File) Append(text string) { f.Open(f.syntax.FileEnd, "\n"+text+"\n") }
 // Changed reports whether there is anything to apply.
 func (f *File) Changed() bool { return len(f.edits) > 0 }
 
-// AllowGenerics raises the file's language version to 1.21, the last before loop variables changed meaning.
-func (f *File) AllowGenerics() {
+// AllowGenerics raises the file's language version to 1.21, the last before loop variables changed meaning, if its module's is lower.
+// module is that version as go.mod writes it. A module that states none is at 1.16, and a file that states one is at 1.21 or later.
+func (f *File) AllowGenerics(module string) {
+	if f.header != "" || f.syntax.GoVersion != "" || version.Compare("go"+module, "go1.21") >= 0 {
+		return
+	}
 	f.header = "//go:build go1.21\n\n"
 	for _, group := range f.syntax.Comments {
 		for _, comment := range group.List {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/lockstep/lockstep/internal/seal"
+	"github.com/lockstep/lockstep/internal/vet"
 
-	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/internal/hazard"
 )
 
@@ -20,7 +20,7 @@ func Variables(simulation *Uses) Pass {
 		spec, ok := n.(*ast.ValueSpec)
 		for i := 0; ok && i < len(spec.Names); i++ {
 			v, isVariable := f.Defs[spec.Names[i]].(*types.Var)
-			if !isVariable || v.Kind() != types.PackageVar || v.Name() == "_" || build.IsGame(v.Type()) {
+			if !isVariable || v.Kind() != types.PackageVar || v.Name() == "_" || vet.IsGame(v.Type()) {
 				continue
 			}
 			if site, weight := simulation.of(f, v); weight > 0 {

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"slices"
 	"strings"
 
@@ -154,9 +153,8 @@ func (f *file) finish(spyPath string) {
 	}
 	if f.usesSpy {
 		f.Import(spyName, spyPath)
-		// A module that states no version is at 1.16, and a file that states one is at 1.21 or later.
-		if m := f.pkg.Module; m != nil && f.syntax.GoVersion == "" && version.Compare("go"+m.GoVersion, "go1.21") < 0 {
-			f.AllowGenerics()
+		if m := f.pkg.Module; m != nil {
+			f.AllowGenerics(m.GoVersion)
 		}
 	}
 	f.result.Files[f.Path] = f.Apply()

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"slices"
 	"strings"
 
@@ -210,9 +209,8 @@ func (f *file) finish() {
 	if len(f.declarations) > 0 {
 		f.Append(strings.Join(f.declarations, "\n"))
 	}
-	// A module that states no version is at 1.16, and a file that states one is at 1.21 or later.
-	if f.Changed() && f.syntax.GoVersion == "" && f.GoVersion != "" && version.Compare(f.GoVersion, "go1.21") < 0 {
-		f.AllowGenerics()
+	if module, isInModule := strings.CutPrefix(f.GoVersion, "go"); f.Changed() && isInModule {
+		f.AllowGenerics(module)
 	}
 	f.result.Files[f.Path] = f.ApplyUnnamed()
 }
