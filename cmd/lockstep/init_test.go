@@ -58,11 +58,14 @@ const importEngine = "import \"" + hazard.Ebitengine + "\"\n"
 
 func TestInitLeadsFromAFailingCheckToAPassingOne(t *testing.T) {
 	source := "package main\n" + importEngine + `
-type Game struct{ x, age int32 }
+type Game struct{ x, age int32; look *ebiten.Image }
 
 func (g *Game) Update() error {
 	if g.age++; g.age > 20 && ebiten.IsKeyPressed(ebiten.KeyA) {
-		g.x++
+		g.x, g.look = g.x+1, frames[g.x%2]
+	}
+	if g.age > 1000 && ebiten.IsKeyPressed(ebiten.KeySpace) {
+		g.x--
 	}
 	return nil
 }
@@ -71,11 +74,13 @@ func main() {
 	ebiten.SetWindowTitle("walk")
 	_ = ebiten.RunGame(&Game{x: 7})
 }
+
+var frames = []*ebiten.Image{{}, {}}
 ` + drawMethods("*Game")
 	dir := engineModule(t, map[string]string{"main.go": source})
 	before := readFiles(t, dir)
 	stdout, _ := output(t, dir, 0, "init", ".")
-	contains(t, stdout, "main.go:7: ebiten.IsKeyPressed(ebiten.KeyA) becomes in.KeyAPressed", "go mod tidy", "At main.go:15")
+	contains(t, stdout, "main.go:7: ebiten.IsKeyPressed(ebiten.KeyA) becomes controls.Now.KeyAPressed", "go mod tidy", "At main.go:18")
 	written := readFiles(t, dir)
 	for name, text := range before {
 		if written[name] != text {
@@ -95,24 +100,28 @@ func main() {
 	contains(t, stderr, "already declares")
 
 	writeFiles(t, dir, map[string]string{
-		"main.go": strings.NewReplacer("Update()", "Update(in Input)", "ebiten.IsKeyPressed(ebiten.KeyA)", "in.KeyAPressed",
+		"main.go": strings.NewReplacer(importEngine, importEngine+`import "example.com/game/controls"`, "ebiten.IsKeyPressed(ebiten.KeyA)", "controls.Now.KeyAPressed",
 			"_ = ebiten.RunGame(&Game{x: 7})", "w, _ := NewWindow(1)\n_ = ebiten.RunGame(w)").Replace(source),
-		"lockstep_game.go": strings.Replace(written["lockstep_game.go"], "g.Update()", "g.Update(t.Inputs[0])", 1),
 	})
 	goIn(t, dir, true, "test", "-vet=off")
-	reportOf(t, dir, 0, "check", ".", "--ticks=60")
+	stdout, _ = output(t, dir, 0, "check", ".", "--ticks=60", "--no-skip")
+	contains(t, stdout, "at 1 place that this match did not run, such as main.go:10")
 }
 
 func TestInitWritesBesideALibrarysTypeAndAvoidsItsNames(t *testing.T) {
 	dir := engineModule(t, map[string]string{
-		"main.go": "package main\n" + importEngine + `import ("log"; "example.com/game/play")
+		"main.go": "package main\n" + importEngine + `import ("flag"; "log"; "example.com/game/play")
 
 const size = 3
 
 func main() {
 	log.SetFlags(0)
 	play.Load()
-	g, err := play.New(size)
+	var extra int
+	flag.IntVar(&extra, "extra", 4, "")
+	scale := flag.Int("scale", 2, "")
+	flag.Parse()
+	g, err := play.New(size * *scale + extra)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -121,7 +130,7 @@ func main() {
 		"play/play.go": "//go:build !never\n\npackage play\n" + importEngine + "import \"" + hazard.Ebitengine + `/audio"
 import "example.com/game/keys"
 
-type Input struct{}
+type Window struct{}
 
 type World struct {
 	x, y   int
@@ -129,7 +138,12 @@ type World struct {
 	sprite *ebiten.Image
 }
 
-var check, errors, score int
+var check, errors, score, controls int
+
+var hero struct {
+	look *ebiten.Image
+	hp   int
+}
 
 const jump = ebiten.KeySpace
 
@@ -145,22 +159,28 @@ func (w *World) Update() error {
 		w.x, _ = ebiten.TouchPosition(id)
 	}
 	score++
-	w.y += score
+	hero.hp--
+	w.y += score + hero.hp
 	return nil
 }
 ` + drawMethods("*World"),
 		"tools/tools.go":    "package tools\n\nimport _ \"" + report.Module + "/check\"\n",
-		"keys/keys.go":      "package keys\n" + importEngine + "func Held(k ebiten.Key) bool { return ebiten.IsKeyPressed(k) }\n",
-		"play/play_test.go": "package play\n\nfunc readInput() {}\n",
+		"keys/keys.go":      "package keys\n" + importEngine + "func Held(k ebiten.Key) bool { return ebiten.IsKeyPressed(k) }\nvar Icons, glyphs map[string]*ebiten.Image\n",
+		"play/play_test.go": "package play\n\nfunc newState() {}\n",
 	})
 	goIn(t, dir, true, "list", "-mod=mod", "-deps", "./tools")
 	stdout, _ := output(t, dir, 0, "init", ".")
-	contains(t, stdout, "becomes in.KeyPressed[k]", "(jump) becomes in.Key", "in.CursorPositionX, in.CursorPositionY", "TouchPosition(id) has no field",
-		"global-var", "Move audio.NewContext", "World.sound, World.sprite", "not the statements at 9", "(in PlayerInput)", "cannot name PlayerInput", "check ./play")
+	contains(t, stdout, "becomes playerinput.Now.KeyPressed[k]", "(jump) becomes playerinput.Now.Key", "CursorPositionX, playerinput.Now.CursorPositionY",
+		"TouchPosition(id) has no field", "reads score", "reads hero", "mends 2 of the 2", "Move audio.NewContext", "World.sound, World.sprite", "in keys.glyphs,",
+		"Flags have their default", "not the statements at 9", "NewWindow", "check ./play")
 	if strings.Contains(stdout, "go mod tidy") {
 		t.Error("it did not see that the module has the library")
 	}
-	contains(t, readFiles(t, dir)["play/lockstep_game.go"], "//go:build !never", "g, err := New((3))", "return nil, err")
+	written := readFiles(t, dir)["play/lockstep_game.go"]
+	contains(t, written, "//go:build !never", "extra = 4", "scale := new(int(2))", "g, err := New((3)", "return nil, err", `Handles("keys.Icons", &keys.Icons)`)
+	if strings.Contains(written, "hero") {
+		t.Errorf("a variable that the game changes is taken for a table:\n%s", written)
+	}
 	goIn(t, dir, true, "test", "-vet=off", "-run=^$", "./play")
 }
 
@@ -169,10 +189,10 @@ func TestInitRefusesWithoutWriting(t *testing.T) {
 		return "type " + name + " struct{}\nfunc (" + name + ") Update() error { return nil }" + drawMethods(name)
 	}
 	dir := engineModule(t, map[string]string{
-		"none/none.go":            "package none\n",
-		"two/two.go":              "package two\n" + importEngine + candidate("A") + candidate("B") + "func NewB(level string) B { return B{} }\n",
-		"taken/taken.go":          "package taken\n" + importEngine + candidate("A"),
-		"taken/lockstep_input.go": "package taken\n",
+		"none/none.go":             "package none\n",
+		"two/two.go":               "package two\n" + importEngine + candidate("A") + candidate("B") + "func NewB(level string) B { return B{} }\n",
+		"taken/taken.go":           "package taken\n" + importEngine + candidate("A"),
+		"taken/lockstep_window.go": "package taken\n",
 	})
 	before := readFiles(t, dir)
 	for pkg, want := range map[string]string{"./none": "no type in", "./two": "two.A, two.B with --type", "./taken": "already exists", "./...": "3 packages"} {

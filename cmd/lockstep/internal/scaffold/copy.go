@@ -19,10 +19,11 @@ import (
 // copier moves code from the function that calls RunGame into the game's package.
 type copier struct {
 	*start
-	to      *types.Package
-	source  []byte
-	imports map[string]string
-	failed  bool // the code names something that is out of reach there
+	to       *types.Package
+	source   []byte
+	imports  map[string]string
+	hasFlags bool
+	failed   bool // the code names something that is out of reach there
 }
 
 // copyStart makes the game with the statements that lead to RunGame's argument.
@@ -47,6 +48,9 @@ func (g *game) copyStart() (constructor, bool) {
 		}
 		made.todo = fmt.Sprintf("It has the lines of %s that make the game, but not the statements at %s. The checks do not run main, so call "+
 			"from there what the game needs, such as the loading of assets.", filepath.Base(at.Filename), strings.Join(lines, ", "))
+	}
+	if c.hasFlags {
+		made.todo = strings.TrimSpace("Flags have their default values there. Pass one that changes the rules in Setup.Level. " + made.todo)
 	}
 	return made, !c.failed
 }
@@ -100,7 +104,7 @@ func (c *copier) onlyConfigures(s ast.Stmt) bool {
 	if statement, ok := s.(*ast.ExprStmt); ok {
 		if call, ok := statement.X.(*ast.CallExpr); ok {
 			callee := typeutil.StaticCallee(c.pkg.TypesInfo, call)
-			return callee != nil && callee.Pkg() != nil && callee.Signature().Recv() == nil &&
+			return callee != nil && callee.Pkg() != nil && callee.Signature().Recv() == nil && c.flagDefault(call) == nil &&
 				slices.Contains([]string{hazard.Ebitengine, "flag", "fmt", "log"}, callee.Pkg().Path())
 		}
 	}
@@ -159,6 +163,11 @@ func (c *copier) translate(n ast.Node, stack []ast.Node) (with string, changed b
 				return "{\nreturn nil, " + err.Name + "\n}", true
 			}
 		}
+	case *ast.CallExpr:
+		if value := c.flagDefault(n); value != nil {
+			c.hasFlags = true
+			return c.withoutFlag(n, value), true
+		}
 	case *ast.SelectorExpr:
 		if name, ok := n.X.(*ast.Ident); ok {
 			if pkg, ok := c.pkg.TypesInfo.Uses[name].(*types.PkgName); ok && pkg.Imported() == c.to {
@@ -179,6 +188,31 @@ func (c *copier) translate(n ast.Node, stack []ast.Node) (with string, changed b
 		}
 	}
 	return "", false
+}
+
+// flagDefault returns the default value in a call such as flag.Int or flag.IntVar, and nil for any other.
+func (c *copier) flagDefault(call *ast.CallExpr) ast.Expr {
+	callee := typeutil.StaticCallee(c.pkg.TypesInfo, call)
+	if callee == nil || !slices.Contains(strings.Fields("Bool Duration Float64 Int Int64 String Uint Uint64"),
+		strings.TrimSuffix(strings.TrimPrefix(callee.FullName(), "flag."), "Var")) {
+		return nil
+	}
+	return call.Args[len(call.Args)-2]
+}
+
+// withoutFlag writes the declaration of a flag as its default value, which is the same on every machine.
+func (c *copier) withoutFlag(call *ast.CallExpr, value ast.Expr) string {
+	if len(call.Args) == 4 {
+		if address, ok := call.Args[0].(*ast.UnaryExpr); ok {
+			return c.text(address.X) + " = " + c.text(value)
+		}
+		return "*" + c.text(call.Args[0]) + " = " + c.text(value)
+	}
+	kind := types.TypeString(c.pkg.TypesInfo.TypeOf(call).(*types.Pointer).Elem(), func(pkg *types.Package) string {
+		c.imports[pkg.Name()] = pkg.Path()
+		return pkg.Name()
+	})
+	return fmt.Sprintf("new(%s(%s))", kind, c.text(value))
 }
 
 // givesUp reports whether a block ends the function or the program.

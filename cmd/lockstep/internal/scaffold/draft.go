@@ -32,6 +32,9 @@ type draft struct {
 	local map[string]bool   // the names that its files import
 	used  map[string]string // the imports of the file being written
 
+	controls      controls
+	privateTables []string
+
 	Package, Type, Title string
 	Constraint           string // of the file that declares the type
 	HasLibrary           bool
@@ -39,12 +42,13 @@ type draft struct {
 	ReadsDevices         bool
 	New                  constructor
 	Inputs               []input
+	Tables               []table
 }
 
 func newDraft(g *game, hasLibrary bool) (*draft, error) {
 	d := &draft{
 		game: g, taken: map[string]bool{}, local: map[string]bool{}, HasLibrary: hasLibrary, CanQuit: g.engine.Scope().Lookup("Termination") != nil,
-		Package: g.pkg.Name, Type: g.named.Obj().Name(), Title: path.Base(g.pkg.PkgPath),
+		Package: g.pkg.Name, Type: g.named.Obj().Name(), Title: g.title(), controls: newControls(g.own, g.pkg.Module),
 	}
 	entries, err := os.ReadDir(g.pkg.Dir)
 	if err != nil {
@@ -104,16 +108,17 @@ func (d *draft) Has(method string) bool {
 func (d *draft) Name(wanted string) string {
 	name := wanted
 	for n := 1; d.taken[name] || d.local[name]; n++ {
-		if name = wanted + strconv.Itoa(n); n == 1 && wanted == "Input" {
-			name = "PlayerInput"
-		}
+		name = wanted + strconv.Itoa(n)
 	}
 	return name
 }
 
 // Use imports a package into the file being written, and returns its name there.
 func (d *draft) Use(importPath string) string {
-	name := path.Base(strings.TrimSuffix(importPath, "/v2"))
+	return d.useAs(path.Base(strings.TrimSuffix(importPath, "/v2")), importPath)
+}
+
+func (d *draft) useAs(name, importPath string) string {
 	for d.taken[name] || d.used[name] != "" && d.used[name] != importPath {
 		name += "pkg"
 	}
@@ -124,23 +129,40 @@ func (d *draft) Use(importPath string) string {
 // Lockstep is Use for the library.
 func (d *draft) Lockstep(below string) string { return d.Use(path.Join(report.Module, below)) }
 
+// Controls is Use for the package of the input.
+func (d *draft) Controls() string { return d.Use(d.controls.importPath) }
+
+// Qualified names a variable in the game's package.
+func (d *draft) Qualified(v *types.Var) string {
+	if v.Pkg() == d.game.pkg.Types {
+		return v.Name()
+	}
+	return d.useAs(v.Pkg().Name(), v.Pkg().Path()) + "." + v.Name()
+}
+
 // Engine is Use for Ebitengine.
 func (d *draft) Engine() string { return d.Use(d.game.engine.Path()) }
 
 func (d *draft) path(name string) string { return filepath.Join(d.game.pkg.Dir, name) }
 
-// render returns files by their paths.
+// render returns the package of the input, and some files of the game's package, by their paths.
 func (d *draft) render(names ...string) (files map[string][]byte, err error) {
 	files = map[string][]byte{}
+	header := fmt.Sprintf("// Package %s stands between the devices and the game, so that a tick depends only on its input.\npackage %[1]s", d.controls.name)
+	if files[d.controls.file], err = d.execute("controls", header); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
-		if files[d.path(name)], err = d.execute(strings.TrimSuffix(strings.TrimPrefix(name, "lockstep_"), ".go")); err != nil {
+		if files[d.path(name)], err = d.execute(strings.TrimSuffix(strings.TrimPrefix(name, "lockstep_"), ".go"), d.header()); err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
 }
 
-func (d *draft) execute(name string) ([]byte, error) {
+func (d *draft) header() string { return d.Constraint + "\n\npackage " + d.Package }
+
+func (d *draft) execute(name, header string) ([]byte, error) {
 	if d.used = map[string]string{}; name == "game" || name == "entries" {
 		maps.Copy(d.used, d.New.Imports)
 	}
@@ -152,7 +174,7 @@ func (d *draft) execute(name string) ([]byte, error) {
 	if err := layout.Execute(&body, d); err != nil {
 		return nil, err
 	}
-	return format.Source(fmt.Appendf(nil, "%s\n\npackage %s\n\n%s\n%s", d.Constraint, d.Package, d.imports(), &body))
+	return format.Source(fmt.Appendf(nil, "%s\n\n%s\n%s", header, d.imports(), &body))
 }
 
 func (d *draft) imports() string {

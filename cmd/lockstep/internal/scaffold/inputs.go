@@ -6,9 +6,13 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lockstep/lockstep/internal/harness/report"
 	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet"
 )
@@ -29,14 +33,16 @@ type field struct {
 
 // Read is a place where something from outside reaches the state, or where Update acts on the outside.
 type Read struct {
-	File    string       `json:"file"`
-	Line    int          `json:"line"`
-	Cause   hazard.Cause `json:"cause"`
-	Message string       `json:"message"`
-	Advice  string       `json:"advice"`
-	Fixable bool         `json:"fixable"`
-	Call    string       `json:"call,omitempty"`  // if it asks Ebitengine about a device
-	Input   string       `json:"input,omitempty"` // what to write instead of Call
+	File     string       `json:"file"`
+	Line     int          `json:"line"`
+	Cause    hazard.Cause `json:"cause"`
+	Message  string       `json:"message"`
+	Advice   string       `json:"advice"`
+	Fixable  bool         `json:"fixable"`
+	Sealable bool         `json:"sealable"`
+	Via      string       `json:"via,omitempty"`   // if it is in a dependency: the game's own line that leads there
+	Call     string       `json:"call,omitempty"`  // if it asks Ebitengine about a device
+	Input    string       `json:"input,omitempty"` // what to write instead of Call
 }
 
 type deviceCall struct {
@@ -58,7 +64,7 @@ func (d *draft) addInputs(findings []vet.Finding) []Read {
 	}
 	reads := []Read{}
 	for _, f := range findings {
-		read := Read{File: f.File, Line: f.Line, Cause: f.Cause, Message: f.Message, Advice: f.Advice, Fixable: f.Fixable}
+		read := Read{File: f.File, Line: f.Line, Cause: f.Cause, Message: f.Message, Advice: f.Advice, Fixable: f.Fixable, Sealable: f.Sealable, Via: d.via(f)}
 		d.ReadsDevices = d.ReadsDevices || f.ReadsDevice()
 		if call, found := calls[token.Position{Filename: f.File, Line: f.Line, Column: f.Column}]; found && f.ReadsDevice() {
 			read.Call, read.Input = types.ExprString(call.CallExpr), d.addInput(call)
@@ -66,6 +72,18 @@ func (d *draft) addInputs(findings []vet.Finding) []Read {
 		reads = append(reads, read)
 	}
 	return reads
+}
+
+func (d *draft) via(f vet.Finding) string {
+	isOwnFile := func(path string) bool {
+		return slices.ContainsFunc(d.game.own, func(pkg *packages.Package) bool { return pkg.Dir == filepath.Dir(filepath.FromSlash(path)) })
+	}
+	for _, call := range slices.Backward(f.Chain) {
+		if isOwnFile(call.File) && !isOwnFile(f.File) {
+			return fmt.Sprintf("%s:%d", report.ShortPath(call.File), call.Line)
+		}
+	}
+	return ""
 }
 
 // addInput returns the expression that replaces a call, or nothing if no plain field can.
@@ -77,13 +95,14 @@ func (d *draft) addInput(call deviceCall) string {
 	if !slices.ContainsFunc(d.Inputs, func(other input) bool { return other.Fields[0].Name == in.Fields[0].Name }) {
 		d.Inputs = append(d.Inputs, in)
 	}
+	targets := in.Targets(d.controls.name + ".Now")
 	switch {
 	case in.Last != nil:
-		return fmt.Sprintf("%s[%s]", in.Targets(), types.ExprString(call.Args[0]))
+		return fmt.Sprintf("%s[%s]", targets, types.ExprString(call.Args[0]))
 	case in.Appends && !call.info.Types[call.Args[0]].IsNil():
-		return fmt.Sprintf("append(%s, %s...)", types.ExprString(call.Args[0]), in.Targets())
+		return fmt.Sprintf("append(%s, %s...)", types.ExprString(call.Args[0]), targets)
 	}
-	return in.Targets()
+	return targets
 }
 
 func (d *draft) inputFor(call deviceCall) (in input, ok bool) {
@@ -148,11 +167,11 @@ func isPlain(t types.Type) bool {
 	return ok
 }
 
-// Targets lists the input's fields, as the left side of an assignment.
-func (in input) Targets() string {
+// Targets lists the input's fields in a variable, as the left side of an assignment.
+func (in input) Targets(variable string) string {
 	var names []string
 	for _, f := range in.Fields {
-		names = append(names, "in."+f.Name)
+		names = append(names, variable+"."+f.Name)
 	}
 	return strings.Join(names, ", ")
 }

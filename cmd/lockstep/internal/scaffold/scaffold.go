@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockstep/lockstep/internal/harness/report"
+	"github.com/lockstep/lockstep/internal/hazard"
 	"github.com/lockstep/lockstep/internal/vet"
 )
 
@@ -24,15 +25,14 @@ type Options struct {
 	Tags    string
 }
 
-// The files that are written.
+// The files that are written beside the game's type.
 const (
 	gameFile   = "lockstep_game.go"
-	inputFile  = "lockstep_input.go"
 	windowFile = "lockstep_window.go"
 	testFile   = "lockstep_game_test.go"
 )
 
-var allFiles = []string{gameFile, inputFile, windowFile, testFile}
+var allFiles = []string{gameFile, windowFile, testFile}
 
 // Run finds the game, and writes the files beside its type. If it fails, it has written nothing.
 func Run(ctx context.Context, options Options) (*Result, error) {
@@ -65,6 +65,8 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.Tables, d.privateTables = g.findTables(found.Findings)
+	found.Findings = slices.DeleteFunc(withoutEchoes(found.Findings), d.isAboutTable)
 	reads := d.addInputs(found.Findings)
 	files, err := d.render(allFiles...)
 	if err == nil && d.HasLibrary {
@@ -73,7 +75,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, cannotGenerate(err)
 	}
-	if err := create(files); err != nil {
+	if err := create(filepath.Dir(d.controls.file), files); err != nil {
 		return nil, err
 	}
 	return d.result(files, reads, found), nil
@@ -109,9 +111,7 @@ func (d *draft) analyze(ctx context.Context, loading vet.Options) (found *vet.Re
 		}
 		// vet's own directive stands in for a Game that cannot be declared yet.
 		if !d.HasLibrary {
-			loading.Overlay[d.path(gameFile)], err = d.execute("entries")
-		} else {
-			loading.Overlay[d.path(inputFile)] = fmt.Appendf(nil, "package %s\n\ntype %s struct{}\n", d.Package, d.Name("Input"))
+			loading.Overlay[d.path(gameFile)], err = d.execute("entries", d.header())
 		}
 		if err == nil {
 			found, err = vet.Run(ctx, loading)
@@ -123,6 +123,15 @@ func (d *draft) analyze(ctx context.Context, loading vet.Options) (found *vet.Re
 	return nil, cannotGenerate(err)
 }
 
+// withoutEchoes leaves out what vet says a second time of a package variable, because main still runs Update as a front end.
+func withoutEchoes(all []vet.Finding) []vet.Finding {
+	return slices.DeleteFunc(slices.Clone(all), func(f vet.Finding) bool {
+		return f.Cause == hazard.LocalData && slices.ContainsFunc(all, func(other vet.Finding) bool {
+			return other.Cause == hazard.GlobalVar && other.File == f.File && other.Line == f.Line
+		})
+	})
+}
+
 func typeCheck(ctx context.Context, loading vet.Options, files map[string][]byte) error {
 	loading.Overlay = map[string][]byte{}
 	for path, text := range files {
@@ -132,9 +141,12 @@ func typeCheck(ctx context.Context, loading vet.Options, files map[string][]byte
 	return err
 }
 
-// create writes all of the files or none.
-func create(files map[string][]byte) error {
-	var made []string
+// create makes a directory, and writes all of the files or none.
+func create(dir string, files map[string][]byte) error {
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return fmt.Errorf("nothing was written; see that %s can be written to: %w", filepath.Dir(dir), err)
+	}
+	made := []string{dir}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
@@ -143,7 +155,7 @@ func create(files map[string][]byte) error {
 			err = errors.Join(err, file.Close())
 		}
 		if err != nil {
-			for _, path := range made {
+			for _, path := range slices.Backward(made) {
 				err = errors.Join(err, os.Remove(path))
 			}
 			return fmt.Errorf("nothing was written; see that %s can be written to: %w", filepath.Dir(path), err)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/build"
 	"github.com/lockstep/lockstep/cmd/lockstep/internal/source/reach"
+	"github.com/lockstep/lockstep/internal/vet"
 )
 
 // Broken returns the packages that do not compile for the target, and what is wrong with the first.
@@ -135,7 +136,7 @@ func rulesUses(own []*packages.Package, f build.Foreign) map[edge][]string {
 		if pointer, ok := t.(*types.Pointer); ok {
 			t = pointer.Elem()
 		}
-		if build.IsGame(t) && (f.Variable == "" || f.Variable == name) {
+		if vet.IsGame(t) && (f.Variable == "" || f.Variable == name) {
 			parts = append(parts, reach.From(own, build.Game{Package: f.Root.PkgPath, Variable: name}, slices.Concat(reach.Simulation, reach.Presentation))...)
 		}
 	}

@@ -3,7 +3,7 @@ package ebiten
 
 import "errors"
 
-type Image struct{}
+type Image struct{ Width int }
 
 type Game interface {
 	Update() error

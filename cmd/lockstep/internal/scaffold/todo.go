@@ -1,0 +1,94 @@
+package scaffold
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lockstep/lockstep/internal/hazard"
+)
+
+func (d *draft) toDo(reads []Read) (steps []string) {
+	add := func(format string, args ...any) { steps = append(steps, fmt.Sprintf(format, args...)) }
+	if !d.HasLibrary {
+		add("Run go mod tidy, and go mod vendor if you use that. The new files import Lockstep, which the module does not have yet.")
+	}
+	if d.New.todo != "" {
+		add("Look over %s in %s. %s", d.Name("newState"), gameFile, d.New.todo)
+	}
+	for _, place := range d.audioContexts() {
+		add("Move audio.NewContext (%s) to a package variable. A second call panics, and the checks make several games.", place)
+	}
+	if d.ReadsDevices {
+		add("Replace the reads of devices as shown above. Their files must import %q.", d.controls.importPath)
+	}
+	if step := d.otherPlaces(reads); step != "" {
+		add("%s", step)
+	}
+	for pkg := range packages.Postorder([]*packages.Package{d.game.pkg}) {
+		if heading := recipes[pkg.PkgPath]; heading != "" {
+			add("The game uses %s, which needs rules of its own. Copy them from Lockstep's docs/libraries.md#%s.", pkg.PkgPath, heading)
+		}
+	}
+	if len(d.privateTables) > 0 {
+		add("If the state points to the images or sounds in %s, export the variable, and give it a state.Handles rule in %s.Rules.",
+			strings.Join(d.privateTables, ", "), d.Name("Simulation"))
+	}
+	if held := handlesIn(d.game.named, d.Type, map[types.Type]bool{}); len(held) > 0 {
+		add("The state holds images or sounds: %s. To be saved, each must come from a variable that has a state.Handles rule. lockstep check lists those that do not.",
+			strings.Join(held, ", "))
+	}
+	where := "Where the game is started"
+	if d.game.start != nil {
+		where = "At " + d.place(d.game.start.call.Pos())
+	}
+	add("%s, give ebiten.RunGame the result of %s instead of the %s.", where, d.Name("NewWindow"), d.Type)
+	add("Run lockstep vet until it finds nothing. It reads all of the code, and lockstep check judges only what its match runs.")
+	return steps
+}
+
+// recipes has the headings in the manual of the libraries that need rules.
+var recipes = map[string]string{
+	"github.com/mlange-42/ark/ecs": "ark",
+	"github.com/yohamta/donburi":   "donburi",
+	"github.com/yottahmd/donburi":  "donburi",
+	"github.com/jakecoffman/cp":    "cp",
+	"github.com/jakecoffman/cp/v2": "cp",
+}
+
+// otherPlaces says what to do about the findings that are not reads of devices.
+func (d *draft) otherPlaces(reads []Read) string {
+	others, sealable := 0, 0
+	for _, read := range reads {
+		if read.Call == "" {
+			others++
+		}
+		if read.Sealable {
+			sealable++
+		}
+	}
+	switch {
+	case others == 0:
+		return ""
+	case sealable == 0:
+		return "Mend the other places above."
+	}
+	return fmt.Sprintf("Mend the other places above. Or add \"Sealed: true\" to %s, which mends %d of the %d with no edit, and lets callbacks be saved. "+
+		"The game is then built with lockstep build (docs/guide-sealed-or-plain.md).", d.Name("Simulation"), sealable, others)
+}
+
+// audioContexts returns where an audio context may be made again for each game.
+func (d *draft) audioContexts() (places []string) {
+	for _, pkg := range d.game.own {
+		eachCall(pkg, func(in *ast.FuncDecl, call *ast.CallExpr, callee *types.Func) {
+			runsOnce := in == nil || in.Recv == nil && in.Name.Name == "init"
+			if !runsOnce && callee.FullName() == hazard.Ebitengine+"/audio.NewContext" && (pkg.Name != "main" || pkg == d.game.pkg) {
+				places = append(places, d.place(call.Pos()))
+			}
+		})
+	}
+	return places
+}
