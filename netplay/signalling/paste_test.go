@@ -42,6 +42,20 @@ func TestATextSurvivesMailAndChat(t *testing.T) {
 	}
 }
 
+// These were made with another implementation of zlib and base64.
+func TestVersion1TextsAreStillRead(t *testing.T) {
+	for _, c := range [][3]string{
+		{labelRequest, "lockstep-request-1.eJwzNDI2MTUzt8hPS0stUiizNQAAJxIEug", "offer v=0"},
+		{labelReply, "lockstep-reply-1.eJwzNDI2MTUzt0jMKy5PLVIoszUAAC1XBTg", "answer v=0"},
+	} {
+		for _, text := range []string{c[1], encodeText(c[0], callID([]byte("12345678")), c[2])} {
+			if id, message, err := decodeText(c[0], text); string(id[:]) != "12345678" || message != c[2] || err != nil {
+				t.Errorf("%s is read as %q, %q, %v", text, id, message, err)
+			}
+		}
+	}
+}
+
 func TestAWrongTextIsExplained(t *testing.T) {
 	guest, _, reply := exchange(t)
 	_, _, otherReply := exchange(t)

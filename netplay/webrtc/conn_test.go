@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -125,6 +126,34 @@ func TestThePathIsRelayedIfEitherEndSaysSo(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestFramesAndSignallingKeepTheirBytes(t *testing.T) {
+	if got := []byte{framePart, frameLast, frameAck, frameStart, frameClose, framePath, byte(Direct), byte(Relayed)}; string(got) != "\x00\x01\x02\x03\x04\x05\x01\x02" {
+		t.Errorf("the kinds of frame and path are %v", got)
+	}
+	if got := kindOffer.with(kindAnswer.with(kindCandidate.with(kindRefusal.with("x")))); got != "offer answer candidate refusal x" {
+		t.Errorf("the words are %q", got)
+	}
+	p := new(stubPeer)
+	onStub(t, p, func(t *testing.T, c *conn) {
+		long := strings.Repeat("a", 4096)
+		c.Send(transport.Reliable, []byte(long+"b"))
+		c.Send(transport.Datagram, []byte("c"))
+		feed(c, 1, []byte("\x00de"))
+		feed(c, 1, []byte("\x01f"))
+		if _, got, err := c.Receive(); string(got) != "def" || err != nil {
+			t.Errorf("it reads %q, %v", got, err)
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if sent := bytes.Join(p.sent[1], []byte("|")); !bytes.Contains(sent, []byte("\x00"+long+"|\x01b")) || string(p.sent[0][0]) != "c" {
+			t.Errorf("it sends %q", p.sent)
+		}
+	})
+	if got := ackFrame(0x01020304); string(got) != "\x02\x04\x03\x02\x01" || window != 512<<10 {
+		t.Errorf("an acknowledgement is %q, and the window %d", got, window)
+	}
 }
 
 func FuzzFrames(f *testing.F) {
