@@ -15,7 +15,8 @@ import (
 // that no other process could rebuild. Checksums and snapshots of such a state still work.
 var ErrNotEncodable = errors.New("the state cannot be encoded")
 
-// Marshal encodes v with the shape of its graph. Equal states give equal bytes on every CPU.
+// Marshal encodes v with the shape of its graph. Equal states give equal bytes on every CPU,
+// unless an unsafe.Pointer leads into a slice's spare capacity.
 func (s *Schema[T]) Marshal(v *T) ([]byte, error) { return s.checked(s.saved.encode(address(v))) }
 
 // MarshalVersion is [Schema.Marshal] for a save. Beside the state it stores the game's version, which may be "", for

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/zeebo/xxh3"
@@ -20,7 +21,7 @@ type withLibraries struct {
 func TestHandlesAndUntypedPointersKeepTheirBytes(t *testing.T) {
 	const name, checksum = "testdata/libraries.bin", uint64(0x5ea32f10db5c5fde)
 	sprites := map[string]*texture{"imp": newTexture(), "orc": newTexture()}
-	s := schemaOf[withLibraries](t, state.Handles("sprites", &sprites), state.Shared("spots", &sharedSpots), state.Pointees("components", (*store).typed))
+	s := schemaOf[withLibraries](t, state.Handles("sprites", &sprites), state.Shared("spots", &sharedSpots), state.Pointees("components", func(s *store) []any { return slices.Clip(s.typed()) }))
 	v := &withLibraries{sprites["imp"], newColumns(), newStored()}
 	if *update {
 		if err := os.WriteFile(name, marshal(t, s, v), 0o644); err != nil {

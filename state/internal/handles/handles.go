@@ -73,11 +73,15 @@ func (s *Set) Requires(t reflect.Type) bool {
 	return s != nil && t.Kind() == reflect.Pointer && (s.shape.required[t.Elem()] || s.shape.foreign(t))
 }
 
-// Names lists the tables for a message.
+// Names lists the first few tables for a message.
 func (s *Set) Names() string {
+	const shown = 3
 	var names []string
-	for _, t := range s.tables {
+	for _, t := range s.tables[:min(len(s.tables), shown)] {
 		names = append(names, strconv.Quote(t.Name))
+	}
+	if len(s.tables) > shown {
+		names = append(names, strconv.Itoa(len(s.tables)-shown)+" more")
 	}
 	return strings.Join(names, ", ")
 }

@@ -43,7 +43,7 @@ func (w *Walker) writeHandle(b block) {
 	w.words(uint32(b.Count)|wire.Flag, host, offset)
 	if place == nil && !w.hashing {
 		why := fmt.Sprintf("a *%s that is in no table of state.Handles (%s), so it is not compared and cannot be encoded; "+
-			"give its variable such a rule, and keep a sub-image or a copy in a table too", b.Plan.Go, w.compiler.Rules.Handles.Names())
+			"keep it in a package variable with such a rule, or out of the state", b.Plan.Go, w.compiler.Rules.Handles.Names())
 		w.notes.Flaws = append(w.notes.Flaws, Flaw{Block: w.next + 1, Why: why, Merged: true})
 	}
 }
