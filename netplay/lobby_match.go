@@ -70,7 +70,7 @@ func (l *Lobby[S, I]) updateMatch(now time.Time) {
 	if s == nil {
 		return
 	}
-	s.background.lastInput = l.lastInput
+	s.background.lastInput, s.unshown = l.lastInput, s != l.session
 	err := s.updateWhile(l.loop.Active(), now)
 	if s != l.session && s.client.Welcome != nil {
 		l.session, l.sessionNumber = s, l.number

@@ -262,6 +262,40 @@ func TestTheNextLevelCanBeChosenAsSoonAsAMatchHasFinished(t *testing.T) {
 	}
 }
 
+func TestInputIsAskedForOnlyOnceTheGameHasTheMatch(t *testing.T) {
+	network, config := memnet.New(1), netplay.LobbyConfig{Config: withPolicy(2, netplay.Policy{Ticks: 30}), Ready: true, AutoStart: true}
+	lobbies := []*netplay.Lobby[ledger, order]{must(netplay.HostLobby(plainLedger, config, network))}
+	lobbies = append(lobbies, must(netplay.JoinLobby(plainLedger, config, network.Link(memnet.Conditions{}))))
+	var running [2]bool
+	asked, ended := 0, 0
+	for frames := 0; ended < 4 && frames < 2000; frames++ {
+		now := network.Advance(frame)
+		for i, l := range lobbies {
+			if i == 1 && frames%10 != 0 { // so that it is admitted and started in one Update
+				continue
+			}
+			must(0, l.Update(now, func(int) (in order) {
+				if asked++; !running[i] || l.Session().Sim() == nil {
+					t.Fatalf("member %d is asked for input before it has heard of the match", i)
+				}
+				return in
+			}))
+			for _, event := range l.Events(nil) {
+				switch event.(type) {
+				case netplay.MatchStarted:
+					running[i] = true
+				case netplay.MatchEnded:
+					running[i], ended = false, ended+1
+					must(0, l.SetReady(true))
+				}
+			}
+		}
+	}
+	if ended < 4 || asked == 0 {
+		t.Errorf("%d ends and %d inputs", ended, asked)
+	}
+}
+
 func TestAMemberWhoHangsAsTheMatchEndsStopsOnItsLastTick(t *testing.T) {
 	for _, hang := range []int{6, 14} {
 		e := newEvening(t, 1, near)

@@ -31,7 +31,9 @@ type Session[S, I any] struct {
 	budget   budget
 	progress progress
 	playout  playout
-	trail    *trail[S, I] // nil without InstantReplay
+	// unshown holds a lobby's match until the game has been given it, which the input function may count on.
+	unshown bool
+	trail   *trail[S, I] // nil without InstantReplay
 	presentation[S]
 	background background[I]
 	pending    *load
@@ -95,7 +97,7 @@ func (s *Session[S, I]) play(now time.Time, input func(int) I) error {
 	if err := s.applyLoad(); err != nil {
 		return err
 	}
-	if s.sim != nil && !s.halted {
+	if s.sim != nil && !s.halted && !s.unshown {
 		if err := s.reconcile(); err != nil {
 			return err
 		}
