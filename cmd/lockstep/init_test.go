@@ -67,6 +67,7 @@ func (g *Game) Update() error {
 	if g.age > 1000 && ebiten.IsKeyPressed(ebiten.KeySpace) {
 		g.x--
 	}
+	if g.age == 40 { ebiten.SetWindowTitle("late") }
 	return nil
 }
 
@@ -80,7 +81,7 @@ var frames = []*ebiten.Image{{}, {}}
 	dir := engineModule(t, map[string]string{"main.go": source})
 	before := readFiles(t, dir)
 	stdout, _ := output(t, dir, 0, "init", ".")
-	contains(t, stdout, "main.go:7: ebiten.IsKeyPressed(ebiten.KeyA) becomes controls.Now.KeyAPressed", "go mod tidy", "At main.go:18")
+	contains(t, stdout, "main.go:7: ebiten.IsKeyPressed(ebiten.KeyA) becomes controls.Now.KeyAPressed", "go mod tidy", "At main.go:19", "Call controls.Emit in its place")
 	written := readFiles(t, dir)
 	for name, text := range before {
 		if written[name] != text {
@@ -101,8 +102,16 @@ var frames = []*ebiten.Image{{}, {}}
 
 	writeFiles(t, dir, map[string]string{
 		"main.go": strings.NewReplacer(importEngine, importEngine+`import "example.com/game/controls"`, "ebiten.IsKeyPressed(ebiten.KeyA)", "controls.Now.KeyAPressed",
+			`ebiten.SetWindowTitle("late")`, `controls.Emit("late")`,
 			"_ = ebiten.RunGame(&Game{x: 7})", "w, _ := NewWindow(1)\n_ = ebiten.RunGame(w)").Replace(source),
 	})
+	writeFiles(t, dir, map[string]string{"effect_test.go": `package main
+import "testing"
+func TestTheEffectIsDelivered(t *testing.T) {
+	w, _ := NewWindow(1)
+	for range 50 { w.sim.Step() }
+	if got := w.sim.Effects(nil); len(got) != 1 || got[0].Value != "late" { t.Error(got) }
+}`})
 	goIn(t, dir, true, "test", "-vet=off")
 	stdout, _ = output(t, dir, 0, "check", ".", "--ticks=60", "--no-skip")
 	contains(t, stdout, "at 1 place that this match did not run, such as main.go:10")
@@ -171,8 +180,8 @@ func (w *World) Update() error {
 	goIn(t, dir, true, "list", "-mod=mod", "-deps", "./tools")
 	stdout, _ := output(t, dir, 0, "init", ".")
 	contains(t, stdout, "becomes playerinput.Now.KeyPressed[k]", "(jump) becomes playerinput.Now.Key", "CursorPositionX, playerinput.Now.CursorPositionY",
-		"TouchPosition(id) has no field", "reads score", "reads hero", "mends 2 of the 2", "Move audio.NewContext", "World.sound, World.sprite", "in keys.glyphs,",
-		"Flags have their default", "not the statements at 9", "NewWindow", "check ./play")
+		"TouchPosition(id) has no field", "reads score", "reads hero", "mends 2 of the 2", "call audio.NewContext (play/play.go:27)", "World.sound, World.sprite", "in keys.glyphs,",
+		"Flags have their default", "but not main.go:9 (play.Load())", "NewWindow", "check ./play")
 	if strings.Contains(stdout, "go mod tidy") {
 		t.Error("it did not see that the module has the library")
 	}
@@ -213,6 +222,8 @@ type Game struct{ ticks int }
 
 var game = newGame()
 
+var Logo *ebiten.Image
+
 func newGame() *Game { return &Game{ticks: 1} }
 
 func (g *Game) Update() error { g.ticks++; return nil }
@@ -224,6 +235,9 @@ func main() { _ = ebiten.RunGame(game) }
 	output(t, dir, 0, "init", ".")
 	written := readFiles(t, dir)
 	contains(t, written["lockstep_game.go"], "return newGame(), nil")
+	if strings.Contains(written["lockstep_game.go"], "Logo") {
+		t.Error("a state that can hold no image has a rule for one")
+	}
 	contains(t, written["lockstep_window.go"], "State().LayoutF(")
 	goIn(t, dir, true, "test", "-vet=off", "-mod=mod")
 }

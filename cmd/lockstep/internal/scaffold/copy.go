@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -44,10 +43,12 @@ func (g *game) copyStart() (constructor, bool) {
 	if len(left) > 0 {
 		var lines []string
 		for _, statement := range left {
-			lines = append(lines, strconv.Itoa(c.pkg.Fset.Position(statement.Pos()).Line))
+			at := c.pkg.Fset.Position(statement.Pos())
+			first, _, _ := strings.Cut(string(source[at.Offset:c.pkg.Fset.Position(statement.End()).Offset]), "\n")
+			lines = append(lines, fmt.Sprintf("%s:%d (%s)", filepath.Base(at.Filename), at.Line, strings.TrimSpace(first)))
 		}
-		made.todo = fmt.Sprintf("It has the lines of %s that make the game, but not the statements at %s. The checks do not run main, so call "+
-			"from there what the game needs, such as the loading of assets.", filepath.Base(at.Filename), strings.Join(lines, ", "))
+		made.todo = fmt.Sprintf("It has the lines that make the game, but not %s. The checks do not run main, so call from there what the game needs, "+
+			"such as the loading of assets. Do that once for all Sims, through a package variable made with sync.OnceFunc.", strings.Join(lines, ", "))
 	}
 	if c.hasFlags {
 		made.todo = strings.TrimSpace("Flags have their default values there. Pass one that changes the rules in Setup.Level. " + made.todo)

@@ -40,6 +40,7 @@ type draft struct {
 	HasLibrary           bool
 	CanQuit              bool // older releases of Ebitengine have no Termination
 	ReadsDevices         bool
+	HasEffects           bool // Update acts on the outside
 	New                  constructor
 	Inputs               []input
 	Tables               []table

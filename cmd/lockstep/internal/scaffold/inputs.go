@@ -65,9 +65,12 @@ func (d *draft) addInputs(findings []vet.Finding) []Read {
 	reads := []Read{}
 	for _, f := range findings {
 		read := Read{File: f.File, Line: f.Line, Cause: f.Cause, Message: f.Message, Advice: f.Advice, Fixable: f.Fixable, Sealable: f.Sealable, Via: d.via(f)}
-		d.ReadsDevices = d.ReadsDevices || f.ReadsDevice()
+		d.ReadsDevices, d.HasEffects = d.ReadsDevices || f.ReadsDevice(), d.HasEffects || f.Cause == hazard.SideEffect
 		if call, found := calls[token.Position{Filename: f.File, Line: f.Line, Column: f.Column}]; found && f.ReadsDevice() {
 			read.Call, read.Input = types.ExprString(call.CallExpr), d.addInput(call)
+		}
+		if f.Cause == hazard.SideEffect {
+			read.Advice = "Call " + d.controls.name + ".Emit in its place, and do this in " + windowFile + " when the effect is delivered."
 		}
 		reads = append(reads, read)
 	}

@@ -20,6 +20,10 @@ type table struct {
 // findTables returns the variables with the engine's images and sounds, and apart from them those that the game's package
 // cannot name. It leaves out one with other pointers, which the rule would make handles too, and one that is state.
 func (g *game) findTables(findings []vet.Finding) (tables []table, private []string) {
+	isNeeded := mayHoldHandles(g.named, map[types.Type]bool{}) || slices.ContainsFunc(findings, func(f vet.Finding) bool { return f.Variable != "" })
+	if !isNeeded {
+		return nil, nil
+	}
 	for pkg := range packages.Postorder([]*packages.Package{g.pkg}) {
 		if !isOwn(pkg) {
 			continue
@@ -51,6 +55,26 @@ func (g *game) findTables(findings []vet.Finding) (tables []table, private []str
 // isAboutTable reports whether a finding is only that a table is filled late, which its rule allows.
 func (d *draft) isAboutTable(f vet.Finding) bool {
 	return slices.ContainsFunc(d.Tables, func(t table) bool { return f.Variable == t.Variable.Pkg().Path()+"."+t.Variable.Name() })
+}
+
+// mayHoldHandles reports whether a type leads to an image or a font, or to something that its type says nothing about.
+// The players of sounds do not count, since they are to leave the state.
+func mayHoldHandles(t types.Type, seen map[types.Type]bool) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok && isOfEngine(named) && named.Obj().Pkg().Name() == "audio" || seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch under := t.Underlying().(type) {
+	case *types.Basic:
+		return under.Kind() == types.UnsafePointer
+	case *types.Map:
+		return mayHoldHandles(under.Key(), seen) || mayHoldHandles(under.Elem(), seen)
+	case interface{ Elem() types.Type }:
+		return mayHoldHandles(under.Elem(), seen)
+	case *types.Struct:
+		return isHandle(t) || slices.ContainsFunc(slices.Collect(under.Fields()), func(f *types.Var) bool { return mayHoldHandles(f.Type(), seen) })
+	}
+	return true
 }
 
 func (g *game) canName(v *types.Var) bool {

@@ -20,10 +20,13 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 		add("Look over %s in %s. %s", d.Name("newState"), gameFile, d.New.todo)
 	}
 	for _, place := range d.audioContexts() {
-		add("Move audio.NewContext (%s) to a package variable. A second call panics, and the checks make several games.", place)
+		add("Have the window call audio.NewContext (%s), and keep the players of sounds. A second call panics, and the checks make several games.", place)
 	}
 	if d.ReadsDevices {
 		add("Replace the reads of devices as shown above. Their files must import %q.", d.controls.importPath)
+	}
+	if d.HasEffects {
+		add("Replace the side effects with %s.Emit. Lockstep's docs/guide-adopt.md#sound-and-music shows how.", d.controls.name)
 	}
 	if step := d.otherPlaces(reads); step != "" {
 		add("%s", step)
@@ -38,7 +41,8 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 			strings.Join(d.privateTables, ", "), d.Name("Simulation"))
 	}
 	if held := handlesIn(d.game.named, d.Type, map[types.Type]bool{}); len(held) > 0 {
-		add("The state holds images or sounds: %s. To be saved, each must come from a variable that has a state.Handles rule. lockstep check lists those that do not.",
+		add("The state holds images or sounds: %s. Move the sounds out of it. An image can be saved if it comes from a variable that has a state.Handles rule, "+
+			"and lockstep check lists those that do not.",
 			strings.Join(held, ", "))
 	}
 	where := "Where the game is started"
@@ -63,7 +67,7 @@ var recipes = map[string]string{
 func (d *draft) otherPlaces(reads []Read) string {
 	others, sealable := 0, 0
 	for _, read := range reads {
-		if read.Call == "" {
+		if read.Call == "" && read.Cause != hazard.SideEffect {
 			others++
 		}
 		if read.Sealable {
@@ -76,7 +80,7 @@ func (d *draft) otherPlaces(reads []Read) string {
 	case sealable == 0:
 		return "Mend the other places above."
 	}
-	return fmt.Sprintf("Mend the other places above. Or add \"Sealed: true\" to %s, which mends %d of the %d with no edit, and lets callbacks be saved. "+
+	return fmt.Sprintf("Mend the other places above. Adding \"Sealed: true\" to %s mends %d of the %d with no edit, and lets callbacks be saved. "+
 		"The game is then built with lockstep build (docs/guide-sealed-or-plain.md).", d.Name("Simulation"), sealable, others)
 }
 
