@@ -10,7 +10,7 @@ import (
 type Event interface{ event() }
 
 // Admitted says that the handshake has passed. From a [Lobby], it says that this machine is a member, and [MemberJoined]
-// follows for each who is there. Its Token then lets a new process be this member again. That of a lobby's match is of no use.
+// follows for each who is there. Its Token then lets a new process be this member again, and its matches give the same one.
 type Admitted struct {
 	Slots lockstep.Slots // this machine's
 	Token Token

@@ -15,7 +15,11 @@ func (l *listener[S, I]) session() *Session[S, I] { return (*Session[S, I])(l) }
 
 func (l *listener[S, I]) Admitted() {
 	w := l.client.Welcome
-	l.session().emit(Admitted{w.Slots, Token(w.Token), plain.Line(w.Room)})
+	admitted := Admitted{w.Slots, Token(w.Token), plain.Line(w.Room)}
+	if member := l.membership; member != nil { // the match's own token is of no use to a new process
+		admitted.Token, admitted.Room = member.Token, member.Room
+	}
+	l.session().emit(admitted)
 	if w.Revision == 0 && l.wishes.Additions != (protocol.Additions{}) {
 		l.session().emit(Problem{errors.New("netplay: the host is of an older release, which ignores the Policy's Reconnect, SpectatorDelay, SendEvery, Pausing and Bots; update it")})
 	}

@@ -62,7 +62,9 @@ func (l *Lobby[S, I]) followRoster() {
 	if l.current, err = newSession(l.game, config, l.node.Dialer(self.Entry), r.Settings.Policy.HostMigration); err != nil {
 		l.leaveMatch()
 		l.closeMatch(err)
+		return
 	}
+	l.current.membership = &Admitted{Token: l.config.Token, Room: l.room}
 }
 
 func (l *Lobby[S, I]) updateMatch(now time.Time) {

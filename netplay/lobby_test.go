@@ -304,6 +304,9 @@ func TestAMemberWhoHangsAsTheMatchEndsStopsOnItsLastTick(t *testing.T) {
 		e.until("the end of the hang", func() bool { frames++; return frames > hang*60 })
 		all[1].dead = false
 		e.until("the end", func() bool { return len(among[netplay.MatchEnded](all[1].events)) > 0 })
+		if among[netplay.Admitted](all[1].matchEvents)[0].Token != among[netplay.Admitted](all[1].events)[0].Token {
+			t.Error("the match gives another token than the lobby")
+		}
 		failsWith(t, among[netplay.MatchEnded](all[1].events)[0].Err, netplay.ErrFinished)
 		if got := all[1].Session().Sim(); got.Tick() != 180 || got.Checksum() != all[0].Session().Sim().Checksum() {
 			t.Errorf("after a hang of %d s, it stops at tick %d", hang, got.Tick())

@@ -28,9 +28,10 @@ type Session[S, I any] struct {
 
 	timeline[S, I]
 	reading
-	budget   budget
-	progress progress
-	playout  playout
+	budget     budget
+	progress   progress
+	playout    playout
+	membership *Admitted // nil outside a lobby
 	// unshown holds a lobby's match until the game has been given it, which the input function may count on.
 	unshown bool
 	trail   *trail[S, I] // nil without InstantReplay

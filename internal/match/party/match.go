@@ -151,6 +151,8 @@ func (s *Server) whyOver(status host.Status, playing bool) string {
 	case status.DiskErr != nil:
 		return "the host's disk has failed or is full, so the match cannot go on"
 	case s.lease.lapsed:
+	case status.Over && (!playing || status.Done):
+		return "the match is over"
 	case !playing || status.Done && started:
 		return "every player has left the match"
 	case s.match.overAt != 0 && s.now-s.match.overAt > endingTime, s.roster.Ending && !started:
