@@ -95,3 +95,15 @@ func TestALoadThatNeedsAnEarlierMatchIsAFinding(t *testing.T) {
 	}
 	expect(t, g, check.Config{Ticks: 20}, "\nsaveload: a fresh process cannot load the save of tick 10: ")
 }
+
+type drawable struct{ frames int }
+
+func (d *drawable) Draw() { d.frames++ }
+
+func TestADrawMethodThatNoHookCallsIsNotPassed(t *testing.T) {
+	g := lockstep.Game[drawable, bool]{
+		New:  func(lockstep.Setup) (*drawable, error) { return &drawable{}, nil },
+		Step: func(*drawable, *lockstep.Tick[bool]) {},
+	}
+	expect(t, g, check.Config{Ticks: 20}, "skipped: presentation: the state has a Draw method")
+}

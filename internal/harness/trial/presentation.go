@@ -3,6 +3,7 @@ package trial
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/internal/harness/report"
@@ -16,6 +17,9 @@ var drawsInATick = [...]int{0, 0, 0, 0, 1, 1, 2, 3}
 var errFound = errors.New("found")
 
 func (t *trial[S, I]) presentation(ref *reference[S, I]) error {
+	if _, draws := reflect.TypeFor[*S]().MethodByName("Draw"); draws && t.game.Draw == nil {
+		t.report.Skip(report.Presentation, "the state has a Draw method and the Game has no Draw, so nothing was drawn; give it one that calls the method")
+	}
 	shown := ref.setup
 	shown.Headless = false
 	r, err := t.start(report.Presentation, shown)
