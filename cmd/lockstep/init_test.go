@@ -115,6 +115,8 @@ func TestTheEffectIsDelivered(t *testing.T) {
 	goIn(t, dir, true, "test", "-vet=off")
 	stdout, _ = output(t, dir, 0, "check", ".", "--ticks=60", "--no-skip")
 	contains(t, stdout, "at 1 place that this match did not run, such as main.go:10")
+	writeFiles(t, dir, map[string]string{"main.go": strings.Replace(readFiles(t, dir)["main.go"], "(*Game) Draw(*ebiten.Image) {}", "(g *Game) Draw(*ebiten.Image) { g.x++ }", 1)})
+	contains(t, goIn(t, dir, false, "test", "-vet=off", "-run", "Deterministic"), "Draw changes the state")
 }
 
 func TestInitWritesBesideALibrarysTypeAndAvoidsItsNames(t *testing.T) {
@@ -217,8 +219,8 @@ func TestInitRefusesWithoutWriting(t *testing.T) {
 }
 
 func TestInitGivesEachSimAGameOfItsOwn(t *testing.T) {
-	dir := engineModule(t, map[string]string{"main.go": "package main\n" + importEngine + `
-type Game struct{ ticks int }
+	dir := engineModule(t, map[string]string{"main.go": "package main\n" + importEngine + `import "` + hazard.Ebitengine + `/inpututil"
+type Game struct{ ticks int; zoom float64; key ebiten.Key }
 
 var game = newGame()
 
@@ -226,7 +228,13 @@ var Logo *ebiten.Image
 
 func newGame() *Game { return &Game{ticks: 1} }
 
-func (g *Game) Update() error { g.ticks++; return nil }
+func (g *Game) Update() error {
+	if inpututil.IsKeyJustPressed(ebiten.KeyA) || inpututil.IsKeyJustPressed(g.key) || ebiten.IsKeyPressed(ebiten.KeySpace) {
+		g.ticks += len(inpututil.AppendJustPressedKeys(nil))
+	}
+	_, g.zoom = ebiten.Wheel()
+	return nil
+}
 
 func (g *Game) LayoutF(w, h float64) (float64, float64) { return w, h }
 
@@ -239,5 +247,14 @@ func main() { _ = ebiten.RunGame(game) }
 		t.Error("a state that can hold no image has a rule for one")
 	}
 	contains(t, written["lockstep_window.go"], "State().LayoutF(")
-	goIn(t, dir, true, "test", "-vet=off", "-mod=mod")
+	writeFiles(t, dir, map[string]string{"press_test.go": `package main
+import ("testing"; "example.com/game/controls"; "` + hazard.Ebitengine + `/inpututil")
+func TestAPressGoesToOneTick(t *testing.T) {
+	var d controls.Devices
+	for _, inpututil.Pressed = range []bool{true, false} { d.Poll() }
+	if first, second := d.Take(0), d.Take(0); !first.KeyAJustPressed || !first.KeyJustPressed[1] || second.KeyAJustPressed || second.KeyJustPressed[1] {
+		t.Error(first, second)
+	}
+}`})
+	goIn(t, dir, true, "test", "-vet=off", "-mod=mod", "-run", "Deterministic|APress")
 }

@@ -170,6 +170,12 @@ func isPlain(t types.Type) bool {
 	return ok
 }
 
+// IsEvent reports whether the answer is of something that has happened in this frame, and not of how things stand.
+func (in input) IsEvent() bool {
+	name := in.Function.Name()
+	return strings.Contains(name, "Just") || name == "AppendInputChars" || name == "Wheel"
+}
+
 // Targets lists the input's fields in a variable, as the left side of an assignment.
 func (in input) Targets(variable string) string {
 	var names []string

@@ -103,7 +103,7 @@ func (r *Result) writeCause(b *strings.Builder, cause hazard.Cause) {
 		case read.Input != "":
 			text, cure = read.Call+" becomes "+read.Input, ""
 		case read.Call != "":
-			text, cure = read.Call+" has no field yet", "Add what is missing to Input, and fill it in Read."
+			text, cure = read.Call+" has no field yet", "Add what is missing to Input, and fill it in Poll."
 		case read.Fixable:
 			text, cure = text+" (fixable)", "lockstep vet --fix mends those that are fixable."
 		}
