@@ -323,6 +323,7 @@ linters:
             - github.com/lockstep/lockstep/internal/usage
             - github.com/lockstep/lockstep/internal/plain
             - github.com/lockstep/lockstep/internal/hazard
+            - github.com/lockstep/lockstep/internal/toolbox
             - github.com/lockstep/lockstep/internal/harness
             - github.com/lockstep/lockstep/internal/vet
             - github.com/lockstep/lockstep/internal/match/host

@@ -49,7 +49,7 @@ func (d *draft) toDo(reads []Read) (steps []string) {
 	if d.game.start != nil {
 		where = "At " + d.place(d.game.start.call.Pos())
 	}
-	add("%s, give ebiten.RunGame the result of %s instead of the %s.", where, d.Name("NewWindow"), d.Type)
+	add("%s, give ebiten.RunGame the result of %s instead of the %s. Its seed can be rand.Uint64().", where, d.Name("NewWindow"), d.Type)
 	add("Run lockstep vet until it finds nothing. It reads all of the code, and lockstep check judges only what its match runs.")
 	return steps
 }
