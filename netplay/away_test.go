@@ -1,7 +1,6 @@
 package netplay_test
 
 import (
-	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -131,15 +130,17 @@ func TestOneWhoHangsAsTheMatchEndsStopsOnItsLastTick(t *testing.T) {
 }
 
 func TestAMatchIsNotCalledFinishedToOneWhoCannotGetItsEnd(t *testing.T) {
-	m := newMatch(t, 1, plainLedger, withPolicy(2, netplay.Policy{Deadline: 100 * ms, Ticks: 240}))
-	guest := m.join(plainLedger, near)
+	// So many frames pile up that the connection of a machine which reads nothing cannot take them.
+	config := withPolicy(2, netplay.Policy{Deadline: 100 * ms, Ticks: 20_000})
+	config.Timeout = time.Hour
+	m := newMatch(t, 1, plainLedger, config)
+	guest := m.join(plainLedger, near, with(func(c *netplay.Config) { c.Timeout = time.Hour }))
 	m.run(2 * time.Second)
-	guest.link.Down = true
-	m.run(20 * time.Second)
-	guest.link.Down = false
-	if m.run(2 * time.Minute); guest.err == nil || errors.Is(guest.err, netplay.ErrFinished) && guest.Sim().Tick() != 240 {
-		t.Errorf("at tick %d: %v", guest.Sim().Tick(), guest.err)
-	}
+	guest.paused = true
+	m.run(6 * time.Minute)
+	guest.paused = false
+	m.run(30 * time.Second)
+	failsWith(t, guest.err, netplay.ErrRemoved, "finished at tick 20000 while this player was out of reach")
 }
 
 func TestASeatIsGivenUpBeforeTheStartToo(t *testing.T) {
