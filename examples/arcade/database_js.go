@@ -90,7 +90,10 @@ func (d *database) transact(mode string, request func(files js.Value)) (err erro
 	defer catch(&err)
 	transaction := d.connection.Call("transaction", objectStore, mode)
 	request(transaction.Call("objectStore", objectStore))
-	transaction.Call("commit") // now, in case the page is closing
+	// A write is committed now, in case the page is closing. A read is not: Chromium would complete it before a large record has arrived.
+	if mode == "readwrite" {
+		transaction.Call("commit")
+	}
 	return awaitOutcome(transaction, "complete", "abort")
 }
 

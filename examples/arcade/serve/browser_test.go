@@ -171,6 +171,7 @@ func playInABrowser(t *testing.T, isolated bool) {
 	})
 	t.Run("mistakes are told in plain words", func(t *testing.T) { pasteMistakes(tab{t, ctx}) })
 	t.Run("work survives the menu, a paste and a reload", func(t *testing.T) { keepWork(tab{t, ctx}, s.url) })
+	t.Run("a large file can be read back", func(t *testing.T) { listLargeFile(tab{t, ctx}, s.url) })
 	t.Run("touch alone plays everything", func(t *testing.T) { playByTouch(tab{t, ctx}, s.Relay) })
 	t.Run("full storage is admitted", func(t *testing.T) { fillStorage(tab{t, ctx}, s.url) })
 	t.Run("refused storage and clipboard are admitted", func(t *testing.T) { refuseEverything(tab{t, ctx}, s.url) })

@@ -176,6 +176,24 @@ func watchReplay(t tab) {
 	}
 }
 
+// listLargeFile stores noise, which does not compress, since Chromium keeps a record of over 64 KiB apart and reads it later.
+func listLargeFile(t tab, url string) {
+	const store = `new Promise(done => {
+		indexedDB.open("lockstep-arcade").onsuccess = opened => {
+			const transaction = opened.target.result.transaction("files", "readwrite");
+			transaction.objectStore("files").put(new Uint8Array(300000).map(() => Math.random() * 256), "noise.replay");
+			transaction.oncomplete = () => done(true);
+		}
+	})`
+	_, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool](store, chromedp.EvalAwaitPromise))
+	t.must(err)
+	t.load(url)
+	t.see("A file that cannot be read")
+	t.clickOn("Delete")
+	t.clickOn("Sure?")
+	t.seeNo("noise.replay")
+}
+
 // saveInVain expects the truth, and a world that can still be loaded and downloaded.
 func saveInVain(t tab, why string) {
 	t.toMenu()
