@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"path"
@@ -12,6 +13,7 @@ import (
 // draft is a level with the parts that the player has placed. Each change is stored at once, and can be undone.
 type draft struct {
 	file   string
+	stored []byte // the file as this tab last read or wrote it
 	level  contraptions.Level
 	edits  history[[]contraptions.Part]
 	solved bool
@@ -47,7 +49,20 @@ func (d *draft) saveIf(a *app, changed bool, otherwise string) {
 }
 
 func (d *draft) save(a *app) {
-	a.failed("Your layout is not saved.", a.store.write(d.file, d.level.Setup().Level))
+	data := d.level.Setup().Level
+	if found, err := a.store.read(d.file); err == nil && !bytes.Equal(found, d.stored) && !bytes.Equal(found, data) {
+		keepOtherLayout(a, found)
+	}
+	d.stored = data
+	a.failed("Your layout is not saved.", a.store.write(d.file, data))
+}
+
+// keepOtherLayout copies what another tab or window has stored, before it is written over.
+func keepOtherLayout(a *app, data []byte) {
+	const news = "This level was also changed in another tab or window."
+	if !a.failed(news+" That layout is not saved.", a.store.write(stampedName(contraptions.Game.Name, layoutEnding), data)) {
+		a.say(accentColor, news+" That layout is now in the menu's list.")
+	}
 }
 
 // reload is done each time that a level is opened, since another tab may have changed it.
@@ -56,6 +71,7 @@ func (d *draft) reload(a *app) {
 	if errors.Is(err, fs.ErrNotExist) || a.failed("Your layouts cannot be kept.", err) {
 		return
 	}
+	d.stored = data
 	stored, err := contraptions.ParseLevel(data)
 	if err != nil || stored.Base != d.level.Base {
 		// The next change would write over it.

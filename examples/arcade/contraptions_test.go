@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lockstep/lockstep/examples/contraptions"
@@ -74,6 +75,34 @@ func TestEditingAFriendsSolutionLeavesThePlayersOwn(t *testing.T) {
 	a.openStored(friends.file)
 	if e := a.next.(*editor); !slices.Equal(e.level.Placed, planksAt(900)) || e.file != friends.file {
 		t.Errorf("the edited copy has %v, in %s", e.level.Placed, e.file)
+	}
+}
+
+func TestTwoTabsDoNotWriteOverEachOthersLayout(t *testing.T) {
+	own := func(a *app) *draft { return a.workbench.last(a) }
+	loose := func(a *app) *draft { a.openStored("a.layout"); return a.next.(*editor).draft }
+	for _, open := range []func(*app) *draft{own, loose} {
+		v := newFakeVolume()
+		v.files["a.layout"] = []byte(`{"base": "roll"}`)
+		first, second := appOn(v), appOn(v)
+		stale, other := open(first), open(second)
+		other.place(second, planksAt(500))
+		other.place(second, planksAt(500, 1000))
+		files := len(v.files)
+		stale.place(first, planksAt(900))
+		said := first.notice.text
+		stale.place(first, planksAt(800))
+		for _, want := range [][]contraptions.Part{planksAt(500, 1000), planksAt(800)} {
+			if !slices.ContainsFunc(must(v.names()), func(name string) bool {
+				level, err := contraptions.ParseLevel(v.files[name])
+				return err == nil && slices.Equal(level.Placed, want)
+			}) {
+				t.Errorf("%s: no file has %v", stale.file, want)
+			}
+		}
+		if len(v.files) != files+1 || !strings.Contains(said, "menu's list") || second.notice.text != "" {
+			t.Errorf("the files are %v, and the notices %q and %q", must(v.names()), said, second.notice.text)
+		}
 	}
 }
 

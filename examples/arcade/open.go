@@ -69,7 +69,9 @@ func (a *app) screenFor(name string, data []byte) (screen, error) {
 		return runSolution(a, solution)
 	case bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF\xff\xfe\x00 \t\r\n"), []byte("{")):
 		level, err := contraptions.ParseLevel(data)
-		return newEditor(a, looseDraft(name, level)), err
+		d := looseDraft(name, level)
+		d.stored = data
+		return newEditor(a, d), err
 	case findCode(string(data)) != "":
 		return invitation{findCode(string(data))}, nil
 	case errors.Is(err, replay.ErrLimit): // too long to be text at all
