@@ -62,7 +62,7 @@ func ledgesWinners(w *ledges.World) lockstep.Slots {
 	return lockstep.SlotsOf(w.Winner())
 }
 
-// sharedKeyboard names two players by their colours in the rules. They have one colour here, so that those are the ones drawn.
+// sharedKeyboard names two players by their colours in the rules.
 var sharedKeyboard = roster{0: profile{name: "Blue"}.encode(), 1: profile{name: "Red"}.encode()}
 
 // localLedges is a match at one keyboard.
@@ -75,6 +75,7 @@ type localLedges struct {
 func newLedgesScreen(a *app) (s screen, err error) {
 	l := &localLedges{bot: rand.New(rand.NewPCG(newSeed(), 0))}
 	l.view = newLedgesView(0, roster{0: sharedKeyboard[0], 1: profile{name: "The bot"}.encode()})
+	l.view.blueAndRed = true
 	l.match, err = newMatch(a, ledges.Game, lockstep.Setup{Players: 2, Level: ledgesOnline.level(a)}, l.view)
 	return l, err
 }

@@ -23,6 +23,8 @@ type ledgesView struct {
 	slot    int
 	players roster
 	bodies  *loop.Smoother[physics.BodyID, physics.Body]
+
+	blueAndRed bool // the players chose no colours, so they have those of the rules
 }
 
 func newLedgesView(slot int, players roster) *ledgesView {
@@ -33,7 +35,7 @@ func newLedgesView(slot int, players roster) *ledgesView {
 		}
 		return to
 	}
-	return &ledgesView{slot, players, loop.NewSmoother[physics.BodyID](blend, loop.Smoothing[physics.Body]{
+	return &ledgesView{slot: slot, players: players, bodies: loop.NewSmoother[physics.BodyID](blend, loop.Smoothing[physics.Body]{
 		Snap:     respawn,
 		Distance: func(wrong, right physics.Body) float64 { return float64(wrong.Position.Dist(right.Position)) },
 		Shift: func(b, wrong, right physics.Body, share float64) physics.Body {
@@ -63,8 +65,7 @@ func (v *ledgesView) draw(c *canvas, w *ledges.World, fraction float64) {
 	}
 	for slot := range w.Players {
 		p, caption, ink := &w.Players[slot], fit(v.players.at(slot).name, 28, 160)+": ", ledges.Colours[slot]
-		// Only their colours tell the two apart.
-		if v.players.at(0).colour != v.players.at(1).colour {
+		if !v.blueAndRed {
 			ink = v.players.at(slot).paint()
 		}
 		if sample, ok := v.bodies.At(p.Body, fraction); ok {

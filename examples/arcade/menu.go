@@ -30,6 +30,7 @@ var cards = []card{
 func ledgesPoster() *ebiten.Image {
 	const scale = 0.5
 	img, v := ebiten.NewImage(screenWidth*scale, screenHeight*scale), newLedgesView(overview, sharedKeyboard)
+	v.blueAndRed = true
 	img.Fill(backColor)
 	if sim, err := lockstep.NewSim(ledges.Game, lockstep.Setup{Players: 2}); err == nil {
 		v.record(sim.State())

@@ -98,7 +98,9 @@ func viewerFor(file storedReplay) (screen, error) {
 	case motes.Game.Name:
 		return newViewer(motes.Game, file, newMotesView(overview, rosterOf(file.Header)))
 	case ledges.Game.Name:
-		return newViewer(ledges.Game, file, newLedgesView(overview, rosterOf(file.Header)))
+		v := newLedgesView(overview, rosterOf(file.Header))
+		v.blueAndRed = len(file.Setup.Profiles) == 0
+		return newViewer(ledges.Game, file, v)
 	}
 	return nil, problem(fmt.Sprintf("It is a replay of %.40q, and the arcade plays only its own four games.", file.Game))
 }

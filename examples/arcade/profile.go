@@ -3,15 +3,9 @@ package main
 import (
 	"fmt"
 	"image/color"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
-	"github.com/lockstep/lockstep/examples/ledges"
-	"github.com/lockstep/lockstep/replay"
-
-	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/examples/motes"
 )
 
@@ -38,6 +32,9 @@ func parseProfile(data []byte, slot int) profile {
 	return p
 }
 
+func (p profile) sameName(other profile) bool   { return strings.EqualFold(p.name, other.name) }
+func (p profile) sameColour(other profile) bool { return p.colour == other.colour }
+
 func (p profile) paint() color.NRGBA { return color.NRGBA(motes.PlayerColor(p.colour)) }
 
 const profileFile = "profile"
@@ -56,43 +53,6 @@ func (a *app) saveProfile() {
 		a.storedMe = a.me
 		a.failed("Your name and colour are not saved.", a.store.write(profileFile, a.me.encode()))
 	}
-}
-
-// roster is the players' encoded profiles, by slot.
-type roster map[int][]byte
-
-func rosterOf(header replay.Header) roster {
-	if header.Game == ledges.Game.Name && len(header.Setup.Profiles) == 0 {
-		return sharedKeyboard
-	}
-	return maps.Collect(slices.All(header.Setup.Profiles))
-}
-
-func (r roster) at(slot int) profile { return parseProfile(r[slot], slot) }
-
-func (r roster) names(slots lockstep.Slots) string {
-	var names []string
-	for slot := range slots.All() {
-		names = append(names, r.at(slot).name)
-	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
-}
-
-// result says who has won, as the player in a slot would put it.
-func (r roster) result(winners lockstep.Slots, own int) string {
-	won := own != overview && winners.Has(own)
-	switch {
-	case winners.Len() > 1 && !won:
-		return r.names(winners) + " share the win."
-	case winners.Len() != 1:
-		return "It is a draw."
-	case won:
-		return "You win!"
-	}
-	return r.names(winners) + " wins."
 }
 
 // pickColour shows a row of colours from a point on, and reports whether the player chose one.

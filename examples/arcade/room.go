@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"slices"
 
 	"github.com/lockstep/lockstep/netplay"
@@ -62,6 +63,9 @@ func (r *room[S, I]) poll(a *app) (err error) {
 		}
 	}
 	err = r.lobby.Update(a.now, func(int) I { return r.input })
+	if r.match == nil && !r.lobby.Running() {
+		clear(r.players) // so that those who have left give up their names and colours
+	}
 	for _, m := range r.lobby.Members() {
 		for slot := range m.Slots.All() {
 			if m.Playing {
@@ -83,18 +87,18 @@ func (r *room[S, I]) hear(a *app, event netplay.Event) {
 	case netplay.Admitted:
 		r.entered = true
 	case netplay.MemberJoined:
-		r.chat.note(profileOf(e.Member).name + " is in the room.")
+		r.chat.note(r.profileOf(e.Member).name + " is in the room.")
 	case netplay.MemberLeft:
-		r.chat.note(profileOf(e.Member).name + " has left.")
+		r.chat.note(r.profileOf(e.Member).name + " has left.")
 	case netplay.Message:
 		from := profile{name: "Somebody who has left"}
 		if m, ok := r.lobby.Member(e.From); ok {
-			from = profileOf(m)
+			from = r.profileOf(m)
 		}
 		r.chat.hear(from, e.Data)
 	case netplay.HostChanged:
 		if m, ok := r.lobby.Member(e.Host); ok {
-			r.chat.note(profileOf(m).name + " is the host now.")
+			r.chat.note(r.profileOf(m).name + " is the host now.")
 		}
 	case netplay.Interrupted:
 		r.interrupted = true
@@ -141,7 +145,19 @@ func (r *room[S, I]) alone() bool {
 	return !slices.ContainsFunc(r.lobby.Members(), func(m netplay.Member) bool { return m.ID != self && m.Connected })
 }
 
-func profileOf(m netplay.Member) profile { return parseProfile(m.Profile, max(0, firstSlot(m.Slots))) }
+// profileOf returns a member, who may just have left, under the name and colour that a match gives them.
+func (r *room[S, I]) profileOf(m netplay.Member) profile {
+	if m.Slots == 0 {
+		return parseProfile(m.Profile, 0)
+	}
+	seated := maps.Clone(r.players)
+	for _, member := range slices.Concat(r.lobby.Members(), []netplay.Member{m}) {
+		for slot := range member.Slots.All() {
+			seated[slot] = member.Profile
+		}
+	}
+	return seated.at(firstSlot(m.Slots))
+}
 
 func (r *room[S, I]) draw(c *canvas) {
 	if r.match != nil {

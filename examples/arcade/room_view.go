@@ -59,6 +59,9 @@ func (r *room[S, I]) showLobby(a *app) {
 	if a.pickColour(vec{X: roomLeft + 110, Y: 412}) {
 		r.report(r.lobby.SetProfile(a.me.encode()))
 	}
+	if self := r.lobby.Self(); r.profileOf(self).colour != parseProfile(self.Profile, 0).colour {
+		a.label(dimColor, 15, vec{X: roomLeft, Y: 447}, "That colour is taken, so you have the one beside your name.")
+	}
 	a.saveProfile()
 	a.label(textColor, 28, vec{X: roomLeft, Y: 486}, fit(r.result, 28, roomWidth))
 	a.label(dimColor, 15, vec{X: roomLeft, Y: 522}, r.checksum)
@@ -91,7 +94,7 @@ func (r *room[S, I]) offerNextMatch(a *app) {
 }
 
 func (r *room[S, I]) showMember(a *app, b box, m netplay.Member) {
-	p, self, y := profileOf(m), r.lobby.Self(), b.centre().Y
+	p, self, y := r.profileOf(m), r.lobby.Self(), b.centre().Y
 	name := fit(p.name, 19, 190)
 	if m.ID == self.ID {
 		name += " (you)"

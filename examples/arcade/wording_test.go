@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,26 @@ func TestResults(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("%q is not %q", got, want)
+		}
+	}
+}
+
+func TestPlayersWithOneNameOrColourAreToldApart(t *testing.T) {
+	ann := profile{"Ann", 1}
+	for _, c := range []struct{ chosen, shown []profile }{
+		{[]profile{ann, {"Bo", 0}}, []profile{ann, {"Bo", 0}}},
+		{[]profile{ann, ann, {"ann", 1}}, []profile{ann, {"Ann 2", 2}, {"ann 3", 3}}},
+		{[]profile{ann, ann, {"Ann 2", 2}}, []profile{ann, {"Ann 3", 3}, {"Ann 2", 2}}},
+		{slices.Repeat([]profile{{"Fourteen chars", 7}}, 2), []profile{{"Fourteen chars", 7}, {"Fourteen cha 2", 0}}},
+	} {
+		players := roster{}
+		for slot, p := range c.chosen {
+			players[slot] = p.encode()
+		}
+		for slot, want := range c.shown {
+			if got := players.at(slot); got != want {
+				t.Errorf("of %v, player %d is %v, and not %v", c.chosen, slot, got, want)
+			}
 		}
 	}
 }
