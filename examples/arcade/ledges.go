@@ -86,6 +86,7 @@ func (l *localLedges) update(a *app) {
 	}
 	ledgesOnline.offer(a)
 	if w := l.sim.State(); w.TicksLeft == 0 {
+		l.leave(a) // the replay ends with the match
 		blue, red := w.Players[0].Score, w.Players[1].Score
 		winners, score := ledgesWinners(w), fmt.Sprintf("The score is %d to %d.", max(blue, red), min(blue, red))
 		if a.verdict(l.bot != nil && winners.Has(0), l.view.players.result(winners, l.view.slot), score, "Play again") {

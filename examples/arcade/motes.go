@@ -52,6 +52,7 @@ func (s *soloMotes) update(a *app) {
 	}
 	motesOnline.offer(a)
 	if w := s.sim.State(); w.Over() {
+		s.leave(a) // the replay ends with the match
 		score := fmt.Sprintf("You scored %d.", w.Players[0].Score)
 		if a.verdict(w.Winners == lockstep.SlotsOf(0), s.players.result(w.Winners, 0), score, "Play again") {
 			a.start(newMotesScreen(a))

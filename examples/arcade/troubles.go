@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/netplay"
+	"github.com/lockstep/lockstep/netplay/webrtc"
 )
 
 // troubles is what is wrong with a match just now. Each is kept apart, since they overlap and end in any order.
@@ -90,6 +91,8 @@ func whyOut(err error, r request, entered bool) string {
 		return "The room has closed."
 	case entered:
 		return "The connection to the room was lost."
+	case errors.Is(err, webrtc.ErrNoPath):
+		return "Your network and your friend's cannot reach each other. Both choose Through the server, and try again."
 	case r.code != "":
 		return "That room could not be joined. Check the code, and choose the same connection as your friend. The room may also be full, or out of reach."
 	case errors.Is(err, netplay.ErrRefused):

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/lockstep/lockstep"
 	"github.com/lockstep/lockstep/examples/motes"
+	"github.com/lockstep/lockstep/netplay"
+	"github.com/lockstep/lockstep/netplay/webrtc"
 	"github.com/lockstep/lockstep/replay"
 )
 
@@ -74,6 +77,13 @@ func TestTroubles(t *testing.T) {
 		if got, deserted := c.describe(slots(0), c.playing, annsFriends); got != c.want || deserted != c.deserted {
 			t.Errorf("%+v gives %q, deserted: %v", c, got, deserted)
 		}
+	}
+}
+
+func TestANetworkThatBlocksADirectMatchIsNotBlamedOnTheCode(t *testing.T) {
+	err := fmt.Errorf("%w: %w", netplay.ErrHostLost, webrtc.ErrNoPath)
+	if got := whyOut(err, request{code: "7KQ2-M9XD"}, false); !strings.Contains(got, "Through the server") {
+		t.Error(got)
 	}
 }
 

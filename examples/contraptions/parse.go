@@ -186,7 +186,7 @@ func (r *reader) object(field string, into reflect.Value) error {
 		key := strings.ToLower(strings.TrimSpace(fmt.Sprint(token)))
 		member, known := members[key]
 		if !known {
-			return &LevelError{line, field, fmt.Sprintf("there is no key %.40q; use one of %v", key, slices.Sorted(maps.Keys(members)))}
+			return &LevelError{line, field, fmt.Sprintf("there is no key %.40q; use one of %s", key, strings.Join(slices.Sorted(maps.Keys(members)), ", "))}
 		}
 		inner := strings.TrimPrefix(field+"."+key, ".")
 		if first := r.lines[inner]; first > 0 {

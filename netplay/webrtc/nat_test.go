@@ -79,7 +79,7 @@ func TestSymmetricRoutersFindNoPathIfTURNRefusesThem(t *testing.T) {
 	r := startRelay(t, func(c *server.Config) { c.TURN.Peers = nil })
 	host, guest := startPlayer(t, native, symmetric, "host", r.WebSocket), startPlayer(t, native, symmetric, "guest", r.WebSocket)
 	guest.hears <- host.next()
-	if said := guest.next(); !strings.Contains(said, "no path between the two machines") {
+	if said := guest.next(); !strings.Contains(said, "ErrNoPath") {
 		t.Errorf("the guest says: %s", said)
 	}
 	if carried := relaytest.Metric(r.HTTP, "turn_bytes_total"); carried != 0 {

@@ -12,10 +12,11 @@ import (
 // gatherTimeout is how long a manual call waits for a STUN or TURN server, before it goes on with the addresses that it has.
 const gatherTimeout = 3 * time.Second
 
-var (
-	errNoAnswer = errors.New("the other end did not answer; check that its game is running")
-	errNoPath   = errors.New("no path between the two machines was found; their routers or firewalls need a TURN server, such as a relay with --turn")
-)
+// ErrNoPath is in the error of a call that reached the other player, and then found no way between the two machines.
+// A game can offer a match through the relay instead.
+var ErrNoPath = errors.New("no path between the two machines was found; their routers or firewalls need a TURN server, such as a relay with --turn")
+
+var errNoAnswer = errors.New("the other end did not answer; check that its game is running")
 
 // patience is how long a call may take to make its connection.
 func patience(options signalling.Options) time.Duration {
@@ -78,12 +79,12 @@ func (n *negotiation) run(ctx context.Context) error {
 				return m.err
 			}
 		case <-n.conn.ended:
-			return errNoPath
+			return ErrNoPath
 		case <-ctx.Done():
 			if !n.remote.described {
 				return errNoAnswer
 			}
-			return errNoPath
+			return ErrNoPath
 		}
 	}
 	return nil

@@ -110,7 +110,7 @@ func play(session *netplay.Session[tally, uint8], current func() webrtc.Path) {
 		return err != nil
 	})
 	if !errors.Is(err, netplay.ErrFinished) {
-		panic(err)
+		check(err)
 	}
 	sum := session.Sim().State().Sum
 	check(session.Close())
@@ -134,6 +134,9 @@ func hear() string {
 }
 
 func check(err error) {
+	if errors.Is(err, webrtc.ErrNoPath) {
+		panic(fmt.Sprint("ErrNoPath: ", err))
+	}
 	if err != nil {
 		panic(err)
 	}
