@@ -231,7 +231,7 @@ func (m *fieldMeter[S, I]) measure(schema *state.Schema[S]) job.Upkeep {
 			schema.Checksum(v)
 		})
 		for i := range best {
-			m.goTo(samples[i+1])
+			m.stepTo(samples[i+1])
 			history.Delete(0, history.Len()-1)
 			r.With(func(v *S) {
 				best[i].save.try(func() { history.Insert(1, v) })
@@ -254,6 +254,14 @@ func (m *fieldMeter[S, I]) measure(schema *state.Schema[S]) job.Upkeep {
 // goTo also mends the state. Restoring one field back and forth spoils an object that has moved from it to another.
 func (m *fieldMeter[S, I]) goTo(tick int64) {
 	m.run.call(report.Restored, tick, func() { m.samples.Restore(tick) })
+}
+
+// stepTo is goTo by way of the tick's own Step. A restore tells a paged array only of the pages that differ,
+// and a Step tells it of all that it asked to write, which is what they cost.
+func (m *fieldMeter[S, I]) stepTo(tick int64) {
+	m.goTo(tick - 1)
+	_ = m.run.step(m.match.frames[tick-1]) // it has run before, and its result is replaced
+	m.goTo(tick)
 }
 
 // measureChanges plays the whole match, or only until the field changes, to learn how large it gets and how much of it changes.

@@ -105,6 +105,14 @@ type linkedUnit struct {
 	world *holder[[]*linkedUnit]
 }
 
+func TestAPagedArrayCostsThePagesThatAreAskedFor(t *testing.T) {
+	costs, _ := framesOf(t, holding(func(*holder[*paged.Array[int32]]) *paged.Array[int32] { return paged.NewArray[int32](1 << 20) },
+		func(cells **paged.Array[int32], _ int64) { (*cells).Write(0, 1<<20) }))
+	if len(costs.Fields) == 0 || costs.Fields[0].Path != "big" {
+		t.Errorf("the fields are %+v", costs.Fields)
+	}
+}
+
 func TestAPointerBackToTheRootDoesNotHideTheField(t *testing.T) {
 	wantCure(t, holding(func(h *holder[[]*linkedUnit]) []*linkedUnit {
 		return filled(5000, func() *linkedUnit { return &linkedUnit{world: h} })
