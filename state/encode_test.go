@@ -145,15 +145,7 @@ var update = flag.Bool("update", false, "write the stored files of a new format 
 func TestStoredFormatNeverChanges(t *testing.T) {
 	const name, checksum = "testdata/version1.bin", uint64(0x366c00e03858e065)
 	s, e := schemaOf[everything](t), newEverything()
-	if *update {
-		if err := os.WriteFile(name, marshal(t, s, e), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	stored, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	stored := storedSave(t, name, s, e)
 	if s.Checksum(e) != checksum || !bytes.Equal(marshal(t, s, e), stored) {
 		t.Errorf("the checksum is %#x, or the encoding has changed", s.Checksum(e))
 	}
@@ -193,4 +185,19 @@ func FuzzUnmarshal(f *testing.F) {
 		s.Checksum(&e)
 		saved(t, &e).Restore()
 	})
+}
+
+// storedSave reads a save from testdata, after writing it under -update.
+func storedSave[T any](t *testing.T, name string, s *state.Schema[T], v *T) []byte {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(name, marshal(t, s, v), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	stored, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return stored
 }

@@ -3,7 +3,6 @@ package state_test
 import (
 	"bytes"
 	"encoding/binary"
-	"os"
 	"slices"
 	"testing"
 
@@ -23,15 +22,7 @@ func TestHandlesAndUntypedPointersKeepTheirBytes(t *testing.T) {
 	sprites := map[string]*texture{"imp": newTexture(), "orc": newTexture()}
 	s := schemaOf[withLibraries](t, state.Handles("sprites", &sprites), state.Shared("spots", &sharedSpots), state.Pointees("components", func(s *store) []any { return slices.Clip(s.typed()) }))
 	v := &withLibraries{sprites["imp"], newColumns(), newStored()}
-	if *update {
-		if err := os.WriteFile(name, marshal(t, s, v), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := storedSave(t, name, s, v)
 	if s.Checksum(v) != checksum || !bytes.Equal(marshal(t, s, v), data) {
 		t.Errorf("the checksum is %#x, or the encoding has changed", s.Checksum(v))
 	}

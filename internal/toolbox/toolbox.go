@@ -1,7 +1,7 @@
 // Package toolbox gives the other packages of Lockstep what they need of a state.Schema, with no addition to the public API.
 package toolbox
 
-// Box holds tools. A type that embeds it under a private name shows nothing of it in its API.
+// Box holds tools. A type that embeds it under a private name gains no name that other modules can use.
 type Box[Tools any] struct{ tools Tools }
 
 // New returns a Box with the tools in it.

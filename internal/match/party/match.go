@@ -179,8 +179,8 @@ func (s *Server) seat(m *member, line *protocol.Member) {
 	case hello == nil || !s.level.complete:
 	case hello.Terms.Players != settings.Players || hello.Terms.Level != settings.Level:
 		end = protocol.Endf(protocol.OtherSetup, "this player is set up for another match than the lobby's")
-	case sameGame(hello).Compare(sameGame(s.first)) != nil:
-		end = sameGame(hello).Compare(sameGame(s.first))
+	case s.otherGame(hello) != nil:
+		end = s.otherGame(hello)
 	case s.match.host == nil && !s.mayOpen(line, hello):
 	default:
 		s.openMatch(hello)

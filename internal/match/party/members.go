@@ -93,9 +93,14 @@ func sameGame(hello *protocol.Hello) *protocol.Hello {
 	return &protocol.Hello{Protocol: hello.Protocol, Build: hello.Build, Terms: protocol.Terms{Game: t.Game, Version: t.Version, TickRate: t.TickRate}}
 }
 
+// otherGame says why a hello is not of the lobby's game, or returns nil.
+func (s *Server) otherGame(hello *protocol.Hello) *protocol.End {
+	return sameGame(hello).Compare(sameGame(cmp.Or(s.first, hello)))
+}
+
 func (s *Server) mayEnter(c *caller) *protocol.End {
 	hello := c.hello
-	if end := sameGame(hello).Compare(sameGame(cmp.Or(s.first, hello))); end != nil {
+	if end := s.otherGame(hello); end != nil {
 		return end
 	}
 	known, free := s.members[s.roster.IDOf(hello.Knock.Key)], s.freeSlots().Len()

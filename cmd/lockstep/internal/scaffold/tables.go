@@ -34,7 +34,7 @@ func (g *game) findTables(findings []vet.Finding) (tables []table, private []str
 				continue
 			}
 			held := contentsOf(v.Type(), map[types.Type]bool{})
-			isChanged := slices.ContainsFunc(findings, func(f vet.Finding) bool { return f.Variable == pkg.PkgPath+"."+name })
+			isChanged := slices.ContainsFunc(findings, func(f vet.Finding) bool { return isAbout(f, v) })
 			if held&handles == 0 || held&references != 0 || held&values != 0 && isChanged {
 				continue
 			}
@@ -54,8 +54,10 @@ func (g *game) findTables(findings []vet.Finding) (tables []table, private []str
 
 // isAboutTable reports whether a finding is only that a table is filled late, which its rule allows.
 func (d *draft) isAboutTable(f vet.Finding) bool {
-	return slices.ContainsFunc(d.Tables, func(t table) bool { return f.Variable == t.Variable.Pkg().Path()+"."+t.Variable.Name() })
+	return slices.ContainsFunc(d.Tables, func(t table) bool { return isAbout(f, t.Variable) })
 }
+
+func isAbout(f vet.Finding, v *types.Var) bool { return f.Variable == v.Pkg().Path()+"."+v.Name() }
 
 // mayHoldHandles reports whether a type leads to an image or a font, or to something that its type says nothing about.
 // The players of sounds do not count, since they are to leave the state.
